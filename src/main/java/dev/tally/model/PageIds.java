@@ -26,7 +26,11 @@ public final class PageIds {
       Set.of("fbclid", "gclid", "msclkid", "igshid", "mc_cid", "mc_eid");
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-  private static final char FIRST_COMBINING_MARK = 0x300;
+  /**
+   * Kept escapes, so that an accent cannot join the F of {@code %2F}; and more combining marks in a
+   * row than Unicode's stream-safe 30, which no language needs and NFC sorts in quadratic time.
+   */
+  private static final Pattern OUTSIDE_NFC = Pattern.compile("%..|\\p{M}{31,}+");
 
   private PageIds() {}
 
@@ -54,8 +58,7 @@ public final class PageIds {
     }
     for (int i = 1; i < id.length(); i++) {
       char c = id.charAt(i);
-      boolean hangulSyllable = c >= 0xAC00 && c <= 0xD7A3;
-      if (c == '%' || c == '?' || c == '#' || (c >= FIRST_COMBINING_MARK && !hangulSyllable)) {
+      if (c == '%' || c == '?' || c == '#' || !isUntouchedByNfc(c)) {
         return false;
       }
     }
@@ -140,16 +143,26 @@ public final class PageIds {
     return escape ? HexFormat.fromHexDigits(text, at + 1, at + 3) : -1;
   }
 
-  /** NFC between the kept escapes, so that an accent cannot join the F of {@code %2F}. */
   private static String compose(String decoded) {
-    StringBuilder out = new StringBuilder(decoded.length());
-    int from = 0;
-    for (int at = decoded.indexOf('%'); at >= 0; at = decoded.indexOf('%', from)) {
-      out.append(Normalizer.normalize(decoded.substring(from, at), Normalizer.Form.NFC));
-      from = at + 3;
-      out.append(decoded, at, from);
+    if (decoded.chars().allMatch(PageIds::isUntouchedByNfc)) {
+      return decoded;
     }
-    return out.append(Normalizer.normalize(decoded.substring(from), Normalizer.Form.NFC))
-        .toString();
+    StringBuilder out = new StringBuilder(decoded.length());
+    Matcher kept = OUTSIDE_NFC.matcher(decoded);
+    int from = 0;
+    while (kept.find()) {
+      out.append(nfc(decoded.substring(from, kept.start()))).append(kept.group());
+      from = kept.end();
+    }
+    return out.append(nfc(decoded.substring(from))).toString();
+  }
+
+  private static String nfc(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  /** Everything below the first combining mark, and Hangul syllables. */
+  private static boolean isUntouchedByNfc(int c) {
+    return c < 0x300 || (c >= 0xAC00 && c <= 0xD7A3);
   }
 }

@@ -84,12 +84,20 @@ class PageIdsTest {
   }
 
   @Test
+  void moreThanThirtyAccentsOnOneLetterAreLeftAsTheyCame() {
+    String acute = Character.toString(0x301);
+    assertThat(PageIds.normalise("/e" + acute.repeat(30))).isEqualTo("/é" + acute.repeat(29));
+    assertThat(PageIds.normalise("/e" + acute.repeat(31))).isEqualTo("/e" + acute.repeat(31));
+  }
+
+  @Test
   void normalisingTwiceChangesNothing() {
     List<String> pieces =
         List.of(
             ("/ / // ? & = # % %25 %2f %2F %3A %34 %c3 %A9 %CC %87 %CC%B8 %CC%A3 %E2%84%AA %0a %FF"
                     + " %E1%84%80 %E1%85%B3 %E1%86%AF %CD%BE 2 5 F e K : . http: index.html utm_"
-                    + " gclid 그 é 🎉 \ud800 \u0301")
+                    + " gclid 그 é 🎉 \ud800 \u0958 \u0344 "
+                    + "\u0301\u0323".repeat(14))
                 .split(" "));
     Random random = new Random(4);
     for (int round = 0; round < 200_000; round++) {
