@@ -12,7 +12,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <errorprone>-Xplugin:ErrorProne</errorprone>
+    <!-- A comment may explain one parameter without a summary that repeats the signature.
+         A Problem has no stack trace and never changes, so it may be a constant. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:StaticAssignmentOfThrowable:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -244,12 +246,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>

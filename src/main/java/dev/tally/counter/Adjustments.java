@@ -1,0 +1,94 @@
+package dev.tally.counter;
+
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Ids;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How one flush changes the rows of counts, gathered before those rows are read. */
+final class Adjustments {
+  private static final class Adjustment {
+    Counts counts = Counts.ZERO;
+    Counts baseline = Counts.ZERO;
+    @Nullable List<String> tags;
+  }
+
+  private final Map<RowKey.Count, Adjustment> byRow = new HashMap<>();
+
+  /** Adds to a content's day and to its all-time row. */
+  void addOnDay(String content, int day, Counts change) {
+    add(new RowKey.Count(content, day), change);
+    add(RowKey.Count.allTime(content), change);
+  }
+
+  /** The same, and to the space's. */
+  void book(String content, int day, Counts change) {
+    addOnDay(content, day, change);
+    addOnDay(Ids.SPACE, day, change);
+  }
+
+  void add(RowKey.Count row, Counts change) {
+    Adjustment adjustment = of(row);
+    adjustment.counts = adjustment.counts.plus(change);
+  }
+
+  void addBaseline(RowKey.Count row, Counts change) {
+    Adjustment adjustment = of(row);
+    adjustment.baseline = adjustment.baseline.plus(change);
+  }
+
+  void setTags(String content, List<String> tags) {
+    of(RowKey.Count.allTime(content)).tags = tags;
+  }
+
+  /** Sets a baseline, given its row as it is stored. */
+  void set(Edit.Baseline baseline, Row.Count stored) {
+    RowKey.Count key = baseline.row();
+    Row.Count row = applyTo(stored, 0);
+    Counts had = baseline.total() ? row.counts() : row.baseline();
+    Counts change = Counts.ZERO;
+    for (Map.Entry<String, Long> wanted : baseline.counts().entrySet()) {
+      change =
+          change.plus(Counts.of(wanted.getKey(), wanted.getValue() - had.get(wanted.getKey())));
+    }
+    if (change.isZero()) {
+      return;
+    }
+    addBaseline(key, change);
+    for (String content : new HashSet<>(List.of(key.content(), Ids.SPACE))) {
+      if (key.isAllTime()) {
+        add(RowKey.Count.allTime(content), change);
+      } else {
+        addOnDay(content, key.day(), change);
+      }
+    }
+  }
+
+  /** In the stores' order, which keeps their writes close together. */
+  List<RowKey.Count> keys() {
+    return byRow.keySet().stream().sorted().toList();
+  }
+
+  Row.Count applyTo(Row.Count stored, long upTo) {
+    Adjustment adjustment = byRow.get(stored.key());
+    if (adjustment == null) {
+      return stored;
+    }
+    return new Row.Count(
+        stored.key(),
+        stored.counts().plus(adjustment.counts),
+        stored.baseline().plus(adjustment.baseline),
+        adjustment.tags != null ? adjustment.tags : stored.tags(),
+        upTo);
+  }
+
+  private Adjustment of(RowKey.Count row) {
+    return byRow.computeIfAbsent(row, key -> new Adjustment());
+  }
+}

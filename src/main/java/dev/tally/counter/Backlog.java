@@ -1,0 +1,91 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Measures what a node holds against its limits. */
+final class Backlog {
+  private static final Problem BUSY =
+      Problem.unavailable("the service is full: too many requests are waiting");
+  private static final Problem FULL =
+      Problem.unavailable("the journal is full: the store is away or behind");
+
+  private final Limits limits;
+  private final List<Ledger> ledgers = new ArrayList<>();
+  private int waiting;
+
+  // Read by the metrics, on another thread.
+  private volatile long rows;
+  private volatile long bytes;
+  private volatile long oldestTime = Long.MAX_VALUE;
+
+  Backlog(Limits limits) {
+    this.limits = limits;
+  }
+
+  void watch(Ledger ledger) {
+    ledgers.add(ledger);
+  }
+
+  void measure() {
+    long rowSum = 0;
+    long byteSum = 0;
+    long oldest = Long.MAX_VALUE;
+    for (Ledger ledger : ledgers) {
+      for (Window window : ledger.windows()) {
+        if (!window.isEmpty()) {
+          rowSum += window.size();
+          byteSum += window.bytes;
+          oldest = Math.min(oldest, window.firstTime);
+        }
+      }
+    }
+    rows = rowSum;
+    bytes = byteSum;
+    oldestTime = oldest;
+  }
+
+  /** Starts a request of this many events or ids if there is room, and counts it until it ends. */
+  <T> Future<T> admit(int size, Supplier<Future<T>> request) {
+    if (waiting > 0 && waiting + size > limits.waiting()) {
+      return failedFuture(BUSY);
+    }
+    Future<T> answer = request.get();
+    if (answer.isComplete()) {
+      return answer;
+    }
+    waiting += size;
+    return answer.andThen((result, failure) -> waiting -= size);
+  }
+
+  <T> Future<T> admitWrite(int size, Supplier<Future<T>> write) {
+    return share() >= 1 ? failedFuture(FULL) : admit(size, write);
+  }
+
+  /** Whether flushing should not wait for the timer. The other half takes writes meanwhile. */
+  boolean isPressing() {
+    return share() >= 0.5;
+  }
+
+  private double share() {
+    return Math.max(
+        (double) rows / limits.unflushedRows(), (double) bytes / limits.unflushedBytes());
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  double oldestSeconds(long now) {
+    return Math.max(0, now - oldestTime) / 1000.0;
+  }
+}

@@ -1,0 +1,183 @@
+package dev.tally.counter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.model.Cooldown;
+import dev.tally.model.Edit;
+import dev.tally.model.Event;
+import dev.tally.model.Like;
+import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import dev.tally.model.Viewer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns writes into one entry and the marks that go with it. {@link Fold} reads the result. */
+final class Batcher {
+  private static final long DAY_MILLIS = 86_400_000;
+
+  private final Space space;
+  private final Secret secret;
+  private final Ledger ledger;
+  private final long now;
+  private final int today;
+  private final long cooldownMillis;
+  private final Marks marks;
+  private final List<Entry.Item> items;
+  private final int keys;
+  private int nextKey;
+  private Journal.Fence fence = Journal.Fence.IGNORE;
+  private int tableDay = Integer.MIN_VALUE;
+  private String table = "";
+
+  Batcher(Space space, Secret secret, Ledger ledger, long now, List<Write> writes) {
+    this.space = space;
+    this.secret = secret;
+    this.ledger = ledger;
+    this.now = now;
+    today = space.dayOf(now);
+    cooldownMillis =
+        space.cooldown() instanceof Cooldown.After after ? after.duration().toMillis() : 0;
+    int size = writes.stream().mapToInt(Write::size).sum();
+    marks = new Marks(now + DAY_MILLIS, 2 * size);
+    items = new ArrayList<>(size);
+    keys = markKeys(writes);
+    writes.forEach(this::add);
+  }
+
+  Entry.Batch batch() {
+    return new Entry.Batch(now, keys, items);
+  }
+
+  Marks marks() {
+    return marks;
+  }
+
+  Journal.Fence fence() {
+    return fence;
+  }
+
+  /** A key is new if no table has it. Tomorrow's is tested as well: clocks differ at midnight. */
+  private int markKeys(List<Write> writes) {
+    List<String> all = new ArrayList<>();
+    for (Write write : writes) {
+      if (write.key != null) {
+        all.add(write.key);
+        continue;
+      }
+      for (Event event : write.events) {
+        if (event.key() != null) {
+          all.add(event.key());
+        }
+      }
+    }
+    if (all.isEmpty()) {
+      return 0;
+    }
+    long[] hashes = all.stream().mapToLong(secret::key).toArray();
+    long day = Math.floorDiv(now, DAY_MILLIS);
+    for (long tested : new long[] {day - 1, day + 1, day}) {
+      String keyTable = "keys:" + tested;
+      for (long hash : hashes) {
+        int gate = tested == day - 1 ? Marks.NOTHING : marks.size() - hashes.length;
+        marks.add(keyTable, hash, tested == day ? 0 : Marks.NOTHING, Marks.NOTHING, gate);
+      }
+    }
+    return hashes.length;
+  }
+
+  private void add(Write write) {
+    int shared = write.key != null ? nextKey++ : Entry.Item.NO_KEY;
+    for (int i = 0; i < write.events.size(); i++) {
+      Event event = write.events.get(i);
+      int key = write.key == null && event.key() != null ? nextKey++ : shared;
+      Write.Pairing pairing = write.pairings.isEmpty() ? null : write.pairings.get(i);
+      if (event instanceof Event.View view) {
+        addView(view, key, pairing, write);
+      } else if (event instanceof Event.Wish wish) {
+        addWish(wish, key, requireNonNull(pairing), write);
+      }
+    }
+    for (Edit edit : write.edits) {
+      items.add(new Entry.Edited(shared, edit));
+      if (edit instanceof Edit.Job) {
+        fence = Journal.Fence.RAISE;
+      }
+    }
+  }
+
+  private void addView(Event.View view, int key, Write.@Nullable Pairing once, Write write) {
+    long at = view.at() == Event.UNDATED ? now : view.at();
+    int day = dayOf(at);
+    Viewer viewer = view.viewer();
+    if (viewer == null) {
+      items.add(new Entry.View(key, view.content(), day, Entry.Rule.NO_VIEWER));
+      return;
+    }
+    if (day != tableDay) {
+      tableDay = day;
+      table = "views:" + day;
+    }
+    // Measured from two days before, a time of this day fits an int and stays above any cooldown.
+    int time = (int) (at - (day - 2) * DAY_MILLIS);
+    int floor = cooldownMillis == 0 ? Marks.NOTHING : (int) (time - cooldownMillis);
+    int gate = key == Entry.Item.NO_KEY ? Marks.NOTHING : 2 * keys + key;
+    long hash = secret.viewer(viewer);
+    marks.add(table, secret.view(hash, view.content()), time, floor, gate);
+    marks.add(table, hash, time, floor, gate);
+    if (once != null) {
+      Like prior = prior(once, write);
+      items.add(
+          new Entry.Wish(
+              key,
+              view.content(),
+              day,
+              once.pair(),
+              once.user(),
+              Like.VIEWED,
+              true,
+              0,
+              false,
+              prior));
+    } else {
+      items.add(
+          new Entry.View(
+              key,
+              view.content(),
+              day,
+              cooldownMillis == 0 ? Entry.Rule.ALWAYS : Entry.Rule.COOLDOWN));
+    }
+  }
+
+  private void addWish(Event.Wish wish, int key, Write.Pairing pairing, Write write) {
+    boolean dated = wish.at() != Event.UNDATED;
+    long at = dated ? wish.at() : now;
+    Like prior = prior(pairing, write);
+    items.add(
+        new Entry.Wish(
+            key,
+            wish.content(),
+            dayOf(at),
+            pairing.pair(),
+            wish.user(),
+            wish.kind(),
+            wish.liked(),
+            at,
+            dated,
+            prior));
+  }
+
+  /** Right only if no window is sealed before the batch lands, so the batch respects fences. */
+  private Like prior(Write.Pairing pairing, Write write) {
+    if (fence == Journal.Fence.IGNORE) {
+      fence = Journal.Fence.RESPECT;
+    }
+    Like unflushed = ledger.like(pairing.pair());
+    return unflushed != null ? unflushed : requireNonNull(write.priors).rows().like(pairing.pair());
+  }
+
+  private int dayOf(long at) {
+    return at == now ? today : space.dayOf(at);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tally.counter;
+
+import dev.tally.model.Counts;
+import dev.tally.model.Row;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A content as it is now.
+ *
+ * @param liked the kinds that the user who was asked about has given it; null without a user
+ */
+public record Content(String id, Counts counts, List<String> tags, @Nullable Set<String> liked) {
+  public static Content of(Row.Count row, @Nullable Set<String> liked) {
+    return new Content(row.key().content(), row.counts(), row.tags(), liked);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the counters on one event loop: takes tasks from the bus, and flushes on a timer. */
+public final class CounterVerticle extends VerticleBase implements Loop {
+  static final Problem STOPPED = Problem.unavailable("the service is stopping");
+
+  private static final Logger log = LoggerFactory.getLogger(CounterVerticle.class);
+  private static final Duration LAST_FLUSH = Duration.ofSeconds(20);
+
+  /**
+   * @param opener opens the stores, on this verticle's context
+   */
+  public record Setup(
+      List<Space> spaces,
+      Function<Vertx, Future<Stores>> opener,
+      Duration flushInterval,
+      FlushTimer timer,
+      InstantSource clock,
+      MeterRegistry registry) {}
+
+  private final Setup setup;
+  private final Function<Function<Context, Courier>, Future<?>> callers;
+  private final String address = "tally.counter." + UUID.randomUUID();
+  private Supplier<Future<?>> shutdown = Future::succeededFuture;
+
+  /**
+   * @param callers deploys the verticles that send tasks, given a courier for any context
+   */
+  public CounterVerticle(Setup setup, Function<Function<Context, Courier>, Future<?>> callers) {
+    this.setup = setup;
+    this.callers = callers;
+  }
+
+  @Override
+  public Future<?> start() {
+    return setup
+        .opener()
+        .apply(vertx)
+        .compose(
+            stores ->
+                start(stores)
+                    .recover(
+                        failure ->
+                            stores.closer().get().transform(closed -> failedFuture(failure))));
+  }
+
+  private Future<Void> start(Stores stores) {
+    Limits limits = Limits.forHeap(Runtime.getRuntime().maxMemory());
+    Counters counters =
+        new Counters(
+            setup.spaces(),
+            stores,
+            limits,
+            this,
+            setup.clock(),
+            new SecureRandom(),
+            setup.registry());
+    vertx.setPeriodic(Counters.WATCH_MILLIS, id -> counters.watch());
+    return counters
+        .start()
+        .compose(
+            started -> {
+              setup.timer().start(context, setup.flushInterval(), counters::onTimer);
+              shutdown =
+                  () -> flushLast(counters).eventually(() -> stores.closer().get().mapEmpty());
+              vertx.eventBus().registerCodec(new Courier.Codec(address));
+              return vertx
+                  .eventBus()
+                  .<Courier.Bag>localConsumer(address, message -> run(message.body(), counters))
+                  .completion();
+            })
+        .compose(listening -> callers.apply(caller -> new Courier(caller, address)))
+        .onFailure(failure -> vertx.eventBus().unregisterCodec(address))
+        .mapEmpty();
+  }
+
+  private void run(Courier.Bag bag, Counters counters) {
+    Consumer<Courier.Errand<?>> done = errand -> bag.courier().bringBack(errand, this);
+    bag.errands().forEach(errand -> errand.run(counters, done));
+  }
+
+  @Override
+  public Future<?> stop() {
+    vertx.eventBus().unregisterCodec(address);
+    return shutdown.get();
+  }
+
+  private Future<Void> flushLast(Counters counters) {
+    Promise<Void> flushed = Promise.promise();
+    long timer = vertx.setTimer(LAST_FLUSH.toMillis(), id -> flushed.tryFail("it took too long"));
+    counters.flush().onComplete(flushed::tryComplete, flushed::tryFail);
+    return flushed
+        .future()
+        .andThen(done -> vertx.cancelTimer(timer))
+        .recover(
+            failure -> {
+              log.warn(
+                  "The last flush failed; its events stay in the journal for the next start. Cause: {}",
+                  failure.getMessage());
+              return succeededFuture();
+            });
+  }
+
+  @Override
+  public void soon(Runnable task) {
+    context.runOnContext(turn -> task.run());
+  }
+
+  @Override
+  public <T> Future<T> offload(Callable<T> work) {
+    return context.executeBlocking(work, false);
+  }
+
+  @Override
+  public long millis() {
+    return System.nanoTime() / 1_000_000;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tally.counter;
+
+import dev.tally.model.Problem;
+import io.vertx.core.Promise;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Fails every wait that lasts too long, with one queue in place of a timer for each. */
+final class Deadlines {
+  /** With the watch's period on top, a caller hears within two seconds. */
+  static final long WAIT_MILLIS = 1700;
+
+  private record Wait(Promise<?> promise, long deadline, Problem problem) {}
+
+  private final Loop loop;
+  private final Deque<Wait> waits = new ArrayDeque<>();
+
+  Deadlines(Loop loop) {
+    this.loop = loop;
+  }
+
+  /** Returns the deadline. */
+  long limit(Promise<?> promise, Problem problem) {
+    while (!waits.isEmpty() && waits.element().promise().future().isComplete()) {
+      waits.remove();
+    }
+    long deadline = loop.millis() + WAIT_MILLIS;
+    waits.add(new Wait(promise, deadline, problem));
+    return deadline;
+  }
+
+  void expire() {
+    long now = loop.millis();
+    while (!waits.isEmpty() && waits.element().deadline() <= now) {
+      Wait wait = waits.remove();
+      wait.promise().tryFail(wait.problem());
+    }
+  }
+}

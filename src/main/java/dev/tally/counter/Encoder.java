@@ -1,0 +1,152 @@
+package dev.tally.counter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Writes the values that entries, records and heads are made of. {@link Decoder} reads them. */
+final class Encoder {
+  private byte[] bytes;
+  private int size;
+
+  Encoder(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  int size() {
+    return size;
+  }
+
+  byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  Encoder tag(char tag) {
+    reserve(1);
+    bytes[size++] = (byte) tag;
+    return this;
+  }
+
+  Encoder flag(boolean flag) {
+    return number(flag ? 1 : 0);
+  }
+
+  /** Zigzag, seven bits a byte. */
+  Encoder number(long number) {
+    reserve(10);
+    long rest = (number << 1) ^ (number >> 63);
+    for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+      bytes[size++] = (byte) (rest | 0x80);
+    }
+    bytes[size++] = (byte) rest;
+    return this;
+  }
+
+  /** For hashes and random ids, which are never small. */
+  Encoder fixed(long number) {
+    reserve(8);
+    ByteBuffer.wrap(bytes).putLong(size, number);
+    size += 8;
+    return this;
+  }
+
+  Encoder text(String text) {
+    byte[] utf8 = text.getBytes(UTF_8);
+    number(utf8.length).reserve(utf8.length);
+    System.arraycopy(utf8, 0, bytes, size, utf8.length);
+    size += utf8.length;
+    return this;
+  }
+
+  <T> Encoder list(List<T> items, Consumer<T> each) {
+    number(items.size());
+    items.forEach(each);
+    return this;
+  }
+
+  Encoder measures(Map<String, Long> measures) {
+    number(measures.size());
+    measures.forEach((name, count) -> text(name).number(count));
+    return this;
+  }
+
+  Encoder counts(Counts counts) {
+    return number(counts.views())
+        .number(counts.visitors())
+        .number(counts.likes())
+        .measures(counts.kinds());
+  }
+
+  Encoder countKey(RowKey.Count key) {
+    return text(key.content()).number(key.day());
+  }
+
+  Encoder pair(RowKey.Pair key) {
+    return fixed(key.high()).fixed(key.low());
+  }
+
+  Encoder place(Place place) {
+    return number(place.since()).number(place.arrival());
+  }
+
+  Encoder like(Like like) {
+    Place place = like.place();
+    return (place == null ? flag(false) : flag(true).place(place)).number(like.wishedAt());
+  }
+
+  Encoder flush(Head.Flush flush) {
+    return number(flush.upTo())
+        .fixed(flush.seal())
+        .list(flush.jobs(), queued -> number(queued.window()).edit(queued.job()));
+  }
+
+  Encoder edit(Edit edit) {
+    if (edit instanceof Edit.Tags tags) {
+      return tag('t').text(tags.content()).list(tags.tags(), this::text);
+    } else if (edit instanceof Edit.Baseline baseline) {
+      return tag('b').countKey(baseline.row()).measures(baseline.counts()).flag(baseline.total());
+    } else if (edit instanceof Edit.Progress progress) {
+      return tag('p').text(progress.name()).number(progress.lines()).text(progress.digest());
+    } else if (edit instanceof Edit.Merge merge) {
+      return tag('m').text(merge.content()).text(merge.into());
+    } else if (edit instanceof Edit.Delete delete) {
+      return tag('d').text(delete.content());
+    }
+    return tag('e').text(((Edit.Erase) edit).user());
+  }
+
+  /** Without its {@code upTo}, which all rows of a record share. */
+  Encoder put(Store.Put put) {
+    if (put.row() instanceof Row.Count row) {
+      tag('c')
+          .countKey(row.key())
+          .counts(row.counts())
+          .counts(row.baseline())
+          .list(row.tags(), this::text);
+    } else if (put.row() instanceof Row.Liked row) {
+      tag('l').pair(row.key()).text(row.content()).text(row.user()).text(row.kind());
+      place(row.place()).number(row.wishedAt());
+    } else if (put.row() instanceof Row.Unliked row) {
+      tag('u').pair(row.key()).number(row.wishedAt());
+    } else if (put.row() instanceof Row.Import row) {
+      tag('i').text(row.key().name()).number(row.lines()).text(row.digest());
+    }
+    return flag(put.isNew());
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.model.Problem;
+import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The flush protocol, which any node may run at any time: seal, write a record, pin it in the head,
+ * apply it, advance the head, and tell the journal.
+ *
+ * <p>A pinned record is the only thing ever applied, and each of its rows is guarded, so a flush
+ * that is repeated, resumed or run by two nodes writes the same rows once. Recovery raises the
+ * head's version, so nothing that was sealed in a journal since lost can be pinned afterwards.
+ */
+final class Flusher {
+  /** Another node moved the head first. Nothing is wrong; read it again. */
+  static final Problem OVERTAKEN = Problem.unavailable("another node is flushing");
+
+  static final Problem PAUSED = Problem.unavailable("flushing is paused by an export or a check");
+
+  private final Node node;
+  private final Space space;
+  private final Ledger ledger;
+  private final Lane lane;
+
+  Flusher(Node node, Space space, Ledger ledger, Lane lane) {
+    this.node = node;
+    this.space = space;
+    this.ledger = ledger;
+    this.lane = lane;
+  }
+
+  Future<Head> head() {
+    Secret fresh = new Secret(node.random().nextLong(), node.random().nextLong());
+    return node.store().head(space.name(), Head.initial(fresh, space.urlIds()));
+  }
+
+  Future<Head> swap(Head next) {
+    return node.store()
+        .swap(space.name(), next)
+        .compose(swapped -> swapped ? succeededFuture(next) : failedFuture(OVERTAKEN));
+  }
+
+  /**
+   * @param atLeast a window to flush even if it is empty
+   */
+  Future<Void> flush(long atLeast) {
+    return head()
+        .compose(this::settle)
+        .compose(
+            head -> {
+              if (ledger.isFlushed() && ledger.retired() >= atLeast) {
+                return succeededFuture();
+              }
+              return head.isLeased(node.clock().millis()) ? failedFuture(PAUSED) : flushAfter(head);
+            });
+  }
+
+  /** Finishes what another flush left undone, until the ledger agrees with the head. */
+  Future<Head> settle(Head head) {
+    return (head.pending() == null ? succeededFuture(head) : apply(head))
+        .compose(done -> lane.sync().compose(current -> announce(done)).map(done));
+  }
+
+  private Future<Void> flushAfter(Head head) {
+    long began = node.loop().millis();
+    return lane.append(() -> new Entry.Seal(ledger.open().number))
+        .compose(
+            appended -> {
+              List<Window> windows =
+                  ledger.windows().stream()
+                      .filter(window -> window.seal != null && window.number > head.upTo())
+                      .toList();
+              if (windows.isEmpty()) {
+                return failedFuture(OVERTAKEN);
+              }
+              Plan plan = new Plan(node, space, head, windows);
+              return plan.write()
+                  .compose(pending -> swap(head.pin(pending)))
+                  .compose(this::apply)
+                  .compose(this::announce)
+                  .onSuccess(
+                      done -> node.metrics().flushed(plan.rows(), node.loop().millis() - began));
+            });
+  }
+
+  private Future<Head> apply(Head head) {
+    Head.Pending pending = requireNonNull(head.pending());
+    long upTo = pending.flush().upTo();
+    return Sequence.each(
+            IntStream.range(0, pending.chunks()).boxed().toList(),
+            index -> apply(new Store.Chunk(upTo, pending.record(), index)))
+        .compose(applied -> swap(head.advance()));
+  }
+
+  private Future<Void> apply(Store.Chunk chunk) {
+    return node.store()
+        .getChunk(space.name(), chunk)
+        .compose(
+            bytes ->
+                node.loop()
+                    .offload(
+                        () -> RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), chunk.upTo())))
+        .compose(puts -> node.store().apply(space.name(), puts));
+  }
+
+  /** Chunks go first: they name users, and an erasure is answered once the journal is told. */
+  private Future<Void> announce(Head head) {
+    if (head.upTo() <= ledger.retired()) {
+      return succeededFuture();
+    }
+    return node.store()
+        .dropChunks(space.name(), head.upTo())
+        .compose(dropped -> lane.append(() -> new Entry.Flushed(head.done())));
+  }
+}

@@ -1,0 +1,344 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.model.Event;
+import dev.tally.model.Outcome;
+import dev.tally.model.Problem;
+import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's conversation with one space's journal, one call at a time. Whatever arrives during a
+ * call makes up the next, so batches grow with the load and no timer delays a lone request. Every
+ * reply brings the entries of other nodes, which keeps the ledger current.
+ */
+final class Lane {
+  static final Problem AWAY = Problem.unavailable("the journal is away");
+  private static final Problem LATE =
+      Problem.unavailable(
+          "the write waited too long: a store is away or busy, or its content or user is being corrected");
+
+  /** An append must have landed or lapsed before its caller is told to try again. */
+  private static final long MARGIN_MILLIS = 50;
+
+  /**
+   * An entry of the flush protocol. It is made at the last moment, from the ledger as it is then.
+   */
+  private record Control(Supplier<Entry> entry, Promise<Void> promise, long deadline) {}
+
+  /** One call: its draft, what to do if that lands, and what if it is declined or refused. */
+  private record Call(
+      Journal.Draft draft,
+      BiConsumer<Journal.Cursor, byte[]> landed,
+      Runnable declined,
+      Consumer<Problem> refused) {}
+
+  private final Node node;
+  private final Space space;
+  private final Journal journal;
+  private final Ledger ledger;
+  private final WriteQueue writes;
+  private final Consumer<Throwable> broken;
+  private final Alarm alarm;
+  private final Deque<Control> controls = new ArrayDeque<>();
+
+  /** Null while the journal is not open. */
+  private Journal.@Nullable Cursor cursor;
+
+  /** Null until recovery lets writes in. */
+  private @Nullable Secret secret;
+
+  /** Shared by all who wait for the next call. */
+  private @Nullable Promise<Void> nextSync;
+
+  private boolean away;
+  private boolean behind;
+  private boolean busy;
+  private boolean woken;
+
+  /**
+   * @param broken told when the journal must be opened again
+   */
+  Lane(
+      Node node,
+      Space space,
+      Journal journal,
+      Ledger ledger,
+      Loader loader,
+      RowCache.Shelf cache,
+      Consumer<Throwable> broken) {
+    this.node = node;
+    this.space = space;
+    this.journal = journal;
+    this.ledger = ledger;
+    this.broken = broken;
+    writes = new WriteQueue(space, ledger, loader, cache, this::wake);
+    alarm = new Alarm(space.name(), "append", "writes get 503", node.metrics());
+  }
+
+  /** Opens the journal and begins to replay it. Until then the old ledger serves stale reads. */
+  Future<Void> open() {
+    return journal
+        .open(node.random().nextLong(), new Entry.Seal(0).encode())
+        .onFailure(failure -> giveUp())
+        .map(
+            epoch -> {
+              away = false;
+              rewind(epoch);
+              return null;
+            });
+  }
+
+  private void giveUp() {
+    away = true;
+    writes.failAll(AWAY);
+    Promise<Void> sync = nextSync;
+    nextSync = null;
+    if (sync != null) {
+      sync.tryFail(AWAY);
+    }
+  }
+
+  private void rewind(long epoch) {
+    ledger.reset();
+    cursor = Journal.Cursor.start(epoch);
+    behind = true;
+    wake();
+  }
+
+  void acceptWrites(Secret hashing) {
+    secret = hashing;
+    wake();
+  }
+
+  boolean isOpen() {
+    return cursor != null;
+  }
+
+  boolean isReplaying() {
+    return cursor != null && behind;
+  }
+
+  Future<List<Outcome>> write(Write write) {
+    if (away) {
+      return failedFuture(AWAY);
+    }
+    write.deadline = node.deadlines().limit(write.promise, LATE);
+    writes.add(write);
+    wake();
+    return write.promise.future();
+  }
+
+  Future<Void> append(Supplier<Entry> entry) {
+    if (away) {
+      return failedFuture(AWAY);
+    }
+    Promise<Void> promise = Promise.promise();
+    controls.add(new Control(entry, promise, node.deadlines().limit(promise, AWAY)));
+    wake();
+    return promise.future();
+  }
+
+  /** Completes once the ledger holds every write that any node acknowledged before now. */
+  Future<Void> sync() {
+    if (away) {
+      return failedFuture(AWAY);
+    }
+    if (!journal.isShared() && cursor != null && !behind) {
+      return succeededFuture();
+    }
+    if (nextSync == null || nextSync.future().isComplete()) {
+      nextSync = Promise.promise();
+      node.deadlines().limit(nextSync, AWAY);
+      wake();
+    }
+    return nextSync.future();
+  }
+
+  void dropEnded() {
+    writes.dropEnded();
+    controls.removeIf(control -> control.promise().future().isComplete());
+  }
+
+  private void wake() {
+    if (!woken) {
+      woken = true;
+      node.loop().soon(this::pump);
+    }
+  }
+
+  private void pump() {
+    woken = false;
+    if (secret != null) {
+      writes.lookUp(secret);
+    }
+    Journal.Cursor from = cursor;
+    if (busy || from == null) {
+      return;
+    }
+    Call call = behind ? null : nextCall();
+    Promise<Void> sync = nextSync;
+    if (call == null && sync == null && !behind) {
+      return;
+    }
+    nextSync = null;
+    busy = true;
+    (call == null ? journal.read(from) : journal.append(from, call.draft()))
+        .onComplete(reply -> replied(from, call, sync, reply));
+  }
+
+  private @Nullable Call nextCall() {
+    for (Control control = controls.poll(); control != null; control = controls.poll()) {
+      if (!control.promise().future().isComplete()) {
+        return call(control);
+      }
+    }
+    if (secret == null) {
+      return null;
+    }
+    List<Write> batch = writes.take();
+    return batch.isEmpty() ? null : call(batch, secret);
+  }
+
+  private Call call(Control control) {
+    Entry entry = control.entry().get();
+    Journal.Cursor seal =
+        entry instanceof Entry.Flushed flushed ? ledger.sealOf(flushed.flush().upTo()) : null;
+    byte[] body = entry.encode();
+    return new Call(
+        new Journal.Draft(
+            node.random().nextLong(),
+            body,
+            Marks.NONE,
+            Journal.Fence.RAISE,
+            seal == null ? 0 : seal.seq(),
+            millisUntil(control.deadline()),
+            true),
+        (at, report) -> {
+          ledger.apply(at, entry, body.length, report);
+          control.promise().tryComplete();
+        },
+        () -> controls.addFirst(control),
+        control.promise()::tryFail);
+  }
+
+  private Call call(List<Write> batch, Secret hashing) {
+    Batcher batcher = new Batcher(space, hashing, ledger, node.clock().millis(), batch);
+    Entry.Batch entry = batcher.batch();
+    byte[] body = entry.encode();
+    long deadline = batch.stream().mapToLong(write -> write.deadline).min().orElseThrow();
+    return new Call(
+        new Journal.Draft(
+            node.random().nextLong(),
+            body,
+            batcher.marks(),
+            batcher.fence(),
+            0,
+            millisUntil(deadline),
+            false),
+        (at, report) -> {
+          alarm.clear();
+          node.metrics().batch(entry.items().size());
+          Fold fold = ledger.fold(entry, body.length, report);
+          batch.forEach(write -> settle(write, fold));
+        },
+        () -> {
+          batch.stream()
+              .filter(write -> millisUntil(write.deadline) <= 0)
+              .forEach(write -> write.promise.tryFail(LATE));
+          writes.putBack(batch);
+        },
+        problem -> {
+          alarm.raise(problem);
+          batch.forEach(write -> write.promise.tryFail(problem));
+        });
+  }
+
+  private long millisUntil(long deadline) {
+    return deadline - MARGIN_MILLIS - node.loop().millis();
+  }
+
+  private void settle(Write write, Fold fold) {
+    Outcome[] outcomes = new Outcome[write.size()];
+    for (int i = 0; i < outcomes.length; i++) {
+      boolean crawl = i < write.events.size() && write.events.get(i) instanceof Event.Crawl;
+      outcomes[i] = crawl ? Outcome.BOT : fold.next();
+    }
+    node.metrics().events(outcomes);
+    write.promise.tryComplete(Arrays.asList(outcomes));
+  }
+
+  private void replied(
+      Journal.Cursor from,
+      @Nullable Call call,
+      @Nullable Promise<Void> sync,
+      AsyncResult<Journal.Reply> reply) {
+    busy = false;
+    boolean current = false;
+    if (reply.cause() instanceof Problem refusal && call != null) {
+      call.refused().accept(refusal);
+    } else if (reply.failed()) {
+      // The draft may yet land, so it is never sent again: its callers wait out their deadline.
+      close(reply.cause());
+    } else if (reply.result() instanceof Journal.Page page) {
+      follow(from, page, call);
+      current = !page.more();
+    } else {
+      if (call != null) {
+        call.declined().run();
+      }
+      if (reply.result() == Journal.Break.TRIMMED) {
+        rewind(from.epoch());
+      } else {
+        close(
+            new IllegalStateException(
+                reply.result() == Journal.Break.LOST
+                    ? "it was emptied or rolled back; unflushed events may be lost"
+                    : "its connection closed, or its master moved"));
+      }
+    }
+    if (sync != null && current) {
+      sync.tryComplete();
+    } else if (sync != null) {
+      sync().onComplete(done -> sync.tryComplete(), sync::tryFail);
+    }
+    wake();
+  }
+
+  private void follow(Journal.Cursor from, Journal.Page page, @Nullable Call call) {
+    Journal.Cursor at = from;
+    for (Journal.Logged logged : page.entries()) {
+      at = new Journal.Cursor(from.epoch(), logged.seq(), logged.id());
+      ledger.apply(at, Entry.decode(logged.body()), logged.body().length, logged.report());
+    }
+    cursor = at;
+    behind = page.more();
+    byte[] report = page.report();
+    if (call != null && report != null) {
+      cursor = new Journal.Cursor(from.epoch(), at.seq() + 1, call.draft().id());
+      call.landed().accept(cursor, report);
+    } else if (call != null) {
+      call.declined().run();
+    }
+    node.backlog().measure();
+  }
+
+  private void close(Throwable cause) {
+    cursor = null;
+    secret = null;
+    broken.accept(cause);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.model.Problem;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import dev.tally.model.Rows;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gathers lookups of stored rows into few calls, and caches the all-time rows among them. */
+final class Loader {
+  static final Problem AWAY = Problem.unavailable("the store is away");
+
+  /** A second call keeps the store busy while the first one's answer is used. */
+  private static final int MAX_CALLS = 2;
+
+  private static final int KEYS_PER_CALL = 4000;
+
+  /**
+   * @param era the ledger's when the call began; the rows may lack windows that retired since
+   */
+  record Loaded(Rows rows, long era) {}
+
+  private record Ask(List<? extends RowKey> keys, Promise<Loaded> promise) {}
+
+  private final Node node;
+  private final String space;
+  private final Ledger ledger;
+  private final RowCache.Shelf cache;
+  private final Alarm alarm;
+  private final Deque<Ask> asks = new ArrayDeque<>();
+  private int calls;
+  private long progressAt;
+  private boolean woken;
+
+  Loader(Node node, String space, Ledger ledger, RowCache.Shelf cache) {
+    this.node = node;
+    this.space = space;
+    this.ledger = ledger;
+    this.cache = cache;
+    alarm = new Alarm(space, "lookup", "likes and uncached reads get 503", node.metrics());
+  }
+
+  Future<Loaded> load(List<? extends RowKey> keys) {
+    if (calls == MAX_CALLS && node.loop().millis() - progressAt > Deadlines.WAIT_MILLIS) {
+      alarm.raise(AWAY);
+      return failedFuture(AWAY);
+    }
+    Promise<Loaded> promise = Promise.promise();
+    node.deadlines().limit(promise, AWAY);
+    asks.add(new Ask(keys, promise));
+    wake();
+    return promise.future();
+  }
+
+  private void wake() {
+    if (!woken && calls < MAX_CALLS && !asks.isEmpty()) {
+      woken = true;
+      node.loop().soon(this::call);
+    }
+  }
+
+  private void call() {
+    woken = false;
+    List<Ask> taken = new ArrayList<>();
+    Set<RowKey> keys = new HashSet<>();
+    while (!asks.isEmpty() && keys.size() < KEYS_PER_CALL) {
+      Ask ask = asks.remove();
+      if (!ask.promise().future().isComplete()) {
+        taken.add(ask);
+        keys.addAll(ask.keys());
+      }
+    }
+    if (taken.isEmpty()) {
+      return;
+    }
+    if (calls++ == 0) {
+      progressAt = node.loop().millis();
+    }
+    long era = ledger.era();
+    node.store().get(space, keys).onComplete(found -> answer(taken, keys, era, found));
+    wake();
+  }
+
+  private void answer(List<Ask> taken, Set<RowKey> keys, long era, AsyncResult<List<Row>> found) {
+    calls--;
+    progressAt = node.loop().millis();
+    wake();
+    if (found.failed()) {
+      alarm.raise(found.cause());
+      taken.forEach(ask -> ask.promise().tryFail(AWAY));
+      return;
+    }
+    alarm.clear();
+    Loaded loaded = new Loaded(new Rows(found.result()), era);
+    if (era == ledger.era()) {
+      for (RowKey key : keys) {
+        if (key instanceof RowKey.Count count && count.isAllTime()) {
+          cache.put(loaded.rows().count(count));
+        }
+      }
+    }
+    taken.forEach(ask -> ask.promise().tryComplete(loaded));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.model.Ids;
+import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a space is flushed: on the timer, under pressure, or because a caller waits. */
+final class Pacer {
+  /** Under load, flushing may take about one part in this many of the time. */
+  private static final int STRETCH = 20;
+
+  private static final long MAX_STRETCH_MILLIS = 30_000;
+
+  /** Below this many events a second the timer is always obeyed. */
+  private static final int BUSY_EVENTS_PER_SECOND = 2000;
+
+  /** How long another node's flush is left alone before this one takes it over. */
+  private static final long TAKEOVER_MILLIS = 10_000;
+
+  /** How long a caller waits for an export to end. */
+  private static final long MAX_PAUSE_MILLIS = 30_000;
+
+  private static final long RETRY_MILLIS = 500;
+
+  private record Waiter(long window, boolean jobsToo, long since, Promise<Void> promise) {}
+
+  private final Node node;
+  private final Ledger ledger;
+  private final Loader loader;
+  private final Flusher flusher;
+  private final Alarm alarm;
+  private final List<Waiter> waiters = new ArrayList<>();
+  private boolean running;
+  private boolean probing;
+  private boolean lastFailed;
+  private long retryAt;
+  private long tickedAt;
+  private long itemsAtTick;
+
+  Pacer(Node node, String space, Ledger ledger, Loader loader, Flusher flusher) {
+    this.node = node;
+    this.ledger = ledger;
+    this.loader = loader;
+    this.flusher = flusher;
+    alarm =
+        new Alarm(space, "flush", "events stay in the journal until one succeeds", node.metrics());
+  }
+
+  /** Completes once this window is in the store, and if asked its jobs are done. */
+  Future<Void> await(long window, boolean jobsToo) {
+    Waiter waiter = new Waiter(window, jobsToo, node.loop().millis(), Promise.promise());
+    if (isServed(waiter)) {
+      return succeededFuture();
+    }
+    waiters.add(waiter);
+    node.loop().soon(this::run);
+    return waiter.promise().future();
+  }
+
+  void onTimer() {
+    long now = node.loop().millis();
+    boolean busy =
+        (ledger.itemsSeen() - itemsAtTick) * 1000
+            > BUSY_EVENTS_PER_SECOND * Math.max(1000, now - tickedAt);
+    tickedAt = now;
+    itemsAtTick = ledger.itemsSeen();
+    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * ledger.flushMillis());
+    if (!ledger.isFlushed()
+        && !isAnotherFlushing()
+        && !(busy && now - ledger.flushedAt() < stretched)) {
+      run();
+    }
+  }
+
+  void watch() {
+    release(this::isServed, null);
+    if (!waiters.isEmpty()) {
+      probe();
+    }
+    boolean pressed = node.backlog().isPressing() || !ledger.jobs().isEmpty();
+    if (node.loop().millis() >= retryAt
+        && (!waiters.isEmpty() || (pressed && !ledger.isFlushed() && !isAnotherFlushing()))) {
+      run();
+    }
+  }
+
+  void failWaiters(Problem problem) {
+    release(waiter -> true, problem);
+  }
+
+  /** A long flush and a frozen store look alike, except to a lookup. */
+  private void probe() {
+    if (!probing) {
+      probing = true;
+      loader
+          .load(List.of(RowKey.Count.allTime(Ids.SPACE)))
+          .onComplete(
+              (loaded, failure) -> {
+                probing = false;
+                if (failure != null) {
+                  failWaiters(Loader.AWAY);
+                }
+              });
+    }
+  }
+
+  private boolean isAnotherFlushing() {
+    long patience = Math.max(TAKEOVER_MILLIS, 2 * ledger.flushMillis());
+    return !lastFailed
+        && ledger.isFlushing()
+        && node.loop().millis() - ledger.sealedAt() < patience;
+  }
+
+  private void run() {
+    if (running) {
+      return;
+    }
+    running = true;
+    flusher
+        .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0))
+        .onComplete((done, failure) -> ran(failure));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
+  private void ran(@Nullable Throwable failure) {
+    running = false;
+    long now = node.loop().millis();
+    lastFailed = failure != null;
+    release(this::isServed, null);
+    if (failure == null || failure == Flusher.OVERTAKEN) {
+      alarm.clear();
+      if (!waiters.isEmpty()) {
+        node.loop().soon(this::run);
+      }
+      return;
+    }
+    retryAt = now + RETRY_MILLIS;
+    if (failure == Flusher.PAUSED) {
+      release(waiter -> now - waiter.since() > MAX_PAUSE_MILLIS, Flusher.PAUSED);
+    } else {
+      alarm.raise(failure);
+      failWaiters(failure instanceof Problem problem ? problem : Loader.AWAY);
+    }
+  }
+
+  private boolean isServed(Waiter waiter) {
+    return ledger.retired() >= waiter.window()
+        && (!waiter.jobsToo()
+            || ledger.jobs().stream().noneMatch(job -> job.window() <= waiter.window()));
+  }
+
+  private void release(Predicate<Waiter> which, @Nullable Problem problem) {
+    if (waiters.isEmpty()) {
+      return;
+    }
+    Map<Boolean, List<Waiter>> split = waiters.stream().collect(Collectors.partitioningBy(which));
+    waiters.clear();
+    waiters.addAll(requireNonNull(split.get(false)));
+    requireNonNull(split.get(true)).forEach(waiter -> waiter.promise().complete(null, problem));
+  }
+}

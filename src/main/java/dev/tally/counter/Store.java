@@ -1,0 +1,55 @@
+package dev.tally.counter;
+
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** The record of all counts. A write's future completes only once the write is durable. */
+public interface Store {
+  /** The layout of rows, heads, records and journals. A store of a higher format is refused. */
+  int FORMAT = 1;
+
+  /** Gives the space's head, storing this one if it has none. */
+  Future<Head> head(String space, Head initial);
+
+  /** Stores the head if the stored one's version is just below it. */
+  Future<Boolean> swap(String space, Head next);
+
+  /** The names of the spaces that have a head. */
+  Future<List<String>> spaces();
+
+  Future<Void> putChunk(String space, Chunk chunk, byte[] bytes);
+
+  Future<Optional<byte[]>> getChunk(String space, Chunk chunk);
+
+  /** Deletes the chunks of every record that ends at or before this window. */
+  Future<Void> dropChunks(String space, long upTo);
+
+  /** Gives those of the rows that exist, in any order. */
+  Future<List<Row>> get(String space, Collection<? extends RowKey> keys);
+
+  /** Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. */
+  Future<Void> apply(String space, List<Put> puts);
+
+  /** A part of a record: the rows that one flush will write. */
+  record Chunk(long upTo, long record, int index) {}
+
+  /**
+   * @param isNew the row was absent when the record was made, so any row now there is as recent
+   */
+  record Put(Row row, boolean isNew) {}
+
+  static void requireFormat(int format) {
+    if (format > FORMAT) {
+      throw new IllegalStateException(
+          "the store has format "
+              + format
+              + ", newer than this Tally's "
+              + FORMAT
+              + "; run a newer Tally");
+    }
+  }
+}

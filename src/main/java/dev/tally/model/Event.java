@@ -1,0 +1,48 @@
+package dev.tally.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to count. Times are epoch milliseconds, or {@link #UNDATED} for the time of arrival.
+ */
+public sealed interface Event {
+  long UNDATED = -1;
+
+  String content();
+
+  /** The idempotency key. */
+  @Nullable String key();
+
+  record View(String content, @Nullable Viewer viewer, long at, @Nullable String key)
+      implements Event {}
+
+  /** A like or an unlike: the state that a user wants. */
+  record Wish(
+      String content, String user, String kind, boolean liked, long at, @Nullable String key)
+      implements Event {}
+
+  /** A crawler's view, which counts as nothing. */
+  record Crawl(String content) implements Event {
+    @Override
+    public @Nullable String key() {
+      return null;
+    }
+  }
+
+  /** A view by the user, or else by the address and agent. An agent alone names nobody. */
+  static Event view(
+      String content,
+      @Nullable String user,
+      @Nullable String ip,
+      String agent,
+      long at,
+      @Nullable String key) {
+    if (user != null) {
+      return new View(content, new Viewer.User(user), at, key);
+    }
+    if (Crawlers.matches(agent)) {
+      return new Crawl(content);
+    }
+    return new View(content, ip == null ? null : new Viewer.Anonymous(ip, agent), at, key);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tally.model;
+
+import java.util.Comparator;
+
+/**
+ * What text may name a content, a user and the like. Each check names the field that it refuses.
+ */
+public final class Ids {
+  public static final int MAX_CONTENT_BYTES = 1024;
+  public static final int MAX_USER_BYTES = 256;
+
+  /** Stands for the space where a content id is expected; no caller can send it. */
+  public static final String SPACE = "";
+
+  /** The order of UTF-8 bytes, which both stores use. UTF-16 order differs for emoji. */
+  public static final Comparator<String> ORDER = Ids::compareCodePoints;
+
+  /** Before normalising, a URL may carry a host, tracking parameters and three bytes per escape. */
+  private static final int MAX_URL_BYTES = 8192;
+
+  private Ids() {}
+
+  public static String content(Space space, String field, String id) {
+    String normal = space.urlIds() ? PageIds.normalise(text(field, id, MAX_URL_BYTES)) : id;
+    return text(field, normal, MAX_CONTENT_BYTES);
+  }
+
+  public static String user(String field, String id) {
+    return text(field, id, MAX_USER_BYTES);
+  }
+
+  /** Returns the text if it is 1 to {@code maxBytes} bytes of UTF-8 without control characters. */
+  public static String text(String field, String text, int maxBytes) {
+    int bytes = 0;
+    for (int i = 0; i < text.length() && bytes <= maxBytes; i++) {
+      char c = text.charAt(i);
+      if (c >= ' ' && c < 0x7f) {
+        bytes++;
+      } else if (Character.isISOControl(c)) {
+        throw Problem.invalid(field + " must not hold control characters");
+      } else if (!Character.isSurrogate(c)) {
+        bytes += c < 0x800 ? 2 : 3;
+      } else if (++i < text.length() && Character.isSurrogatePair(c, text.charAt(i))) {
+        bytes += 4;
+      } else {
+        throw Problem.invalid(field + " must be valid Unicode");
+      }
+    }
+    if (bytes == 0 || bytes > maxBytes) {
+      throw Problem.invalid(field + " must be 1 to " + maxBytes + " bytes of UTF-8");
+    }
+    return text;
+  }
+
+  private static int compareCodePoints(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    for (int i = 0; i < shared; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return a.length() - b.length();
+  }
+}

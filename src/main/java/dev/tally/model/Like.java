@@ -1,0 +1,34 @@
+package dev.tally.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether one user likes one content, with one kind.
+ *
+ * @param place null unless they do
+ * @param wishedAt the time of the latest like or unlike, which an earlier dated one cannot undo
+ */
+public record Like(@Nullable Place place, long wishedAt) {
+  public static final Like NONE = new Like(null, 0);
+
+  /** The hidden kind that remembers a viewer in a space whose cooldown is {@code once}. */
+  public static final String VIEWED = "";
+
+  public boolean liked() {
+    return place != null;
+  }
+
+  /** The one rule for likes: live answers and the flush both use it. */
+  public Like after(boolean liked, long at, boolean dated, long arrival) {
+    if (dated && at < wishedAt) {
+      return this;
+    }
+    Place next = !liked ? null : place != null ? place : new Place(at, arrival);
+    return new Like(next, Math.max(at, wishedAt));
+  }
+
+  /** What one more or one fewer like of a kind does to the counts. */
+  public static Counts counts(String kind, boolean liked) {
+    return Counts.of(kind.equals(VIEWED) ? Counts.VIEWS : kind, liked ? 1 : -1);
+  }
+}

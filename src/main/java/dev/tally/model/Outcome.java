@@ -1,0 +1,30 @@
+package dev.tally.model;
+
+/** What an event did. */
+public enum Outcome {
+  COUNTED,
+  COOLDOWN,
+  BOT,
+  /** A view, or an edit, whose key was seen before. */
+  DUPLICATE,
+  LIKED,
+  UNLIKED,
+  STILL_LIKED,
+  STILL_UNLIKED,
+  EDITED;
+
+  public static Outcome of(Like before, Like after) {
+    if (before.liked() == after.liked()) {
+      return after.liked() ? STILL_LIKED : STILL_UNLIKED;
+    }
+    return after.liked() ? LIKED : UNLIKED;
+  }
+
+  public boolean changed() {
+    return this == LIKED || this == UNLIKED;
+  }
+
+  public boolean liked() {
+    return this == LIKED || this == STILL_LIKED;
+  }
+}
