@@ -1,0 +1,174 @@
+package dev.tally.config;
+
+import com.google.common.collect.Iterables;
+import dev.tally.model.Cooldown;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import io.vertx.core.json.JsonObject;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that can be set, checked.
+ *
+ * @param makesKey whether the embedded store's folder supplies the admin key
+ * @param address what the event-bus addresses begin with
+ */
+public record Settings(
+    boolean http,
+    String host,
+    int port,
+    List<ApiKey> keys,
+    boolean makesKey,
+    Backend backend,
+    Duration flushInterval,
+    List<String> trustedProxies,
+    String ipHeader,
+    String address,
+    Map<String, SpaceSettings> spaces) {
+
+  private static final int MAX_SPACES = 1000;
+
+  /**
+   * @param config in the shape of the YAML file
+   * @throws IllegalArgumentException naming the setting that is wrong
+   */
+  public static Settings read(JsonObject config) {
+    Section root = new Section("", config);
+    boolean http = root.get("http", "true", Section::flag);
+    Backend backend = backend(root);
+    String adminKey = root.get(Setting.API_KEY, key -> key.isEmpty() ? key : key(key));
+    List<ApiKey> keys = keys(root, adminKey);
+    if (http && keys.isEmpty() && backend instanceof Backend.Servers) {
+      throw new IllegalArgumentException(
+          "with Redis and MongoDB, " + Setting.API_KEY.label() + " or keys must be set");
+    }
+    Settings settings =
+        new Settings(
+            http,
+            root.get(Setting.HOST, host -> host),
+            root.get(Setting.PORT, port -> Section.number(port, 0, 65535)),
+            keys,
+            http && adminKey.isEmpty() && backend instanceof Backend.Embedded,
+            backend,
+            root.get(Setting.FLUSH_INTERVAL, Settings::flushInterval),
+            root.list(Setting.TRUSTED_PROXIES, range -> range),
+            root.get(Setting.IP_HEADER, header -> header),
+            root.get("address", "tally", address -> address),
+            spaces(root));
+    root.refuseUnknownKeys();
+    return settings;
+  }
+
+  /** The space of that name, or with none the default one. */
+  public SpaceSettings space(@Nullable String name) {
+    SpaceSettings space = spaces.get(name == null ? Space.DEFAULT : name);
+    if (space == null) {
+      throw new Problem(404, "space is not declared; add it under spaces in the settings");
+    }
+    return space;
+  }
+
+  private static List<ApiKey> keys(Section root, String adminKey) {
+    List<ApiKey> keys = new ArrayList<>();
+    if (!adminKey.isEmpty()) {
+      keys.add(new ApiKey(adminKey, Scope.ADMIN));
+    }
+    for (Section entry : root.sections("keys")) {
+      keys.add(
+          new ApiKey(
+              entry.get("key", "", Settings::key),
+              entry.get("scope", "", scope -> Section.choice(Scope.class, scope))));
+      entry.refuseUnknownKeys();
+    }
+    return List.copyOf(keys);
+  }
+
+  private static String key(String key) {
+    if (!key.matches("[!-~]{1,512}")) {
+      throw new IllegalArgumentException("must be 1 to 512 ASCII characters without spaces");
+    }
+    return key;
+  }
+
+  private static Duration flushInterval(String text) {
+    return Section.duration(text)
+        .filter(
+            interval -> interval.toMillis() >= 10 && interval.compareTo(Duration.ofHours(24)) <= 0)
+        .orElseThrow(() -> Section.mustBe("a duration from 10ms to 24h, such as 2s", text));
+  }
+
+  private static Backend backend(Section root) {
+    Path folder = root.get(Setting.DATA, Path::of);
+    List<URI> redis = root.list(Setting.REDIS_URL, Settings::redisUrl);
+    String mongo = root.get(Setting.MONGO_URL, Settings::mongoUrl);
+    Backend.RedisMode mode =
+        root.get(Setting.REDIS_MODE, text -> Section.choice(Backend.RedisMode.class, text));
+    String master = root.get(Setting.REDIS_MASTER, name -> name);
+    if (redis.isEmpty() && mongo.isEmpty()) {
+      return new Backend.Embedded(folder);
+    } else if (redis.isEmpty() || mongo.isEmpty()) {
+      throw new IllegalArgumentException(
+          Setting.REDIS_URL.label()
+              + " and "
+              + Setting.MONGO_URL.label()
+              + " must be set together");
+    } else if (mode == Backend.RedisMode.SENTINEL && master.isEmpty()) {
+      throw new IllegalArgumentException(
+          Setting.REDIS_MASTER.label() + " must be set for Sentinel");
+    } else if (mode == Backend.RedisMode.SINGLE && redis.size() > 1) {
+      throw new IllegalArgumentException(
+          Setting.REDIS_URL.label()
+              + " is a list, so "
+              + Setting.REDIS_MODE.label()
+              + " must be sentinel or cluster");
+    }
+    return new Backend.Servers(redis, mode, master, mongo);
+  }
+
+  /** Its message never quotes the URL, which may hold a password. */
+  private static URI redisUrl(String text) {
+    String rule =
+        "must look like redis://:password@host:6379, with the password percent-encoded and no underscore in the host";
+    try {
+      URI url = new URI(text);
+      if (url.getHost() == null
+          || !("redis".equals(url.getScheme()) || "rediss".equals(url.getScheme()))) {
+        throw new IllegalArgumentException(rule);
+      }
+      return url;
+    } catch (URISyntaxException quotesTheUrl) {
+      throw new IllegalArgumentException(rule);
+    }
+  }
+
+  private static String mongoUrl(String text) {
+    if (!text.isEmpty() && !text.matches("mongodb(\\+srv)?://[^/?].*")) {
+      throw new IllegalArgumentException("must look like mongodb://host:27017/database");
+    }
+    return text;
+  }
+
+  private static Map<String, SpaceSettings> spaces(Section root) {
+    Cooldown cooldown = root.get(Setting.COOLDOWN, SpaceSettings::cooldown);
+    ZoneId timezone = root.get(Setting.TIMEZONE, SpaceSettings::timezone);
+    Section declared = root.section("spaces");
+    if (declared.keys().size() > MAX_SPACES) {
+      throw new IllegalArgumentException("spaces must be at most " + MAX_SPACES);
+    }
+    Map<String, SpaceSettings> spaces = new LinkedHashMap<>();
+    for (String name : Iterables.concat(List.of(Space.DEFAULT), declared.keys())) {
+      spaces.put(name, SpaceSettings.read(name, declared.section(name), cooldown, timezone));
+    }
+    return Collections.unmodifiableMap(spaces);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tally.config;
+
+import dev.tally.model.Cooldown;
+import dev.tally.model.Counts;
+import dev.tally.model.Ids;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A declared space: its rules, and what it opens to browsers. */
+public record SpaceSettings(Space space, Site site) {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
+  private static final int MAX_KINDS = 32;
+  private static final int MAX_KIND_BYTES = 64;
+
+  private enum IdRule {
+    EXACT,
+    URL
+  }
+
+  static SpaceSettings read(String name, Section section, Cooldown cooldown, ZoneId timezone) {
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "spaces."
+              + name
+              + ": a space's name must be 1 to 64 letters, digits, dots, dashes or underscores");
+    }
+    List<String> kinds = section.list("kinds", SpaceSettings::kind);
+    if (kinds.size() > MAX_KINDS || Set.copyOf(kinds).size() < kinds.size()) {
+      throw new IllegalArgumentException(
+          section.name("kinds") + " must be at most " + MAX_KINDS + " different names");
+    }
+    Space space =
+        new Space(
+            name,
+            section.has("cooldown")
+                ? section.get("cooldown", "", SpaceSettings::cooldown)
+                : cooldown,
+            section.has("timezone")
+                ? section.get("timezone", "", SpaceSettings::timezone)
+                : timezone,
+            kinds.isEmpty() ? List.of(Counts.LIKE) : kinds,
+            section.get("ids", "exact", text -> Section.choice(IdRule.class, text)) == IdRule.URL);
+    SpaceSettings settings = new SpaceSettings(space, Site.read(section));
+    section.refuseUnknownKeys();
+    return settings;
+  }
+
+  static Cooldown cooldown(String text) {
+    if (text.equals("once")) {
+      return new Cooldown.Once();
+    }
+    return Section.duration(text)
+        .filter(duration -> duration.compareTo(Duration.ofHours(24)) <= 0)
+        .map(Cooldown.After::new)
+        .orElseThrow(() -> Section.mustBe("0, once, or a duration up to 24h such as 30m", text));
+  }
+
+  static ZoneId timezone(String text) {
+    if (text.equals("UTC")) {
+      return ZoneId.ofOffset("UTC", ZoneOffset.UTC);
+    } else if (!ZoneId.getAvailableZoneIds().contains(text)) {
+      throw Section.mustBe("an IANA zone such as Asia/Seoul", text);
+    }
+    return ZoneId.of(text);
+  }
+
+  private static String kind(String text) {
+    if (Counts.PLAIN_MEASURES.contains(text)) {
+      throw new IllegalArgumentException(
+          "must not hold \"" + text + "\", which is a reserved name");
+    }
+    try {
+      return Ids.text("each", text, MAX_KIND_BYTES);
+    } catch (Problem problem) {
+      throw new IllegalArgumentException(problem.detail(), problem);
+    }
+  }
+}

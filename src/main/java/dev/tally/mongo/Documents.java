@@ -1,0 +1,188 @@
+package dev.tally.mongo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
+import dev.tally.counter.Indexes;
+import dev.tally.model.Counts;
+import dev.tally.model.Place;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.net.URLDecoder;
+import java.time.LocalDate;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * How rows lie in their collections. Each {@code _id} begins with the space. Zeros and empty lists
+ * are left out, which keeps them out of the partial indexes.
+ */
+final class Documents {
+  /** Below every character of an id, so that a content's days lie together and in order. */
+  static final char BEFORE_DAY = '\1';
+
+  private static final Escaper KIND = new PercentEscaper("-_", false);
+  private static final HexFormat HEX = HexFormat.of();
+
+  private Documents() {}
+
+  static JsonObject doc(String name, Object value) {
+    return new JsonObject().put(name, value);
+  }
+
+  static String collection(Indexes.Table table) {
+    return table.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String id(String space, RowKey key) {
+    if (key instanceof RowKey.Count count) {
+      return count.isAllTime()
+          ? space + ':' + count.content()
+          : space + ':' + count.content() + BEFORE_DAY + date(count.day());
+    } else if (key instanceof RowKey.Pair pair) {
+      return space + ':' + Base64.getUrlEncoder().withoutPadding().encodeToString(pair.bytes());
+    }
+    return space + ':' + ((RowKey.Import) key).name();
+  }
+
+  static String date(int day) {
+    return LocalDate.ofEpochDay(day).toString();
+  }
+
+  /** One text that sorts as the place does, so that a page is one range of an index. */
+  static String place(Place place) {
+    return HEX.toHexDigits(place.since()) + HEX.toHexDigits(place.arrival());
+  }
+
+  /** The path of a measure's number. A kind's name is escaped, so that it can only be a name. */
+  static String path(String measure) {
+    return measure.equals(Counts.VIEWS) || measure.equals(Counts.LIKES)
+        ? measure
+        : "kinds." + kindField(measure);
+  }
+
+  private static String kindField(String kind) {
+    return '_' + KIND.escape(kind);
+  }
+
+  static JsonObject write(String space, Row row) {
+    JsonObject document = doc("_id", id(space, row.key()));
+    if (row instanceof Row.Count count) {
+      document.put("space", space).put("id", count.key().content());
+      if (!count.key().isAllTime()) {
+        document.put("day", date(count.key().day()));
+      }
+      write(count.counts(), document);
+      if (!count.counts().kinds().isEmpty()) {
+        document.put("hasKinds", true);
+      }
+      if (!count.baseline().isZero()) {
+        document.put("baseline", write(count.baseline(), new JsonObject()));
+      }
+      if (!count.tags().isEmpty()) {
+        document.put("tags", new JsonArray(count.tags()));
+      }
+    } else if (row instanceof Row.Liked like) {
+      document
+          .put("space", space)
+          .put("content", like.content())
+          .put("user", like.user())
+          .put("kind", like.kind());
+      document.put("place", place(like.place())).put("wishedAt", like.wishedAt());
+    } else if (row instanceof Row.Unliked remains) {
+      document.put("wishedAt", remains.wishedAt());
+    } else if (row instanceof Row.Import progress) {
+      document.put("lines", progress.lines()).put("digest", progress.digest());
+    }
+    return document.put("upTo", row.upTo());
+  }
+
+  private static JsonObject write(Counts counts, JsonObject document) {
+    for (String measure : Counts.PLAIN_MEASURES) {
+      if (counts.get(measure) != 0) {
+        document.put(measure, counts.get(measure));
+      }
+    }
+    if (!counts.kinds().isEmpty()) {
+      JsonObject kinds = new JsonObject();
+      counts.kinds().forEach((kind, count) -> kinds.put(kindField(kind), count));
+      document.put("kinds", kinds);
+    }
+    return document;
+  }
+
+  static Row read(Indexes.Table table, JsonObject document) {
+    long upTo = document.getLong("upTo");
+    return switch (table) {
+      case CONTENTS, DAYS -> count(document);
+      case LIKES ->
+          document.containsKey("place")
+              ? liked(document)
+              : new Row.Unliked(pair(document), document.getLong("wishedAt"), upTo);
+      case IMPORTS ->
+          new Row.Import(
+              new RowKey.Import(afterSpace(document)),
+              document.getLong("lines"),
+              document.getString("digest"),
+              upTo);
+    };
+  }
+
+  static Row.Count count(JsonObject document) {
+    String date = document.getString("day");
+    JsonObject baseline = document.getJsonObject("baseline");
+    JsonArray tags = document.getJsonArray("tags");
+    return new Row.Count(
+        new RowKey.Count(
+            document.getString("id"),
+            date == null ? RowKey.Count.ALL_TIME : (int) LocalDate.parse(date).toEpochDay()),
+        counts(document),
+        baseline == null ? Counts.ZERO : counts(baseline),
+        tags == null ? List.of() : tags.stream().map(String.class::cast).toList(),
+        document.getLong("upTo"));
+  }
+
+  static Counts counts(JsonObject document) {
+    JsonObject kinds = document.getJsonObject("kinds");
+    return new Counts(
+        document.getLong(Counts.VIEWS, 0L),
+        document.getLong(Counts.VISITORS, 0L),
+        document.getLong(Counts.LIKES, 0L),
+        kinds == null
+            ? Map.of()
+            : kinds.fieldNames().stream()
+                .collect(
+                    Collectors.toUnmodifiableMap(
+                        field -> URLDecoder.decode(field.substring(1), UTF_8), kinds::getLong)));
+  }
+
+  static Row.Liked liked(JsonObject document) {
+    String place = document.getString("place");
+    return new Row.Liked(
+        pair(document),
+        document.getString("content"),
+        document.getString("user"),
+        document.getString("kind"),
+        new Place(
+            HexFormat.fromHexDigitsToLong(place, 0, 16),
+            HexFormat.fromHexDigitsToLong(place, 16, 32)),
+        document.getLong("wishedAt"),
+        document.getLong("upTo"));
+  }
+
+  private static RowKey.Pair pair(JsonObject document) {
+    return RowKey.Pair.of(Base64.getUrlDecoder().decode(afterSpace(document)));
+  }
+
+  private static String afterSpace(JsonObject document) {
+    String id = document.getString("_id");
+    return id.substring(id.indexOf(':') + 1);
+  }
+}

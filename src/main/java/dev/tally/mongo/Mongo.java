@@ -1,0 +1,58 @@
+package dev.tally.mongo;
+
+import static io.vertx.core.Future.failedFuture;
+
+import com.google.common.base.Throwables;
+import dev.tally.counter.Indexes;
+import dev.tally.counter.Store;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.ext.mongo.MongoClient;
+import java.util.function.Supplier;
+
+/**
+ * An open MongoDB database.
+ *
+ * @param id random, made with the database; it prefixes the keys of its journals
+ */
+public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>> closer) {
+  /** Call it on the context where the store's futures should complete. */
+  public static Future<Mongo> open(Vertx vertx, String connectionString) {
+    Context context = vertx.getOrCreateContext();
+    return context
+        .executeBlocking(() -> MongoUrl.parse(connectionString), false)
+        .compose(
+            url ->
+                open(context, url)
+                    .recover(
+                        failure ->
+                            failedFuture(
+                                "at "
+                                    + url.hosts()
+                                    + ": "
+                                    + Throwables.getRootCause(failure).getMessage())))
+        .recover(
+            failure ->
+                failedFuture(
+                    new IllegalStateException(
+                        "cannot use MongoDB " + failure.getMessage(), failure)));
+  }
+
+  private static Future<Mongo> open(Context context, MongoUrl url) {
+    return Future.<Void>succeededFuture()
+        .compose(
+            start -> {
+              MongoClient client = MongoClient.create(context.owner(), url.config(url.database()));
+              return MongoSchema.prepare(context.owner(), client, url)
+                  .onFailure(failure -> client.close())
+                  .map(
+                      id ->
+                          new Mongo(
+                              id,
+                              new MongoStore(context, client),
+                              new MongoIndexes(client),
+                              client::close));
+            });
+  }
+}

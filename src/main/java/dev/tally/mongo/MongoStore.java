@@ -1,0 +1,208 @@
+package dev.tally.mongo;
+
+import static dev.tally.mongo.Documents.doc;
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.counter.Head;
+import dev.tally.counter.Indexes.Table;
+import dev.tally.counter.Store;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.mongo.FindOptions;
+import io.vertx.ext.mongo.MongoClient;
+import io.vertx.ext.mongo.UpdateOptions;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The store in MongoDB. */
+final class MongoStore implements Store {
+  private static final int DUPLICATE_KEY = 11000;
+
+  private final Context context;
+  private final MongoClient client;
+
+  MongoStore(Context context, MongoClient client) {
+    this.context = context;
+    this.client = client;
+  }
+
+  @Override
+  public Future<Head> head(String space, Head initial) {
+    JsonObject id = doc("_id", space);
+    return client
+        .findOne("heads", id, null)
+        .compose(
+            stored ->
+                stored != null
+                    ? succeededFuture(stored)
+                    : client.findOneAndUpdateWithOptions(
+                        "heads",
+                        id,
+                        doc("$setOnInsert", fields(initial)),
+                        new FindOptions(),
+                        new UpdateOptions().setUpsert(true).setReturningNewDocument(true)))
+        .map(stored -> Head.decode(bytes(stored, "head")));
+  }
+
+  @Override
+  public Future<Boolean> swap(String space, Head next) {
+    return client
+        .updateCollection(
+            "heads",
+            doc("_id", space).put("version", next.version() - 1),
+            doc("$set", fields(next)))
+        .map(result -> result.getDocMatched() == 1);
+  }
+
+  private static JsonObject fields(Head head) {
+    return doc("version", head.version()).put("head", doc("$binary", head.encode()));
+  }
+
+  private static byte[] bytes(JsonObject document, String field) {
+    return document.getJsonObject(field).getBinary("$binary");
+  }
+
+  @Override
+  public Future<List<String>> spaces() {
+    return client
+        .distinct("heads", "_id", String.class.getName())
+        .map(names -> names.stream().map(String.class::cast).sorted().toList());
+  }
+
+  @Override
+  public Future<Void> putChunk(String space, Chunk chunk, byte[] bytes) {
+    return bulk(
+        "insert",
+        "chunks",
+        "documents",
+        List.of(doc("_id", id(space, chunk)).put("bytes", doc("$binary", bytes))));
+  }
+
+  @Override
+  public Future<Optional<byte[]>> getChunk(String space, Chunk chunk) {
+    return client
+        .findOne("chunks", doc("_id", id(space, chunk)), null)
+        .map(found -> Optional.ofNullable(found).map(document -> bytes(document, "bytes")));
+  }
+
+  @Override
+  public Future<Void> dropChunks(String space, long upTo) {
+    return client
+        .removeDocuments(
+            "chunks", doc("_id", doc("$gt", space + ':').put("$lt", chunksOf(space, upTo + 1))))
+        .mapEmpty();
+  }
+
+  private static String id(String space, Chunk chunk) {
+    return chunksOf(space, chunk.upTo())
+        + ':'
+        + Long.toHexString(chunk.record())
+        + ':'
+        + chunk.index();
+  }
+
+  private static String chunksOf(String space, long upTo) {
+    return space + ':' + HexFormat.of().toHexDigits(upTo);
+  }
+
+  @Override
+  public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
+    Map<Table, JsonArray> ids = new EnumMap<>(Table.class);
+    for (RowKey key : keys) {
+      ids.computeIfAbsent(Table.of(key), table -> new JsonArray()).add(Documents.id(space, key));
+    }
+    List<Row> rows = new ArrayList<>();
+    List<Future<?>> finds = new ArrayList<>();
+    ids.forEach(
+        (table, some) ->
+            finds.add(
+                client
+                    // One more than it can find, so that the server closes the cursor at once.
+                    .findWithOptions(
+                        Documents.collection(table),
+                        doc("_id", doc("$in", some)),
+                        new FindOptions().setBatchSize(some.size() + 1))
+                    .map(
+                        found ->
+                            rows.addAll(
+                                found.stream()
+                                    .map(document -> Documents.read(table, document))
+                                    .toList()))));
+    return Future.all(finds).map(rows);
+  }
+
+  /** Inserts are the cheaper write, and with no upsert a duplicate key can mean only "done". */
+  @Override
+  public Future<Void> apply(String space, List<Put> puts) {
+    return context
+        .executeBlocking(
+            () -> {
+              Map<Table, List<JsonObject>> inserts = new EnumMap<>(Table.class);
+              Map<Table, List<JsonObject>> updates = new EnumMap<>(Table.class);
+              for (Put put : puts) {
+                JsonObject document = Documents.write(space, put.row());
+                (put.isNew() ? inserts : updates)
+                    .computeIfAbsent(Table.of(put.row().key()), table -> new ArrayList<>())
+                    .add(put.isNew() ? document : guarded(document, put.row().upTo()));
+              }
+              List<Future<Void>> bulks = new ArrayList<>();
+              inserts.forEach(
+                  (table, documents) ->
+                      bulks.add(
+                          bulk("insert", Documents.collection(table), "documents", documents)));
+              updates.forEach(
+                  (table, changes) ->
+                      bulks.add(bulk("update", Documents.collection(table), "updates", changes)));
+              return bulks;
+            },
+            false)
+        .compose(Future::join)
+        .mapEmpty();
+  }
+
+  private static JsonObject guarded(JsonObject document, long upTo) {
+    return doc("q", doc("_id", document.remove("_id")).put("upTo", doc("$lt", upTo)))
+        .put("u", document);
+  }
+
+  /** A command takes no write concern from the client, and reports errors inside a good reply. */
+  private Future<Void> bulk(
+      String command, String collection, String field, List<JsonObject> items) {
+    JsonObject request =
+        doc(command, collection)
+            .put(field, new JsonArray(items))
+            .put("ordered", false)
+            .put("writeConcern", doc("w", "majority").put("j", true));
+    return client
+        .runCommand(command, request)
+        .compose(
+            reply -> {
+              Optional<JsonObject> error =
+                  reply.getJsonArray("writeErrors", new JsonArray()).stream()
+                      .map(JsonObject.class::cast)
+                      .filter(failed -> failed.getInteger("code") != DUPLICATE_KEY)
+                      .findAny()
+                      .or(() -> Optional.ofNullable(reply.getJsonObject("writeConcernError")));
+              // The code only: the text may quote a document, and with it a user's id.
+              return error.isEmpty()
+                  ? succeededFuture()
+                  : failedFuture(
+                      "MongoDB refused to "
+                          + command
+                          + " "
+                          + collection
+                          + " with error code "
+                          + error.get().getInteger("code"));
+            });
+  }
+}

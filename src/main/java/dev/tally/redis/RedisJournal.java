@@ -1,0 +1,198 @@
+package dev.tally.redis;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import dev.tally.counter.Journal;
+import dev.tally.counter.Marks;
+import dev.tally.counter.Sequence;
+import dev.tally.model.Bundled;
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A journal in Redis: a list of entries, a hash of its state, and a hash per table of marks. */
+public final class RedisJournal implements Journal {
+  private static final String SOURCE = Bundled.text(RedisJournal.class, "journal.lua");
+  private static final Script APPEND = Script.of("#!lua\n" + SOURCE);
+
+  /** For reads and flushes, which a full Redis must still take. */
+  private static final Script URGENT = Script.of("#!lua flags=allow-oom\n" + SOURCE);
+
+  private static final Script OPEN = Script.of(Bundled.text(RedisJournal.class, "open.lua"));
+  private static final Script DROP = Script.of(Bundled.text(RedisJournal.class, "drop.lua"));
+
+  private static final int APPENDED = 1, TRIMMED = 2, LOST = 3;
+  private static final int FIRST_ENTRY = 5;
+  private static final int TABLES_PER_DROP = 500;
+
+  /** Errors by which a server says that the journal is now elsewhere, or not loaded yet. */
+  private static final Set<String> ELSEWHERE =
+      Set.of("MOVED", "READONLY", "LOADING", "MASTERDOWN", "CLUSTERDOWN");
+
+  /** Errors by which it refuses a script before running it. */
+  private static final Set<String> REFUSED =
+      Set.of("OOM", "FULL", "MISCONF", "NOREPLICAS", "TRYAGAIN", "ASK", "BUSY");
+
+  private final RedisLink link;
+  private final String prefix;
+  private final String state;
+  private final String entries;
+  private final String expiries;
+  private RedisLink.@Nullable Line line;
+
+  /** The server's clock minus this node's steady time; never more than the truth. */
+  private long clockOffset;
+
+  /**
+   * @param storeId keeps apart the journals of stores that share a Redis
+   */
+  public RedisJournal(RedisLink link, String storeId, String space) {
+    this.link = link;
+    prefix = "tally:" + storeId + ":{" + space + "}:";
+    state = prefix + "state";
+    entries = prefix + "entries";
+    expiries = prefix + "expiries";
+  }
+
+  @Override
+  public Future<Long> open(long id, byte[] first) {
+    line = null;
+    return link.connect(state)
+        .compose(
+            connected ->
+                OPEN.run(
+                        connected,
+                        List.of(state, entries),
+                        request -> request.arg(Longs.toByteArray(id)).arg(first))
+                    .onSuccess(epoch -> line = connected))
+        .map(epoch -> Longs.fromByteArray(epoch.toBytes()));
+  }
+
+  @Override
+  public Future<Reply> read(Cursor cursor) {
+    return call(URGENT, List.of(state, entries, expiries), request -> addCursor(request, cursor));
+  }
+
+  @Override
+  public Future<Reply> append(Cursor cursor, Draft draft) {
+    long deadline = steadyMillis() + clockOffset + draft.millisLeft();
+    Marks marks = draft.marks();
+    List<String> keys = new ArrayList<>(List.of(state, entries, expiries));
+    PackedMarks packed = PackedMarks.of(marks, keys.size() + 1);
+    packed.tables().forEach(table -> keys.add(prefix + table));
+    return call(
+        draft.urgent() ? URGENT : APPEND,
+        keys,
+        request -> {
+          addCursor(request, cursor);
+          request
+              .arg(Longs.toByteArray(draft.id()))
+              .arg(draft.body())
+              .arg(draft.fence().name())
+              .arg(draft.trimTo());
+          request.arg(deadline).arg(marks.expiresAt()).arg(packed.runs()).arg(packed.rules());
+          for (int mark = 0; mark < marks.size(); mark++) {
+            request.arg(Longs.toByteArray(marks.field(mark)));
+          }
+        });
+  }
+
+  private static void addCursor(Request request, Cursor cursor) {
+    request
+        .arg(Longs.toByteArray(cursor.epoch()))
+        .arg(cursor.seq())
+        .arg(Longs.toByteArray(cursor.id()));
+  }
+
+  private Future<Reply> call(Script script, List<String> keys, Consumer<Request> arguments) {
+    if (line == null || line.isClosed()) {
+      return succeededFuture(Break.DISCONNECTED);
+    }
+    return script.run(line, keys, arguments).map(this::reply).recover(RedisJournal::refusal);
+  }
+
+  private static Future<Reply> refusal(Throwable failure) {
+    String code = RedisLink.errorCode(failure);
+    if (ELSEWHERE.contains(code)) {
+      return succeededFuture(Break.DISCONNECTED);
+    }
+    return failedFuture(
+        REFUSED.contains(code)
+            ? Problem.unavailable("Redis refused: " + failure.getMessage())
+            : failure);
+  }
+
+  private Reply reply(Response reply) {
+    int status = reply.get(0).toInteger();
+    clockOffset = reply.get(1).toLong() - steadyMillis();
+    if (status == TRIMMED || status == LOST) {
+      return status == TRIMMED ? Break.TRIMMED : Break.LOST;
+    }
+    List<Logged> logged = new ArrayList<>(reply.size() - FIRST_ENTRY);
+    long seq = reply.get(2).toLong();
+    for (int i = FIRST_ENTRY; i < reply.size(); i++) {
+      Buffer entry = reply.get(i).toBuffer();
+      int body = 12 + entry.getInt(8);
+      logged.add(
+          new Logged(
+              seq++,
+              entry.getLong(0),
+              entry.getBytes(body, entry.length()),
+              entry.getBytes(12, body)));
+    }
+    return new Page(
+        logged, reply.get(3).toInteger() == 1, status == APPENDED ? reply.get(4).toBytes() : null);
+  }
+
+  @Override
+  public Future<Void> expire(long now) {
+    RedisLink.Line open = line;
+    if (open == null) {
+      return failedFuture("the journal is not open");
+    }
+    Request due =
+        Request.cmd(Command.ZRANGE, expiries, "-inf", now, "BYSCORE", "LIMIT", 0, TABLES_PER_DROP);
+    return Sequence.repeat(
+        () ->
+            open.send(due)
+                .compose(
+                    tables -> {
+                      List<String> keys =
+                          Stream.concat(
+                                  Stream.of(expiries), tables.stream().map(Response::toString))
+                              .toList();
+                      return tables.size() == 0
+                          ? succeededFuture(false)
+                          : DROP.run(open, keys, request -> request.arg(now)).map(true);
+                    }));
+  }
+
+  @Override
+  public Future<Void> wipe() {
+    RedisLink.Line open = line;
+    return expire(Long.MAX_VALUE)
+        .compose(expired -> requireNonNull(open).send(Request.cmd(Command.UNLINK, state, entries)))
+        .mapEmpty();
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  private static long steadyMillis() {
+    return System.nanoTime() / 1_000_000;
+  }
+}

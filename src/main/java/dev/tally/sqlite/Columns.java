@@ -1,0 +1,164 @@
+package dev.tally.sqlite;
+
+import dev.tally.counter.Indexes;
+import dev.tally.model.Counts;
+import dev.tally.model.Place;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How rows lie in their tables. Every reader expects {@code SELECT *}. */
+final class Columns {
+  private Columns() {}
+
+  static String name(Indexes.Table table) {
+    return table.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The primary key's columns after the space. */
+  static String key(Indexes.Table table) {
+    return switch (table) {
+      case CONTENTS, DAYS -> "(id, day)";
+      case LIKES, IMPORTS -> "id";
+    };
+  }
+
+  static String keyParameters(Indexes.Table table) {
+    return key(table).replaceAll("\\w+", "?");
+  }
+
+  /** The space, the key, and then whatever else the statement takes. */
+  static Object[] keyValues(String space, RowKey key, Object... more) {
+    Object[] values;
+    if (key instanceof RowKey.Count count) {
+      values = new Object[] {space, count.content(), count.day()};
+    } else {
+      values =
+          new Object[] {
+            space, key instanceof RowKey.Pair pair ? pair.bytes() : ((RowKey.Import) key).name()
+          };
+    }
+    return more.length == 0 ? values : Stream.concat(Stream.of(values), Stream.of(more)).toArray();
+  }
+
+  static String upsert(Indexes.Table table) {
+    List<String> columns =
+        switch (table) {
+          case CONTENTS, DAYS ->
+              List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
+          case LIKES ->
+              List.of("content", "user", "kind", "since", "arrival", "wished_at", "up_to");
+          case IMPORTS -> List.of("lines", "digest", "up_to");
+        };
+    return "INSERT INTO %s VALUES (?, %s%s) ON CONFLICT DO UPDATE SET (%s) = (excluded.%s) WHERE up_to < excluded.up_to"
+        .formatted(
+            name(table),
+            keyParameters(table).replaceAll("[()]", ""),
+            ", ?".repeat(columns.size()),
+            String.join(", ", columns),
+            String.join(", excluded.", columns));
+  }
+
+  static @Nullable Object[] values(String space, Row row) {
+    if (row instanceof Row.Count count) {
+      Counts counts = count.counts();
+      return new @Nullable Object[] {
+        space,
+        count.key().content(),
+        count.key().day(),
+        counts.views(),
+        counts.visitors(),
+        counts.likes(),
+        json(counts.kinds()),
+        json(count.baseline().measures()),
+        count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode(),
+        row.upTo()
+      };
+    } else if (row instanceof Row.Liked like) {
+      return new Object[] {
+        space,
+        like.key().bytes(),
+        like.content(),
+        like.user(),
+        like.kind(),
+        like.place().since(),
+        like.place().arrival(),
+        like.wishedAt(),
+        row.upTo()
+      };
+    } else if (row instanceof Row.Unliked remains) {
+      return new @Nullable Object[] {
+        space, remains.key().bytes(), null, null, null, null, null, remains.wishedAt(), row.upTo()
+      };
+    }
+    Row.Import progress = (Row.Import) row;
+    return new Object[] {
+      space, progress.key().name(), progress.lines(), progress.digest(), row.upTo()
+    };
+  }
+
+  static Row read(Indexes.Table table, ResultSet row) throws SQLException {
+    return switch (table) {
+      case CONTENTS, DAYS -> count(row);
+      case LIKES ->
+          row.getObject(3) != null
+              ? liked(row)
+              : new Row.Unliked(RowKey.Pair.of(row.getBytes(2)), row.getLong(8), row.getLong(9));
+      case IMPORTS ->
+          new Row.Import(
+              new RowKey.Import(row.getString(2)),
+              row.getLong(3),
+              row.getString(4),
+              row.getLong(5));
+    };
+  }
+
+  static Row.Count count(ResultSet row) throws SQLException {
+    String tags = row.getString(9);
+    return new Row.Count(
+        new RowKey.Count(row.getString(2), row.getInt(3)),
+        new Counts(row.getLong(4), row.getLong(5), row.getLong(6), measures(row.getString(7))),
+        Counts.of(measures(row.getString(8))),
+        tags == null ? List.of() : new JsonArray(tags).stream().map(String.class::cast).toList(),
+        row.getLong(10));
+  }
+
+  static Row.Liked liked(ResultSet row) throws SQLException {
+    return new Row.Liked(
+        RowKey.Pair.of(row.getBytes(2)),
+        row.getString(3),
+        row.getString(4),
+        row.getString(5),
+        new Place(row.getLong(6), row.getLong(7)),
+        row.getLong(8),
+        row.getLong(9));
+  }
+
+  /** Sorted, so that equal counts are equal text and fire no trigger. */
+  private static @Nullable String json(Map<String, Long> measures) {
+    return measures.isEmpty()
+        ? null
+        : new JsonObject(new TreeMap<String, Object>(measures)).encode();
+  }
+
+  private static Map<String, Long> measures(@Nullable String json) {
+    if (json == null) {
+      return Map.of();
+    }
+    return new JsonObject(json)
+        .stream()
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    Map.Entry::getKey, measure -> ((Number) measure.getValue()).longValue()));
+  }
+}

@@ -1,0 +1,198 @@
+package dev.tally.sqlite;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.counter.Store;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConfig;
+
+/** One connection, and the one thread that uses it. */
+final class Database {
+  @FunctionalInterface
+  interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  @FunctionalInterface
+  interface Mapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final Context context;
+  private final Connection connection;
+  private final ExecutorService thread;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  Database(Context context, Path file, String name, int cacheMegabytes) throws SQLException {
+    this.context = context;
+    SQLiteConfig config = new SQLiteConfig();
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setCacheSize(-1024 * cacheMegabytes);
+    config.setJournalSizeLimit(64 << 20);
+    config.setBusyTimeout(1000);
+    config.setGetGeneratedKeys(false);
+    // As a URI, a folder may have a question mark in its name.
+    connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+    thread = Executors.newSingleThreadExecutor(task -> new Thread(task, "tally-sqlite-" + name));
+  }
+
+  /** Creates the tables of a new file, and refuses the file of a newer Tally. */
+  void prepare(Supplier<String> schema) throws SQLException {
+    int format = list("PRAGMA user_version", row -> row.getInt(1)).get(0);
+    Store.requireFormat(format);
+    if (format == 0) {
+      try (Statement script = connection.createStatement()) {
+        script.executeUpdate(
+            "BEGIN;" + schema.get() + "PRAGMA user_version = " + Store.FORMAT + "; COMMIT;");
+      }
+    }
+  }
+
+  /** Runs the work on this connection's thread, and completes on the context. */
+  <T> Future<T> run(Work<T> work) {
+    Promise<T> promise = Promise.promise();
+    if (thread.isShutdown()) {
+      return failedFuture("the store is closed");
+    }
+    thread.execute(
+        () -> {
+          try {
+            T result = work.run();
+            context.runOnContext(turn -> promise.complete(result));
+          } catch (SQLException | RuntimeException e) {
+            forgetStatements(e);
+            context.runOnContext(turn -> promise.fail(e));
+          }
+        });
+    return promise.future();
+  }
+
+  <T> Future<T> runInTransaction(Work<T> work) {
+    return run(() -> transaction(work));
+  }
+
+  <T> T transaction(Work<T> work) throws SQLException {
+    update("BEGIN");
+    try {
+      T result = work.run();
+      update("COMMIT");
+      return result;
+    } catch (SQLException | RuntimeException e) {
+      forgetStatements(e);
+      try {
+        update("ROLLBACK");
+      } catch (SQLException alreadyRolledBack) {
+        e.addSuppressed(alreadyRolledBack);
+      }
+      throw e;
+    }
+  }
+
+  /** The driver finalises a statement that fails, so none can be trusted afterwards. */
+  private void forgetStatements(Exception cause) {
+    for (PreparedStatement statement : statements.values()) {
+      try {
+        statement.close();
+      } catch (SQLException e) {
+        cause.addSuppressed(e);
+      }
+    }
+    statements.clear();
+  }
+
+  int update(String sql, @Nullable Object... values) throws SQLException {
+    return bind(sql, values).executeUpdate();
+  }
+
+  /** Runs one statement for each item. */
+  <T> void updateAll(String sql, List<T> items, Function<T, @Nullable Object[]> values)
+      throws SQLException {
+    for (T item : items) {
+      bind(sql, values.apply(item)).addBatch();
+    }
+    if (!items.isEmpty()) {
+      statement(sql).executeBatch();
+    }
+  }
+
+  <T> List<T> list(String sql, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
+    List<T> items = new ArrayList<>();
+    try (ResultSet rows = query(sql, values)) {
+      while (rows.next()) {
+        items.add(mapper.map(rows));
+      }
+    }
+    return items;
+  }
+
+  ResultSet query(String sql, @Nullable Object... values) throws SQLException {
+    return bind(sql, values).executeQuery();
+  }
+
+  /** Interrupts the work when it has run this long. */
+  <T> T within(Duration limit, Work<T> work) throws SQLException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    ProgressHandler.setHandler(
+        connection,
+        100_000,
+        new ProgressHandler() {
+          @Override
+          protected int progress() {
+            return System.nanoTime() - deadline > 0 || thread.isShutdown() ? 1 : 0;
+          }
+        });
+    try {
+      return work.run();
+    } finally {
+      ProgressHandler.clearHandler(connection);
+    }
+  }
+
+  Future<?> close() {
+    Future<?> closed =
+        run(
+            () -> {
+              connection.close();
+              return true;
+            });
+    thread.shutdown();
+    return closed;
+  }
+
+  private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    PreparedStatement statement = statement(sql);
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement;
+  }
+
+  private PreparedStatement statement(String sql) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+    }
+    return statement;
+  }
+}

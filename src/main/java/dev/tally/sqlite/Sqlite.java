@@ -1,0 +1,84 @@
+package dev.tally.sqlite;
+
+import static io.vertx.core.Future.failedFuture;
+
+import com.google.common.collect.Lists;
+import dev.tally.counter.Sequence;
+import dev.tally.counter.Stores;
+import dev.tally.model.Bundled;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Opens the embedded store: two files, so that a flush never blocks an append. */
+public final class Sqlite {
+  private Sqlite() {}
+
+  /** Call it on the context where the stores' futures should complete. */
+  public static Future<Stores> open(Vertx vertx, Path folder) {
+    Context context = vertx.getOrCreateContext();
+    List<Supplier<Future<?>>> closers = new ArrayList<>();
+    Supplier<Future<?>> closer =
+        () -> Sequence.each(Lists.reverse(closers), close -> close.get().otherwiseEmpty());
+    return context
+        .executeBlocking(() -> open(context, folder, closers, closer), false)
+        .recover(
+            failure -> {
+              String cause =
+                  failure instanceof IOException ? failure.toString() : failure.getMessage();
+              return closer
+                  .get()
+                  .transform(
+                      closed ->
+                          failedFuture(
+                              new IllegalStateException(
+                                  "cannot open the data folder " + folder + ": " + cause,
+                                  failure)));
+            });
+  }
+
+  private static Stores open(
+      Context context, Path folder, List<Supplier<Future<?>>> closers, Supplier<Future<?>> closer)
+      throws IOException, SQLException {
+    FolderLock lock = new FolderLock(folder);
+    closers.add(lock::release);
+    Opener opener =
+        (file, name, cacheMegabytes) -> {
+          Database database = new Database(context, folder.resolve(file), name, cacheMegabytes);
+          closers.add(database::close);
+          return database;
+        };
+    Database writer = opener.open("store.db", "writer", 64);
+    writer.prepare(Sqlite::storeSchema);
+    Database journal = opener.open("journal.db", "journal", 4);
+    journal.prepare(() -> Bundled.text(Sqlite.class, "journal.sql"));
+    MarkLog marks =
+        new MarkLog(journal, Runtime.getRuntime().maxMemory() / 3 / MarkTable.BYTES_PER_MARK);
+    // Three readers, so that a long sum delays no list, and no list delays a like.
+    Database lookups = opener.open("store.db", "lookups", 32);
+    Database scans = opener.open("store.db", "scans", 16);
+    Database sums = opener.open("store.db", "sums", 16);
+    return new Stores(
+        space -> new SqliteJournal(journal, marks, space),
+        new SqliteStore(writer, lookups, scans),
+        new SqliteIndexes(scans, sums),
+        closer);
+  }
+
+  private static String storeSchema() {
+    String counts = Bundled.text(Sqlite.class, "counts.sql");
+    return counts.replace("{table}", "contents")
+        + counts.replace("{table}", "days")
+        + Bundled.text(Sqlite.class, "store.sql");
+  }
+
+  private interface Opener {
+    Database open(String file, String name, int cacheMegabytes) throws SQLException;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tally.sqlite;
+
+import dev.tally.counter.Journal;
+import dev.tally.counter.Sequence;
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A journal in SQLite. An append is one transaction, synced before it is answered. */
+final class SqliteJournal implements Journal {
+  private static final int PAGE_BYTES = 4 << 20;
+  private static final int PAGE_ENTRIES = 4096;
+
+  /** Kept in memory, so that a current cursor costs no query. */
+  private record State(long first, Cursor last, long fence) {}
+
+  private final Database database;
+  private final MarkLog marks;
+  private final String space;
+  private @Nullable State state;
+
+  SqliteJournal(Database database, MarkLog marks, String space) {
+    this.database = database;
+    this.marks = marks;
+    this.space = space;
+  }
+
+  @Override
+  public Future<Long> open(long id, byte[] first) {
+    return database.run(
+        () -> {
+          state = database.transaction(() -> load(id, first));
+          return state.last().epoch();
+        });
+  }
+
+  private State load(long id, byte[] first) throws SQLException {
+    if (database.update("INSERT OR IGNORE INTO journals VALUES (?, ?)", space, id) == 1) {
+      insert(1, id, first, new byte[0]);
+    }
+    String sql =
+        """
+        SELECT (SELECT min(seq) FROM entries WHERE space = ?1), epoch, seq, id
+        FROM journals JOIN entries USING (space) WHERE space = ?1 ORDER BY seq DESC LIMIT 1""";
+    return database
+        .list(
+            sql,
+            row ->
+                new State(
+                    row.getLong(1),
+                    new Cursor(row.getLong(2), row.getLong(3), row.getLong(4)),
+                    row.getLong(3)),
+            space)
+        .get(0);
+  }
+
+  @Override
+  public Future<Reply> read(Cursor cursor) {
+    return database.run(() -> after(cursor));
+  }
+
+  private Reply after(Cursor cursor) throws SQLException {
+    if (state == null || cursor.epoch() != state.last().epoch()) {
+      return Break.LOST;
+    } else if (cursor.equals(state.last())) {
+      return new Page(List.of(), false, null);
+    } else if (cursor.seq() != 0 && cursor.seq() < state.first()) {
+      return Break.TRIMMED;
+    }
+    List<Logged> entries = new ArrayList<>();
+    try (ResultSet rows =
+        database.query(
+            "SELECT seq, id, body, report FROM entries WHERE space = ? AND seq >= ? ORDER BY seq",
+            space,
+            cursor.seq())) {
+      if (cursor.seq() != 0 && !(rows.next() && rows.getLong(2) == cursor.id())) {
+        return Break.LOST;
+      }
+      for (int bytes = 0; bytes < PAGE_BYTES && entries.size() < PAGE_ENTRIES && rows.next(); ) {
+        Logged logged =
+            new Logged(rows.getLong(1), rows.getLong(2), rows.getBytes(3), rows.getBytes(4));
+        entries.add(logged);
+        bytes += logged.body().length;
+      }
+    }
+    return new Page(entries, entries.get(entries.size() - 1).seq() < state.last().seq(), null);
+  }
+
+  @Override
+  public Future<Reply> append(Cursor cursor, Draft draft) {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(draft.millisLeft());
+    return database.run(
+        () -> {
+          Reply reply = after(cursor);
+          if (state == null
+              || !(reply instanceof Page page)
+              || page.more()
+              || System.nanoTime() - deadline > 0
+              || (draft.fence() != Fence.IGNORE && cursor.seq() < state.fence())) {
+            return reply;
+          }
+          return new Page(page.entries(), false, commit(state, draft));
+        });
+  }
+
+  private byte[] commit(State before, Draft draft) {
+    long seq = before.last().seq() + 1;
+    MarkLog.Trial trial = marks.new Trial(space, draft.marks());
+    try {
+      byte[] report =
+          database.transaction(
+              () -> {
+                byte[] tested = trial.run();
+                insert(seq, draft.id(), draft.body(), tested);
+                if (draft.trimTo() > before.first()) {
+                  database.update(
+                      "DELETE FROM entries WHERE space = ? AND seq < ?", space, draft.trimTo());
+                }
+                return tested;
+              });
+      state =
+          new State(
+              Math.max(before.first(), draft.trimTo()),
+              new Cursor(before.last().epoch(), seq, draft.id()),
+              draft.fence() == Fence.RAISE ? seq : before.fence());
+      return report;
+    } catch (SQLException e) {
+      trial.undo();
+      throw Problem.unavailable("the journal cannot be written: " + e.getMessage());
+    }
+  }
+
+  private void insert(long seq, long id, byte[] body, byte[] report) throws SQLException {
+    database.update("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", space, seq, id, body, report);
+  }
+
+  @Override
+  public Future<Void> expire(long now) {
+    return Sequence.repeat(
+        () ->
+            database.run(
+                () -> {
+                  marks.drop(space, now);
+                  return marks.sweep();
+                }));
+  }
+
+  @Override
+  public Future<Void> wipe() {
+    return expire(Long.MAX_VALUE)
+        .compose(
+            expired ->
+                database.runInTransaction(
+                    () -> {
+                      state = null;
+                      database.update("DELETE FROM entries WHERE space = ?", space);
+                      return database.update("DELETE FROM journals WHERE space = ?", space);
+                    }))
+        .mapEmpty();
+  }
+
+  @Override
+  public boolean isShared() {
+    return false;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.tally.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.tally.counter.Head;
+import dev.tally.counter.Indexes.Table;
+import dev.tally.counter.Store;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The store in SQLite. */
+final class SqliteStore implements Store {
+  /** Larger reads are a flush's or an import's, and would delay single likes. */
+  private static final int MAX_QUICK_KEYS = 1000;
+
+  private static final Map<Table, String> SELECTS =
+      Maps.toMap(
+          List.of(Table.values()),
+          table ->
+              "SELECT * FROM %s WHERE space = ? AND %s = %s"
+                  .formatted(
+                      Columns.name(table), Columns.key(table), Columns.keyParameters(table)));
+
+  private final Database writer;
+  private final Database lookups;
+  private final Database scans;
+
+  SqliteStore(Database writer, Database lookups, Database scans) {
+    this.writer = writer;
+    this.lookups = lookups;
+    this.scans = scans;
+  }
+
+  @Override
+  public Future<Head> head(String space, Head initial) {
+    return writer.run(
+        () -> {
+          List<byte[]> stored =
+              writer.list("SELECT head FROM heads WHERE space = ?", row -> row.getBytes(1), space);
+          if (!stored.isEmpty()) {
+            return Head.decode(stored.get(0));
+          }
+          writer.update(
+              "INSERT INTO heads VALUES (?, ?, ?)", space, initial.version(), initial.encode());
+          return initial;
+        });
+  }
+
+  @Override
+  public Future<Boolean> swap(String space, Head next) {
+    String sql = "UPDATE heads SET version = ?2, head = ?3 WHERE space = ?1 AND version = ?2 - 1";
+    return writer.run(() -> writer.update(sql, space, next.version(), next.encode()) == 1);
+  }
+
+  @Override
+  public Future<List<String>> spaces() {
+    return scans.run(
+        () -> scans.list("SELECT space FROM heads ORDER BY space", row -> row.getString(1)));
+  }
+
+  @Override
+  public Future<Void> putChunk(String space, Chunk chunk, byte[] bytes) {
+    return writer
+        .run(
+            () ->
+                writer.update(
+                    "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)",
+                    space,
+                    chunk.upTo(),
+                    chunk.record(),
+                    chunk.index(),
+                    bytes))
+        .mapEmpty();
+  }
+
+  @Override
+  public Future<Optional<byte[]>> getChunk(String space, Chunk chunk) {
+    String sql =
+        "SELECT bytes FROM chunks WHERE space = ? AND up_to = ? AND record = ? AND part = ?";
+    return writer.run(
+        () ->
+            writer
+                .list(
+                    sql, row -> row.getBytes(1), space, chunk.upTo(), chunk.record(), chunk.index())
+                .stream()
+                .findAny());
+  }
+
+  @Override
+  public Future<Void> dropChunks(String space, long upTo) {
+    return writer
+        .run(() -> writer.update("DELETE FROM chunks WHERE space = ? AND up_to <= ?", space, upTo))
+        .mapEmpty();
+  }
+
+  @Override
+  public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
+    Database reader = keys.size() <= MAX_QUICK_KEYS ? lookups : scans;
+    return reader.runInTransaction(
+        () -> {
+          List<Row> found = new ArrayList<>();
+          for (RowKey key : keys) {
+            Table table = Table.of(key);
+            try (ResultSet row =
+                reader.query(requireNonNull(SELECTS.get(table)), Columns.keyValues(space, key))) {
+              if (row.next()) {
+                found.add(Columns.read(table, row));
+              }
+            }
+          }
+          return found;
+        });
+  }
+
+  @Override
+  public Future<Void> apply(String space, List<Put> puts) {
+    return writer
+        .runInTransaction(
+            () -> {
+              for (var table :
+                  puts.stream()
+                      .collect(Collectors.groupingBy(put -> Table.of(put.row().key())))
+                      .entrySet()) {
+                writer.updateAll(
+                    Columns.upsert(table.getKey()),
+                    table.getValue(),
+                    put -> Columns.values(space, put.row()));
+              }
+              return true;
+            })
+        .mapEmpty();
+  }
+}

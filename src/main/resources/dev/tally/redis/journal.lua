@@ -1,0 +1,94 @@
+-- Returns the entries after a cursor and, given a draft, tests its marks and appends it.
+-- The first line, with the flags, is added by the caller.
+--
+-- KEYS: state, entries, expiries, then the draft's tables of marks
+-- ARGV: 1 epoch, 2 seq, 3 id (the cursor); for a draft also 4 id, 5 body, 6 fence, 7 trimTo,
+--       8 deadline, 9 expiresAt, 10 runs, 11 rules, and from 12 the fields
+-- An entry is its id (8 bytes), its report's length (4), the report and the body.
+-- The reply is {status, time, first seq, more, report, entry...}.
+local READ, APPENDED, TRIMMED, LOST = 0, 1, 2, 3
+local ABSENT, REPLACED, KEPT, SKIPPED = 0, 1, 2, 3
+local PAGE_BYTES, PAGE_ENTRIES, MAX_MARKS, ONLY_LOOK = 4194304, 4096, 500000000, '\255\255\255\255'
+
+local state, entries, expiries = KEYS[1], KEYS[2], KEYS[3]
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local epoch, first, last, lastId, fence =
+  unpack(redis.call('HMGET', state, 'epoch', 'first', 'last', 'lastId', 'fence'))
+if epoch ~= ARGV[1] then return {LOST, now} end
+first, last = tonumber(first), tonumber(last)
+if redis.call('LLEN', entries) ~= last - first + 1 then return {LOST, now} end
+
+local seq = tonumber(ARGV[2])
+if seq == 0 then
+  seq = first - 1
+elseif seq < first then
+  return {TRIMMED, now}
+elseif seq > last
+    or ARGV[3] ~= (seq == last and lastId or redis.call('LINDEX', entries, seq - last - 1):sub(1, 8)) then
+  return {LOST, now}
+end
+
+local reply, seen, bytes = {READ, now, seq + 1, 0, ''}, seq, 0
+while seen < last and bytes < PAGE_BYTES and seen - seq < PAGE_ENTRIES do
+  for _, entry in ipairs(redis.call('LRANGE', entries, seen - last, math.min(seen - last + 15, -1))) do
+    reply[#reply + 1], seen, bytes = entry, seen + 1, bytes + #entry
+  end
+end
+if seen < last then
+  reply[4] = 1
+  return reply
+end
+if not ARGV[4] or now > tonumber(ARGV[8]) or (ARGV[6] ~= 'IGNORE' and seq < tonumber(fence)) then
+  return reply
+end
+
+-- A script has no rollback, so everything that can refuse comes before the first write.
+for i = 4, #KEYS do
+  if redis.call('HLEN', KEYS[i]) >= MAX_MARKS then
+    return redis.error_reply('FULL a table holds ' .. MAX_MARKS .. ' marks')
+  end
+end
+
+-- A run is some marks of one table with no field twice: one HMGET and one HSET.
+-- A rule is the value, floor and gate that some consecutive marks share.
+local argv, runs, rules = ARGV, ARGV[10], ARGV[11]
+local report, parts, renewed, done, runAt, ruleAt, left = {}, {}, {}, 0, 1, 1, 0
+local key, count, value, floor, gate
+while runAt <= #runs do
+  key, count, runAt = struct.unpack('>i4i4', runs, runAt)
+  key = KEYS[key]
+  local had = redis.call('HMGET', key, unpack(argv, 12 + done, 11 + done + count))
+  local changes, size = {}, 0
+  for i = 1, count do
+    if left == 0 then left, value, floor, gate, ruleAt = struct.unpack('>i4c4i4i4', rules, ruleAt) end
+    left = left - 1
+    local outcome = ABSENT
+    if gate >= 0 and report[gate + 1] ~= ABSENT then
+      outcome = SKIPPED
+    elseif had[i] then
+      outcome = struct.unpack('>i4', had[i]) <= floor and REPLACED or KEPT
+    end
+    if outcome <= REPLACED and value ~= ONLY_LOOK then
+      changes[size + 1], changes[size + 2], size = argv[11 + done + i], value, size + 2
+    end
+    report[done + i] = outcome
+  end
+  if size > 0 then redis.call('HSET', key, unpack(changes, 1, size)) end
+  if value ~= ONLY_LOOK and not renewed[key] then
+    renewed[key] = redis.call('ZADD', expiries, 'GT', ARGV[9], key)
+  end
+  parts[#parts + 1] = string.char(unpack(report, done + 1, done + count))
+  done = done + count
+end
+
+reply[1], reply[5] = APPENDED, table.concat(parts)
+redis.call('RPUSH', entries, ARGV[4] .. struct.pack('>i4', done) .. reply[5] .. ARGV[5])
+local trimTo = tonumber(ARGV[7])
+if trimTo > first then
+  redis.call('LTRIM', entries, trimTo - first, -1)
+  first = trimTo
+end
+redis.call('HSET', state, 'first', first, 'last', last + 1, 'lastId', ARGV[4],
+  'fence', ARGV[6] == 'RAISE' and last + 1 or fence)
+return reply

@@ -1,0 +1,11 @@
+#!lua flags=allow-oom
+-- Creates the journal unless it is there whole. KEYS: state, entries. ARGV: an id, the first entry.
+local state, entries = KEYS[1], KEYS[2]
+local epoch, first, last = unpack(redis.call('HMGET', state, 'epoch', 'first', 'last'))
+if not epoch or redis.call('LLEN', entries) ~= last - first + 1 then
+  epoch = ARGV[1]
+  redis.call('UNLINK', entries)
+  redis.call('RPUSH', entries, epoch .. struct.pack('>i4', 0) .. ARGV[2])
+  redis.call('HSET', state, 'epoch', epoch, 'first', 1, 'last', 1, 'lastId', epoch, 'fence', 1)
+end
+return epoch
