@@ -1,0 +1,143 @@
+package dev.tally;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.api.Api;
+import dev.tally.bus.BusVerticle;
+import dev.tally.config.ApiKey;
+import dev.tally.config.Backend;
+import dev.tally.config.Settings;
+import dev.tally.config.SpaceSettings;
+import dev.tally.counter.CounterVerticle;
+import dev.tally.counter.Courier;
+import dev.tally.counter.FlushTimer;
+import dev.tally.counter.Stores;
+import dev.tally.http.HttpVerticle;
+import dev.tally.http.Mount;
+import dev.tally.http.Web;
+import dev.tally.model.Space;
+import dev.tally.mongo.Mongo;
+import dev.tally.redis.RedisJournal;
+import dev.tally.redis.RedisLink;
+import dev.tally.sqlite.Sqlite;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Context;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
+/**
+ * Tally as one verticle. Its deployment's config has the shape of the YAML file, and {@code
+ * "http":false} leaves out the server.
+ */
+public final class TallyVerticle extends VerticleBase {
+  private static final AtomicInteger FREE_PORTS = new AtomicInteger();
+
+  private final InstantSource clock;
+  private final FlushTimer timer;
+  private final boolean bus;
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final List<HttpVerticle> servers = new CopyOnWriteArrayList<>();
+
+  public TallyVerticle() {
+    this(InstantSource.system());
+  }
+
+  /** With the clock that days and cooldowns follow, such as one that a test moves. */
+  public TallyVerticle(InstantSource clock) {
+    this(clock, FlushTimer.PERIODIC, true);
+  }
+
+  /**
+   * @param bus whether to serve sibling verticles, which the runnable jar has none of
+   */
+  public TallyVerticle(InstantSource clock, FlushTimer timer, boolean bus) {
+    this.clock = clock;
+    this.timer = timer;
+    this.bus = bus;
+  }
+
+  /** The port that it listens on, once it is deployed with a server. */
+  public int port() {
+    return servers.get(0).actualPort();
+  }
+
+  /** The transports are children of the counter verticle, so they stop before its last flush. */
+  @Override
+  public Future<?> start() {
+    Settings settings = Settings.read(config());
+    List<Space> spaces = settings.spaces().values().stream().map(SpaceSettings::space).toList();
+    return vertx.deployVerticle(
+        new CounterVerticle(
+            new CounterVerticle.Setup(
+                spaces,
+                owner -> open(owner, settings.backend()),
+                settings.flushInterval(),
+                timer,
+                clock,
+                registry),
+            couriers -> deployTransports(new Api(settings, clock), couriers)));
+  }
+
+  private static Future<Stores> open(Vertx vertx, Backend backend) {
+    if (backend instanceof Backend.Embedded embedded) {
+      return Sqlite.open(vertx, embedded.folder());
+    }
+    Backend.Servers servers = (Backend.Servers) backend;
+    RedisLink redis = new RedisLink(vertx, servers);
+    return Mongo.open(vertx, servers.mongoUrl())
+        .map(
+            mongo ->
+                new Stores(
+                    space -> new RedisJournal(redis, mongo.id(), space),
+                    mongo.store(),
+                    mongo.indexes(),
+                    () -> Future.join(redis.close(), mongo.closer().get())));
+  }
+
+  private Future<?> deployTransports(Api api, Function<Context, Courier> couriers) {
+    Future<?> siblings =
+        bus ? vertx.deployVerticle(new BusVerticle(api, couriers)) : succeededFuture();
+    if (!api.settings().http()) {
+      return siblings;
+    }
+    return siblings
+        .compose(deployed -> vertx.executeBlocking(() -> keys(api.settings())))
+        .compose(keys -> deployHttp(Web.of(api, keys, registry), couriers));
+  }
+
+  private static List<ApiKey> keys(Settings settings) throws IOException {
+    List<ApiKey> keys = new ArrayList<>(settings.keys());
+    if (settings.makesKey() && settings.backend() instanceof Backend.Embedded embedded) {
+      keys.add(ApiKey.keptIn(embedded.folder()));
+    }
+    return keys;
+  }
+
+  private Future<?> deployHttp(Web web, Function<Context, Courier> couriers) {
+    List<Mount> mounts = List.of();
+    int port =
+        web.api().settings().port() == 0
+            ? FREE_PORTS.decrementAndGet()
+            : web.api().settings().port();
+    // One counter loop keeps up with about four loops of HTTP.
+    int instances = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+    return vertx.deployVerticle(
+        () -> {
+          HttpVerticle server = new HttpVerticle(web, couriers, mounts, port);
+          servers.add(server);
+          return server;
+        },
+        new DeploymentOptions().setInstances(instances));
+  }
+}

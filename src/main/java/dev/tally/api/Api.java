@@ -1,0 +1,60 @@
+package dev.tally.api;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.config.Settings;
+import dev.tally.counter.Courier;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import dev.tally.query.Rankings;
+import io.vertx.core.Future;
+import java.time.InstantSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What every transport calls, so that all share one validation. Any thread may use it. */
+public final class Api {
+  private static final Logger log = LoggerFactory.getLogger(Api.class);
+
+  private final Settings settings;
+  private final InstantSource clock;
+
+  /** Used by tasks only, and so on the counter verticle's thread. */
+  private final Rankings rankings = new Rankings();
+
+  public Api(Settings settings, InstantSource clock) {
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  /** Checks the fields here, and sends the work to the counter verticle. */
+  public Future<? extends Answer> call(Courier courier, Operation operation, Fields fields) {
+    try {
+      Space space = settings.space(fields.text("space")).space();
+      return courier.send(operation.read(new Input(this, fields, space, clock.millis())));
+    } catch (RuntimeException e) {
+      return failedFuture(e);
+    }
+  }
+
+  /** What to tell the caller of a failure. One that is no refusal is a bug, and is logged. */
+  public static Problem problem(Throwable failure) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    }
+    log.error("A request failed unexpectedly", failure);
+    return new Problem(500, "an unexpected error; the service's log has the cause");
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+
+  Rankings rankings() {
+    return rankings;
+  }
+}

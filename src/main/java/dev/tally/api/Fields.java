@@ -1,0 +1,153 @@
+package dev.tally.api;
+
+import com.google.common.base.Ascii;
+import com.google.common.primitives.Longs;
+import dev.tally.model.Problem;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation's parameters, from a path, a query, a JSON body or a message. A value is text, a
+ * number, a boolean, a list or more fields. Every getter's refusal names the field.
+ */
+public final class Fields {
+  /** Names and values in turn: there are so few that a search beats a map. */
+  private Object[] slots = new Object[8];
+
+  private int size;
+
+  /** A null is the same as no value. Of several values with one name, the first is the value. */
+  public Fields add(String name, @Nullable Object value) {
+    if (value != null) {
+      if (size == slots.length) {
+        slots = Arrays.copyOf(slots, 2 * size);
+      }
+      slots[size++] = name;
+      slots[size++] = value;
+    }
+    return this;
+  }
+
+  public Fields addAll(Fields more) {
+    more.forEach(this::add);
+    return this;
+  }
+
+  public void forEach(BiConsumer<String, Object> each) {
+    for (int i = 0; i < size; i += 2) {
+      each.accept((String) slots[i], slots[i + 1]);
+    }
+  }
+
+  public boolean has(String name) {
+    return value(name) != null;
+  }
+
+  @Nullable Object value(String name) {
+    for (int i = 0; i < size; i += 2) {
+      if (name.equals(slots[i])) {
+        return slots[i + 1];
+      }
+    }
+    return null;
+  }
+
+  /** An integer is the same text as its digits. */
+  public @Nullable String text(String name) {
+    Object value = value(name);
+    return value == null ? null : text(name, value);
+  }
+
+  public String requiredText(String name) {
+    String text = text(name);
+    if (text == null) {
+      throw Problem.invalid(name + " is required");
+    }
+    return text;
+  }
+
+  /** For a parameter that a form or a template may leave empty. */
+  public @Nullable String filledText(String name) {
+    String text = text(name);
+    return text == null || text.isEmpty() ? null : text;
+  }
+
+  public long number(String name, long fallback, long min, long max) {
+    Object value = value(name);
+    if (value == null) {
+      return fallback;
+    }
+    Long number = isText(value) ? Longs.tryParse(value.toString()) : null;
+    if (number == null || number < min || number > max) {
+      throw Problem.invalid(name + " must be a whole number from " + min + " to " + max);
+    }
+    return number;
+  }
+
+  public boolean flag(String name) {
+    String value = String.valueOf(Objects.requireNonNullElse(value(name), false));
+    if (!value.equals("true") && !value.equals("false")) {
+      throw Problem.invalid(name + " must be true or false");
+    }
+    return value.equals("true");
+  }
+
+  List<?> list(String name) {
+    if (!(value(name) instanceof List<?> list)) {
+      throw Problem.invalid(name + " is required, and must be a list");
+    }
+    return list;
+  }
+
+  /** Every value of a repeated parameter, or the items of a list. */
+  public List<String> texts(String name) {
+    List<String> texts = new ArrayList<>();
+    for (int i = 0; i < size; i += 2) {
+      if (name.equals(slots[i])) {
+        for (Object item : slots[i + 1] instanceof List<?> list ? list : List.of(slots[i + 1])) {
+          texts.add(text(name, item));
+        }
+      }
+    }
+    return texts;
+  }
+
+  /** A misspelt field would otherwise be counted as if it were absent. */
+  public void refuseOthers(Set<String> known) {
+    for (int i = 0; i < size; i += 2) {
+      if (!known.contains((String) slots[i])) {
+        String name = Ascii.truncate((String) slots[i], 40, "...");
+        throw Problem.invalid(
+            name + " is not a field here; known are " + String.join(", ", new TreeSet<>(known)));
+      }
+    }
+  }
+
+  static Fields object(String name, @Nullable Object value) {
+    if (!(value instanceof Fields fields)) {
+      throw Problem.invalid(name + " must be a JSON object");
+    }
+    return fields;
+  }
+
+  private static String text(String name, @Nullable Object value) {
+    if (value == null || !isText(value)) {
+      throw Problem.invalid(name + " must be text or an integer");
+    }
+    return value.toString();
+  }
+
+  private static boolean isText(Object value) {
+    return value instanceof String
+        || value instanceof Long
+        || value instanceof Integer
+        || value instanceof BigInteger;
+  }
+}

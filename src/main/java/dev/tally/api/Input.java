@@ -1,0 +1,161 @@
+package dev.tally.api;
+
+import com.google.common.primitives.Doubles;
+import dev.tally.counter.Indexes;
+import dev.tally.model.Counts;
+import dev.tally.model.Event;
+import dev.tally.model.Ids;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's fields, read by its space's rules.
+ *
+ * @param now the clock's time, in epoch milliseconds
+ */
+record Input(Api api, Fields fields, Space space, long now) {
+  private static final int MAX_KEY_BYTES = 256;
+  private static final int MAX_AGENT_CHARS = 2048;
+  private static final int MAX_TAGS = 16;
+  private static final int MAX_TAG_BYTES = 128;
+  private static final long MAX_AHEAD_MILLIS = 60_000;
+
+  /** As seconds this is in the year 5138, and as milliseconds in 1973. */
+  private static final double LEAST_MILLIS = 1e11;
+
+  Input within(Fields item) {
+    return new Input(api, item, space, now);
+  }
+
+  /** A route calls it id, and an event content. */
+  String content() {
+    return content(fields.has("id") ? "id" : "content");
+  }
+
+  String content(String name) {
+    return Ids.content(space, name, fields.requiredText(name));
+  }
+
+  @Nullable String user() {
+    String user = fields.text("user");
+    return user == null ? null : Ids.user("user", user);
+  }
+
+  String requiredUser() {
+    return Ids.user("user", fields.requiredText("user"));
+  }
+
+  String kind() {
+    return kind("kind", Objects.requireNonNullElse(fields.text("kind"), Counts.LIKE));
+  }
+
+  /** The space's own string, so that events share it. */
+  String kind(String name, String kind) {
+    int index = space.kinds().indexOf(kind);
+    if (index < 0) {
+      throw Problem.invalid(
+          name + " must be one of this space's kinds: " + String.join(", ", space.kinds()));
+    }
+    return space.kinds().get(index);
+  }
+
+  Event view() {
+    String ip = fields.filledText("ip");
+    String agent = Objects.requireNonNullElse(fields.text("agent"), "");
+    if (agent.length() > MAX_AGENT_CHARS) {
+      throw Problem.invalid("agent must be at most " + MAX_AGENT_CHARS + " characters");
+    }
+    return Event.view(
+        content(), user(), ip == null ? null : Ids.user("ip", ip), agent, at(), key());
+  }
+
+  Event.Wish wish(boolean liked) {
+    return new Event.Wish(content(), requiredUser(), kind(), liked, at(), key());
+  }
+
+  Event event() {
+    return switch (fields.requiredText("type")) {
+      case "view" -> view();
+      case "like" -> wish(true);
+      case "unlike" -> wish(false);
+      default -> throw Problem.invalid("type must be view, like or unlike");
+    };
+  }
+
+  private @Nullable String key() {
+    String key = fields.text("key");
+    return key == null ? null : Ids.text("key", key, MAX_KEY_BYTES);
+  }
+
+  private long at() {
+    Object value = fields.value("at");
+    if (value == null) {
+      return Event.UNDATED;
+    }
+    long at = millis(value);
+    if (at < 0 || at > now + MAX_AHEAD_MILLIS) {
+      throw Problem.invalid("at must be from 1970 to at most a minute ahead");
+    }
+    return at;
+  }
+
+  private static long millis(Object value) {
+    Object time =
+        value instanceof String text && text.indexOf(':') < 0 ? Doubles.tryParse(text) : value;
+    if (time instanceof Number number && !Double.isNaN(number.doubleValue())) {
+      return number.doubleValue() < LEAST_MILLIS
+          ? Math.round(number.doubleValue() * 1000)
+          : number.longValue();
+    }
+    try {
+      return OffsetDateTime.parse(value.toString()).toInstant().toEpochMilli();
+    } catch (DateTimeException | ArithmeticException e) {
+      throw Problem.invalid(
+          "at must be RFC 3339, such as 2027-01-02T09:00:00Z, or epoch seconds or milliseconds");
+    }
+  }
+
+  int today() {
+    return space.dayOf(now);
+  }
+
+  /** An epoch day. */
+  int day(String name, int fallback) {
+    String text = fields.filledText(name);
+    if (text == null) {
+      return fallback;
+    }
+    Problem invalid =
+        Problem.invalid(name + " must be a date from 1970 to 9999, such as 2027-01-02");
+    try {
+      long day = LocalDate.parse(text).toEpochDay();
+      if (day < Indexes.FIRST_DAY || day > Indexes.LAST_DAY) {
+        throw invalid;
+      }
+      return (int) day;
+    } catch (DateTimeException e) {
+      throw invalid;
+    }
+  }
+
+  int limit() {
+    return (int) fields.number("limit", 50, 1, 1000);
+  }
+
+  List<String> tags() {
+    if (fields.list("tags").size() > MAX_TAGS) {
+      throw Problem.invalid("tags must be at most " + MAX_TAGS);
+    }
+    return fields.texts("tags").stream().map(tag -> tag("tags", tag)).distinct().toList();
+  }
+
+  static String tag(String name, String tag) {
+    return Ids.text(name, tag, MAX_TAG_BYTES);
+  }
+}

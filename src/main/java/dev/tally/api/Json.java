@@ -1,0 +1,100 @@
+package dev.tally.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tally.model.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The edge where JSON becomes fields, and answers become JSON. */
+public final class Json {
+  public static final int MAX_ITEMS = 10_000;
+
+  private static final int MAX_DEPTH = 5;
+  private static final int MAX_VALUES = 50 * MAX_ITEMS;
+
+  private static final JsonFactory FACTORY = new JsonFactory();
+
+  /** Not Vert.x's shared mapper, which the application around Tally may have configured. */
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+
+  private final JsonParser parser;
+  private int values;
+
+  private Json(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  public static byte[] write(Object answer) {
+    try {
+      return MAPPER.writeValueAsBytes(answer);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Fields read(byte[] json) {
+    try (JsonParser parser = FACTORY.createParser(json)) {
+      Fields fields =
+          Fields.object("the body", new Json(parser).value("the body", parser.nextToken(), 0));
+      if (parser.nextToken() != null) {
+        throw Problem.invalid("the body must be one JSON object, with nothing after it");
+      }
+      return fields;
+    } catch (JsonProcessingException e) {
+      throw Problem.invalid(
+          "the body is not valid JSON: "
+              + e.getOriginalMessage().replaceFirst("(?s) \\(start marker.*", ""));
+    } catch (IOException e) {
+      throw Problem.invalid("the body is not valid JSON: " + e.getMessage());
+    }
+  }
+
+  private @Nullable Object value(String name, @Nullable JsonToken token, int depth)
+      throws IOException {
+    if (depth > MAX_DEPTH) {
+      throw Problem.invalid("the body must not nest deeper than " + MAX_DEPTH + " levels");
+    } else if (++values > MAX_VALUES) {
+      throw new Problem(413, "the body must hold at most " + MAX_VALUES + " values");
+    } else if (token == null) {
+      return null;
+    }
+    return switch (token) {
+      case START_OBJECT -> object(depth);
+      case START_ARRAY -> list(name, depth);
+      case VALUE_STRING -> parser.getText();
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> null;
+    };
+  }
+
+  private Fields object(int depth) throws IOException {
+    Fields fields = new Fields();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      fields.add(name, value(name, parser.nextToken(), depth + 1));
+    }
+    return fields;
+  }
+
+  private List<@Nullable Object> list(String name, int depth) throws IOException {
+    List<@Nullable Object> items = new ArrayList<>();
+    for (JsonToken token = parser.nextToken();
+        token != JsonToken.END_ARRAY;
+        token = parser.nextToken()) {
+      if (items.size() == MAX_ITEMS) {
+        throw new Problem(413, name + " must hold at most " + MAX_ITEMS + " items");
+      }
+      items.add(value(name, token, depth + 1));
+    }
+    return items;
+  }
+}

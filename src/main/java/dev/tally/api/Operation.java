@@ -1,0 +1,113 @@
+package dev.tally.api;
+
+import static dev.tally.config.Scope.ADMIN;
+import static dev.tally.config.Scope.READ;
+import static dev.tally.config.Scope.WRITE;
+
+import com.google.common.base.CaseFormat;
+import dev.tally.config.Scope;
+import dev.tally.counter.Task;
+import dev.tally.model.Ids;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Every operation, once: its route, its bus address, its scope, its fields and what it does. */
+@SuppressWarnings(
+    "ImmutableEnumChecker") // The readers are stateless, and the sets are unmodifiable.
+public enum Operation {
+  VIEW(
+      "POST /v1/contents/{id}/views",
+      WRITE,
+      "id content user ip agent at key",
+      input -> Writes.view(input.space(), input.view())),
+  LIKE(
+      "PUT /v1/contents/{id}/likes/{user}",
+      WRITE,
+      "id content user kind at key",
+      input -> Writes.wish(input.space(), input.wish(true))),
+  UNLIKE(
+      "DELETE /v1/contents/{id}/likes/{user}",
+      WRITE,
+      "id content user kind at key",
+      input -> Writes.wish(input.space(), input.wish(false))),
+  CONTENT(
+      "GET /v1/contents/{id}",
+      READ,
+      "id content user",
+      input -> Reads.content(input.space(), input.content(), input.user())),
+  CONTENTS("GET /v1/contents", READ, "id ids user", Reads::contents),
+  LOOKUP("POST /v1/lookup", READ, "ids user", Reads::contents),
+  EVENTS("POST /v1/events", WRITE, "events", Writes::events),
+  LIKERS("GET /v1/contents/{id}/likes", READ, "id content kind limit cursor", Queries::likers),
+  LIKES("GET /v1/users/{user}/likes", READ, "user kind limit cursor", Queries::likes),
+  TOP("GET /v1/top", READ, "by period from to tag prefix limit offset", Queries::top),
+  TAGS("PUT /v1/contents/{id}/tags", WRITE, "id content tags", Edits::tags),
+  CONTENT_DAYS(
+      "GET /v1/contents/{id}/days",
+      READ,
+      "id content from to",
+      input -> Queries.days(input, input.content())),
+  DAYS("GET /v1/days", READ, "from to", input -> Queries.days(input, Ids.SPACE)),
+  TOTALS("GET /v1/totals", READ, "", input -> Reads.totals(input.space())),
+  CHANGES("GET /v1/changes", READ, "limit cursor", Queries::changes),
+  SPACES("GET /v1/spaces", READ, "", Reads::spaces),
+  FLUSH("POST /v1/flush", WRITE, "", Writes::flush),
+  CONTENT_BASELINE(
+      "PUT /v1/contents/{id}/baseline",
+      ADMIN,
+      "id content views visitors likes kinds date total",
+      Edits::baseline),
+  BASELINE(
+      "PUT /v1/baseline", ADMIN, "views visitors likes kinds date total", Edits::spaceBaseline),
+  MERGE("POST /v1/contents/{id}/merge", ADMIN, "id content into", Edits::merge),
+  DELETE("DELETE /v1/contents/{id}", ADMIN, "id content", Edits::delete),
+  ERASE("DELETE /v1/users/{user}", ADMIN, "user", Edits::erase),
+  PROGRESS("GET /v1/imports/{name}", ADMIN, "name", Edits::progress),
+  IMPORT(
+      "POST /v1/imports/{name}",
+      ADMIN,
+      "name from lines digest events baselines",
+      Edits::importBatch);
+
+  private final String method;
+  private final String path;
+  private final Scope scope;
+  private final Set<String> fields;
+  private final Function<Input, Task<? extends Answer>> reader;
+
+  Operation(
+      String route, Scope scope, String fields, Function<Input, Task<? extends Answer>> reader) {
+    method = route.substring(0, route.indexOf(' '));
+    path = route.substring(route.indexOf(' ') + 1);
+    this.scope = scope;
+    this.fields = Set.of((fields + " space").strip().split(" "));
+    this.reader = reader;
+  }
+
+  public String method() {
+    return method;
+  }
+
+  /** With parameters in braces, each a whole segment. */
+  public String path() {
+    return path;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  /** What a JSON body or a message may hold. */
+  public Set<String> fields() {
+    return fields;
+  }
+
+  /** The last part of its bus address, and its name in metrics. */
+  public String label() {
+    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
+  }
+
+  Task<? extends Answer> read(Input input) {
+    return reader.apply(input);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tally.api;
+
+import dev.tally.counter.Task;
+import dev.tally.model.Event;
+import dev.tally.model.Outcome;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import java.util.Set;
+
+/** Likes and views. */
+public final class Writes {
+  static final Set<String> EVENT_FIELDS =
+      Set.of("type", "content", "user", "kind", "ip", "agent", "at", "key");
+
+  private Writes() {}
+
+  public static Task<Answer.Liked> wish(Space space, Event.Wish wish) {
+    return counters ->
+        counters
+            .of(space)
+            .count(wish)
+            .map(
+                counted -> {
+                  if (counted.counts() == null) {
+                    throw Problem.unavailable("the store is away");
+                  }
+                  return new Answer.Liked(
+                      counted.outcome().liked(),
+                      counted.outcome().changed(),
+                      counted.counts().get(wish.kind()));
+                });
+  }
+
+  public static Task<Answer.Viewed> view(Space space, Event view) {
+    return counters ->
+        counters
+            .of(space)
+            .count(view)
+            .map(
+                counted -> {
+                  Answer.Result result = Answers.result(counted.outcome());
+                  return new Answer.Viewed(
+                      counted.outcome() == Outcome.COUNTED,
+                      result.reason(),
+                      counted.counts() == null ? null : counted.counts().views());
+                });
+  }
+
+  static Task<Answer.Results> events(Input input) {
+    Batch<Event> batch = new Batch<>(input, "events", EVENT_FIELDS, Input::event);
+    Space space = input.space();
+    return counters ->
+        counters
+            .of(space)
+            .count(batch.valid())
+            .map(
+                outcomes ->
+                    new Answer.Results(null, batch.results(i -> Answers.result(outcomes.get(i)))));
+  }
+
+  /** Of every space, unless one is named. */
+  static Task<Answer.Done> flush(Input input) {
+    return counters ->
+        (input.fields().has("space") ? counters.of(input.space()).flush(false) : counters.flush())
+            .map(new Answer.Done());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tally.cli;
+
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command line. Every failure is one line on standard error, and exit status 1. */
+@Command(
+    name = "tally",
+    description = "Counts likes, views and daily visitors, exactly and fast.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {Serve.class})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Logging.configure();
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (mistake, arguments) ->
+                fail(
+                    mistake.getCommandLine(),
+                    mistake.getMessage()
+                        + "; see "
+                        + mistake.getCommandLine().getCommandSpec().qualifiedName()
+                        + " --help"))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) ->
+                fail(
+                    command, Objects.requireNonNullElse(failure.getMessage(), failure.toString())));
+  }
+
+  private static int fail(CommandLine command, String message) {
+    command.getErr().println("tally: " + message.replaceAll("\\s*\\R\\s*", " "));
+    return 1;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "tally "
+            + Objects.requireNonNullElse(
+                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
+  }
+}

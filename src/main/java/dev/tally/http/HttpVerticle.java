@@ -1,0 +1,177 @@
+package dev.tally.http;
+
+import static io.vertx.core.Future.failedFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.config.Scope;
+import dev.tally.counter.Courier;
+import dev.tally.model.Bundled;
+import dev.tally.model.Problem;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Listens, and hands each request to its operation or else to the router. */
+public final class HttpVerticle extends VerticleBase {
+  private static final Logger log = LoggerFactory.getLogger(HttpVerticle.class);
+
+  private static final int MAX_LINE_BYTES = 16 << 10;
+  private static final int MAX_HEADER_BYTES = 16 << 10;
+  private static final int MAX_CONNECTIONS = 50_000;
+
+  /** Above the 60 seconds of common proxies, so that they close first, and of the longest sum. */
+  private static final int IDLE_SECONDS = 75;
+
+  private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  private final Web web;
+  private final Function<Context, Courier> couriers;
+  private final List<Mount> mounts;
+  private final int port;
+  private @Nullable HttpServer server;
+
+  /**
+   * @param port below zero for a free one, which verticles that give the same number share
+   */
+  public HttpVerticle(Web web, Function<Context, Courier> couriers, List<Mount> mounts, int port) {
+    this.web = web;
+    this.couriers = couriers;
+    this.mounts = mounts;
+    this.port = port;
+  }
+
+  @Override
+  public Future<?> start() {
+    Courier courier = couriers.apply(context);
+    Operations operations = new Operations(web, courier);
+    Router router = router(courier);
+    String host = web.api().settings().host();
+    HttpServerOptions options =
+        new HttpServerOptions()
+            .setMaxInitialLineLength(MAX_LINE_BYTES)
+            .setMaxHeaderSize(MAX_HEADER_BYTES)
+            .setMaxChunkSize(64 << 10)
+            .setIdleTimeout(IDLE_SECONDS)
+            .setAcceptBacklog(4096)
+            // Each of these would add a handler to every connection.
+            .setHttp2ClearTextEnabled(false)
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false);
+    server =
+        vertx
+            .createHttpServer(options)
+            .connectionHandler(this::admit)
+            .exceptionHandler(failure -> log.debug("A connection failed", failure))
+            .invalidRequestHandler(this::refuseMalformed)
+            .requestHandler(
+                request -> {
+                  if (!operations.serve(request)) {
+                    router.handle(request);
+                  }
+                });
+    return server
+        .listen(port, host)
+        .recover(
+            failure ->
+                failedFuture(
+                    new IllegalStateException(
+                        "cannot listen on " + host + ":" + port + ": " + failure.getMessage(),
+                        failure)));
+  }
+
+  @Override
+  public Future<?> stop() {
+    return requireNonNull(server).shutdown(DRAIN);
+  }
+
+  public int actualPort() {
+    return requireNonNull(server).actualPort();
+  }
+
+  private Router router(Courier courier) {
+    Router router = Router.router(vertx);
+    for (String probe : List.of("/health/live", "/health/ready")) {
+      router
+          .get(probe)
+          .method(HttpMethod.HEAD)
+          .handler(routed -> web.replies().answer(routed.response(), Map.of("status", "ok")));
+    }
+    router.get("/metrics").handler(this::metrics);
+    router
+        .get("/openapi.yaml")
+        .handler(
+            routed ->
+                routed
+                    .response()
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
+                    .end(Bundled.text(HttpVerticle.class, "openapi.yaml")));
+    mounts.forEach(mount -> mount.mount(router, courier));
+    router.errorHandler(
+        400, routed -> refuse(routed, Problem.invalid("the path or the Host header is malformed")));
+    router.errorHandler(
+        404,
+        routed ->
+            refuse(
+                routed,
+                new Problem(
+                    404, "no such route; in a path, an id's slashes must be percent-encoded")));
+    router.errorHandler(
+        405, routed -> refuse(routed, new Problem(405, "the method is not allowed on this route")));
+    router.errorHandler(500, routed -> refuse(routed, routed.failure()));
+    return router;
+  }
+
+  private void refuse(RoutingContext routed, Throwable failure) {
+    web.replies().refuse(routed.response(), failure);
+  }
+
+  private void metrics(RoutingContext routed) {
+    web.guard().require(routed.request(), Scope.READ);
+    routed
+        .response()
+        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
+        .end(web.registry().scrape());
+  }
+
+  private void admit(HttpConnection connection) {
+    connection.closeHandler(closed -> web.connections().decrementAndGet());
+    connection.exceptionHandler(failure -> log.debug("A connection failed", failure));
+    if (web.connections().incrementAndGet() > MAX_CONNECTIONS) {
+      connection.close();
+    }
+  }
+
+  private void refuseMalformed(HttpServerRequest request) {
+    Throwable cause = request.decoderResult().cause();
+    Problem problem = Problem.invalid("the request is not valid HTTP");
+    if (cause instanceof TooLongHttpLineException) {
+      problem =
+          new Problem(
+              414,
+              "the request line must be at most "
+                  + MAX_LINE_BYTES
+                  + " bytes; POST /v1/lookup takes long ids");
+    } else if (cause instanceof TooLongHttpHeaderException) {
+      problem = new Problem(431, "the headers must be at most " + MAX_HEADER_BYTES + " bytes");
+    }
+    web.replies().refuse(request.response(), problem);
+    request.connection().close();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.tally.http;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.api.Answer;
+import dev.tally.api.Fields;
+import dev.tally.api.Json;
+import dev.tally.api.Operation;
+import dev.tally.counter.Courier;
+import dev.tally.model.Problem;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Serves the table of operations. */
+final class Operations {
+  private static final CharSequence IDEMPOTENCY_KEY =
+      HttpHeaders.createOptimized("idempotency-key");
+  private static final Duration[] LATENCY_BUCKETS =
+      IntStream.of(1, 5, 10, 25, 100, 500, 2000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final Web web;
+  private final Courier courier;
+  private final Map<Operation, Timer> timers = new EnumMap<>(Operation.class);
+
+  Operations(Web web, Courier courier) {
+    this.web = web;
+    this.courier = courier;
+  }
+
+  /** Returns false, and leaves the request alone, if no operation has its path. */
+  boolean serve(HttpServerRequest request) {
+    String path = request.path();
+    if (path == null || !path.startsWith("/v1/")) {
+      return false;
+    }
+    for (Route route : Route.ALL) {
+      if (route.method().equals(request.method()) && route.matches(path)) {
+        serve(request, route);
+        return true;
+      }
+    }
+    String allowed =
+        Route.ALL.stream()
+            .filter(route -> route.matches(path))
+            .map(route -> route.method().name())
+            .collect(Collectors.joining(", "));
+    if (!allowed.isEmpty()) {
+      web.replies()
+          .refuse(
+              request.response().putHeader(HttpHeaders.ALLOW, allowed),
+              new Problem(405, "the method must be one of " + allowed));
+    }
+    return !allowed.isEmpty();
+  }
+
+  private void serve(HttpServerRequest request, Route route) {
+    long began = System.nanoTime();
+    call(request, route)
+        .onComplete(
+            (answer, failure) -> {
+              if (failure != null) {
+                web.replies().refuse(request.response(), failure);
+              } else {
+                web.replies().answer(request.response(), answer);
+              }
+              timers
+                  .computeIfAbsent(route.operation(), this::timer)
+                  .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+            });
+  }
+
+  private Future<? extends Answer> call(HttpServerRequest request, Route route) {
+    Operation operation = route.operation();
+    try {
+      web.guard().require(request, operation.scope());
+      Fields fields =
+          route
+              .fields(request.path(), Urls.query(request))
+              .add("key", request.getHeader(IDEMPOTENCY_KEY));
+      if (operation == Operation.EVENTS && fields.has("key")) {
+        throw Problem.invalid(
+            "Idempotency-Key is for a single write; in a batch, give each event its own key");
+      } else if (!Bodies.hasBody(request)) {
+        return web.api().call(courier, operation, fields);
+      }
+      return web.bodies()
+          .read(
+              request,
+              body ->
+                  web.api()
+                      .call(courier, operation, withBody(operation, fields, body))
+                      .map(Answer.class::cast));
+    } catch (RuntimeException e) {
+      return failedFuture(e);
+    }
+  }
+
+  private static Fields withBody(Operation operation, Fields fields, byte[] body) {
+    if (body.length == 0) {
+      return fields;
+    }
+    Fields more = Json.read(body);
+    more.refuseOthers(operation.fields());
+    return fields.addAll(more);
+  }
+
+  private Timer timer(Operation operation) {
+    return Timer.builder("tally.request")
+        .description("From a request's arrival to its answer")
+        .tag("operation", operation.label())
+        .serviceLevelObjectives(LATENCY_BUCKETS)
+        .register(web.registry());
+  }
+}
