@@ -1,0 +1,917 @@
+openapi: 3.1.0
+info:
+  title: Tally
+  version: 0.1.0
+  summary: Counts likes, views and daily visitors, exactly and fast.
+  description: |
+    A content id is 1 to 1,024 bytes of UTF-8 and a user id 1 to 256, without control characters.
+    In JSON an integer is the same id as its digits. Content needs no registering.
+
+    `x-scope` is the least scope that an operation's key needs: `read`, `write` (with read) or
+    `admin` (all). Answers may gain fields; a request body with an unknown field is refused.
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - key: []
+tags:
+  - {name: Counting, description: 'Likes, views and tags.'}
+  - {name: Reading, description: 'Counts, lists, rankings, days and changes.'}
+  - {name: Admin, description: 'Corrections, imports and backups.'}
+  - {name: Browser, description: 'Needs no key. Open only for a space with `origins`; otherwise 403.'}
+  - {name: Service, description: 'Probes, metrics and static files.'}
+
+paths:
+  /v1/contents/{id}/views:
+    post:
+      operationId: view
+      tags: [Counting]
+      x-scope: write
+      summary: Count a view
+      description: >-
+        The viewer is `user`, or else the pair `ip` and `agent`, in the query or in the body. A view
+        with no viewer always counts, and is no visitor.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - name: user
+          in: query
+          description: The viewer, if logged in.
+          schema: {type: string}
+        - name: ip
+          in: query
+          description: The viewer's address. It is never stored or logged.
+          schema: {type: string}
+        - name: agent
+          in: query
+          description: The viewer's User-Agent. Without `user`, a crawler's counts as nothing.
+          schema: {type: string, maxLength: 2048}
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/View'}}
+      responses:
+        '200':
+          description: Whether it counted, and the views now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Viewed'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/likes/{user}:
+    put:
+      operationId: like
+      tags: [Counting]
+      x-scope: write
+      summary: Like a content
+      description: Repeating it changes nothing.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The state and the count now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Liked'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: unlike
+      tags: [Counting]
+      x-scope: write
+      summary: Withdraw a like
+      description: Repeating it changes nothing.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The state and the count now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Liked'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/events:
+    post:
+      operationId: events
+      tags: [Counting]
+      x-scope: write
+      summary: Count a batch of events
+      description: >-
+        Events apply in order. An invalid one gets its own `error`, and the rest apply. Give each
+        event its own `key`; the `Idempotency-Key` header is refused here.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Events'}}
+      responses:
+        '200':
+          description: One result for each event, in order.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Results'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/flush:
+    post:
+      operationId: flush
+      tags: [Counting]
+      x-scope: write
+      summary: Write everything acknowledged to the store
+      description: Flushes every space, unless one is named.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '204': {description: It is stored and shows in every answer.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}:
+    get:
+      operationId: content
+      tags: [Reading]
+      x-scope: read
+      summary: Read a content's counts
+      description: An id never seen reads as zeros. Reading counts and stores nothing.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/asker'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The content.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Content'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: delete
+      tags: [Admin]
+      x-scope: admin
+      summary: Delete a content
+      description: >-
+        Its counts, days, tags and likes go. The space's views and likes in all fall by them; the
+        space's days and visitors stay.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '204': {description: It is gone.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents:
+    get:
+      operationId: contents
+      tags: [Reading]
+      x-scope: read
+      summary: Read several contents
+      parameters:
+        - $ref: '#/components/parameters/ids'
+        - $ref: '#/components/parameters/asker'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The contents, in the order asked.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Contents'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/lookup:
+    post:
+      operationId: lookup
+      tags: [Reading]
+      x-scope: read
+      summary: Read several contents whose ids are too long for a URL
+      parameters:
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Lookup'}}
+      responses:
+        '200':
+          description: The contents, in the order asked.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Contents'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/likes:
+    get:
+      operationId: likers
+      tags: [Reading]
+      x-scope: read
+      summary: List who likes a content
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: A page, newest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Likers'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/users/{user}/likes:
+    get:
+      operationId: likes
+      tags: [Reading]
+      x-scope: read
+      summary: List what a user likes
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: A page, newest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Likes'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/top:
+    get:
+      operationId: top
+      tags: [Reading]
+      x-scope: read
+      summary: Rank contents
+      description: >-
+        May trail by one flush. With a tag, a prefix or several days it may be cached for a minute,
+        or ten times its computing time if that is longer.
+      parameters:
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/tag'
+        - $ref: '#/components/parameters/prefix'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Highest first, ties by id, no zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Top'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/tags:
+    put:
+      operationId: tags
+      tags: [Counting]
+      x-scope: write
+      summary: Replace a content's tags
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Tags'}}
+      responses:
+        '200':
+          description: The content.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Content'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/days:
+    get:
+      operationId: contentDays
+      tags: [Reading]
+      x-scope: read
+      summary: Read a content's counts by day
+      description: By default the last 30 days. May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Every day of the range, empty ones as zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Days'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/days:
+    get:
+      operationId: days
+      tags: [Reading]
+      x-scope: read
+      summary: Read the space's counts by day
+      description: By default the last 30 days. May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Every day of the range, empty ones as zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Days'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/totals:
+    get:
+      operationId: totals
+      tags: [Reading]
+      x-scope: read
+      summary: Read the space's counts of all time
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The totals.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Totals'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/changes:
+    get:
+      operationId: changes
+      tags: [Reading]
+      x-scope: read
+      summary: List the contents that changed since a cursor
+      description: >-
+        For keeping another database in step. Counts are absolute, and zeros once deleted. Without a
+        cursor it lists everything. May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: A page. An empty one means up to date.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Changes'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/spaces:
+    get:
+      operationId: spaces
+      tags: [Reading]
+      x-scope: read
+      summary: List the spaces and their rules
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The spaces.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Spaces'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/baseline:
+    put:
+      operationId: contentBaseline
+      tags: [Admin]
+      x-scope: admin
+      summary: Set a content's carried-over counts
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Baseline'}}
+      responses:
+        '200':
+          description: The content.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Content'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/baseline:
+    put:
+      operationId: baseline
+      tags: [Admin]
+      x-scope: admin
+      summary: Set the space's own carried-over counts
+      description: The space's totals include these and its contents' baselines.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Baseline'}}
+      responses:
+        '200':
+          description: The totals.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Totals'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/merge:
+    post:
+      operationId: merge
+      tags: [Admin]
+      x-scope: admin
+      summary: Move a content's likes, counts, baseline and days to another
+      description: Someone who liked both counts once; visitors add up.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Merge'}}
+      responses:
+        '200':
+          description: The target.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Content'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/users/{user}:
+    delete:
+      operationId: erase
+      tags: [Admin]
+      x-scope: admin
+      summary: Erase a user
+      description: >-
+        In every space, unless one is named, their likes are withdrawn and no live record holds
+        their id.
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '204': {description: They are erased.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/imports/{name}:
+    get:
+      operationId: progress
+      tags: [Admin]
+      x-scope: admin
+      summary: Read how far an import has got
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Zero lines for an import never seen.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Progress'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: import
+      tags: [Admin]
+      x-scope: admin
+      summary: Apply one batch of an import
+      description: >-
+        The items and the progress land together, and only once for each `from`. The `import`
+        command uses this to resume.
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/ImportBatch'}}
+      responses:
+        '200':
+          description: One result for each item, in order.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Results'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /health/live:
+    get:
+      operationId: isLive
+      tags: [Service]
+      security: []
+      summary: Whether the process answers
+      responses:
+        '200':
+          description: It does.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /health/ready:
+    get:
+      operationId: isReady
+      tags: [Service]
+      security: []
+      summary: Whether the node has started
+      description: It stays ready while Redis or MongoDB is away.
+      responses:
+        '200':
+          description: It has.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [Service]
+      x-scope: read
+      summary: Read the metrics
+      responses:
+        '200':
+          description: Prometheus text.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /openapi.yaml:
+    get:
+      operationId: contract
+      tags: [Service]
+      security: []
+      summary: Read this file
+      responses:
+        '200':
+          description: This file.
+          content:
+            application/yaml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: An API key.
+
+  parameters:
+    space:
+      name: space
+      in: query
+      description: A declared space; any other is a 404. Without it, `default`.
+      schema: {type: string}
+    id:
+      name: id
+      in: path
+      required: true
+      description: >-
+        The content's id, percent-encoded. Or write `-` here and pass `id` in the query, which also
+        works for `.` and `..`, and through proxies that decode slashes.
+      schema: {type: string, minLength: 1}
+    ids:
+      name: id
+      in: query
+      required: true
+      description: Repeated, once for each content.
+      schema: {type: array, minItems: 1, maxItems: 200, items: {type: string}}
+    user:
+      name: user
+      in: path
+      required: true
+      description: The user's id, percent-encoded. Or write `-` here and pass `user` in the query.
+      schema: {type: string, minLength: 1}
+    asker:
+      name: user
+      in: query
+      description: Adds `liked`, for this user.
+      schema: {type: string}
+    kind:
+      name: kind
+      in: query
+      description: One of the space's kinds.
+      schema: {type: string, default: like}
+    at:
+      name: at
+      in: query
+      schema: {$ref: '#/components/schemas/At'}
+    key:
+      name: Idempotency-Key
+      in: header
+      schema: {$ref: '#/components/schemas/Key'}
+    limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 50}
+    cursor:
+      name: cursor
+      in: query
+      description: The last page's `next`.
+      schema: {type: string}
+    from:
+      name: from
+      in: query
+      description: The first day, in the space's zone; by default 29 before `to`. At most 3,660 days.
+      schema: {type: string, format: date}
+    to:
+      name: to
+      in: query
+      description: The last day, included; by default today.
+      schema: {type: string, format: date}
+    by:
+      name: by
+      in: query
+      description: '`views`, `likes` or a kind.'
+      schema: {type: string, default: likes}
+    period:
+      name: period
+      in: query
+      description: Not together with `from` or `to`. With none of the three, `all`.
+      schema: {type: string, enum: [all, today, 7d, 30d]}
+    tag:
+      name: tag
+      in: query
+      description: Only contents with this tag.
+      schema: {type: string}
+    prefix:
+      name: prefix
+      in: query
+      description: Only ids that begin with this.
+      schema: {type: string}
+    offset:
+      name: offset
+      in: query
+      description: Places to skip. A ranking ends at place 1,000.
+      schema: {type: integer, minimum: 0, maximum: 1000, default: 0}
+    name:
+      name: name
+      in: path
+      required: true
+      description: The import's name, 1 to 256 bytes.
+      schema: {type: string, minLength: 1}
+
+  responses:
+    Problem:
+      description: >-
+        A refusal: 400 invalid, 401 no valid key or token, 403 not allowed, 404 no such space or
+        route, 405 wrong method, 413, 414 or 431 too large, 429 too many, 503 a store is away or the
+        service is full. A write answered with 503 may have applied; repeating it is safe (for a
+        view without viewer or cooldown, give a key).
+      headers:
+        Retry-After:
+          description: With 429 and 503, the seconds to wait.
+          schema: {type: integer}
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+
+  schemas:
+    # Shared by requests and answers.
+    At:
+      type: string
+      description: >-
+        Dates the event: RFC 3339, or epoch seconds or milliseconds (in JSON also as a number). From
+        1970 to at most a minute ahead. Without it, now.
+    Key:
+      type: string
+      description: 1 to 256 bytes. For at least 24 hours, an event that repeats it changes nothing.
+    Count: {type: integer, format: int64}
+    CarriedCount: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+    Stale:
+      type: boolean
+      description: Present, and true, while Redis is away and the answer is from what the node knows.
+    Reason:
+      type: string
+      description: Why a view did not count.
+      enum: [cooldown, bot, duplicate]
+    Next:
+      type: [string, 'null']
+      description: The next page's `cursor`; null on the last page.
+
+    # Requests.
+    View:
+      type: object
+      properties:
+        user: {type: string}
+        ip: {type: string}
+        agent: {type: string, maxLength: 2048}
+        at: {$ref: '#/components/schemas/At'}
+        key: {$ref: '#/components/schemas/Key'}
+    Event:
+      type: object
+      required: [type, content]
+      properties:
+        type: {type: string, enum: [view, like, unlike]}
+        content: {type: string}
+        user: {type: string, description: Required for a like or an unlike.}
+        kind: {type: string}
+        ip: {type: string}
+        agent: {type: string, maxLength: 2048}
+        at: {$ref: '#/components/schemas/At'}
+        key: {$ref: '#/components/schemas/Key'}
+    Events:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/Event'}}
+    Lookup:
+      type: object
+      required: [ids]
+      properties:
+        ids: {type: array, maxItems: 200, items: {type: string}}
+        user: {type: string, description: 'Adds `liked`, for this user.'}
+    Tags:
+      type: object
+      required: [tags]
+      properties:
+        tags: {type: array, maxItems: 16, items: {type: string, description: 1 to 128 bytes.}}
+    Baseline:
+      type: object
+      description: Counts carried over from another system. A field that is left out stays.
+      properties:
+        views: {$ref: '#/components/schemas/CarriedCount'}
+        visitors: {$ref: '#/components/schemas/CarriedCount'}
+        likes: {$ref: '#/components/schemas/CarriedCount'}
+        kinds: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCount'}}
+        date:
+          type: string
+          format: date
+          description: Makes them this day's counts, which days include too. Not after today.
+        total: {type: boolean, description: The numbers are the totals wanted now.}
+    Merge:
+      type: object
+      required: [into]
+      properties:
+        into: {type: string, description: The target's id.}
+    ImportBatch:
+      type: object
+      description: Holds `events` or `baselines`.
+      required: [lines, digest]
+      properties:
+        from: {type: integer, format: int64, minimum: 0, description: Lines done before this batch.}
+        lines: {type: integer, format: int64, minimum: 1, description: Lines done after it.}
+        digest: {type: string, description: 'The caller''s hash of those lines, 1 to 256 bytes.'}
+        events: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/Event'}}
+        baselines: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/Imported'}}
+    Imported:
+      type: object
+      description: A content's baseline and tags.
+      required: [content]
+      properties:
+        content: {type: string}
+        views: {$ref: '#/components/schemas/CarriedCount'}
+        visitors: {$ref: '#/components/schemas/CarriedCount'}
+        likes: {$ref: '#/components/schemas/CarriedCount'}
+        kinds: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCount'}}
+        tags: {type: array, maxItems: 16, items: {type: string}}
+        date: {type: string, format: date}
+        total: {type: boolean}
+
+    # Answers.
+    Liked:
+      type: object
+      required: [liked, changed, likes]
+      properties:
+        liked: {type: boolean}
+        changed: {type: boolean}
+        likes: {type: integer, format: int64, description: The count of the kind that was sent.}
+    Viewed:
+      type: object
+      required: [counted]
+      properties:
+        counted: {type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        views: {type: integer, format: int64, description: May be absent while MongoDB is away.}
+    Results:
+      type: object
+      required: [results]
+      properties:
+        applied: {type: boolean, description: 'For an import''s batch: false if it was sent before.'}
+        results: {type: array, items: {$ref: '#/components/schemas/Result'}}
+    Result:
+      type: object
+      description: A view has `counted`, a like or an unlike `changed`, an invalid item `error`.
+      properties:
+        counted: {type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        changed: {type: boolean}
+        error: {type: string}
+    Content:
+      type: object
+      required: [id, likes, views, visitors]
+      properties:
+        id: {type: string}
+        likes: {$ref: '#/components/schemas/Count'}
+        views: {$ref: '#/components/schemas/Count'}
+        visitors: {type: integer, format: int64, description: The sum of each day's distinct viewers.}
+        liked: {type: boolean, description: Only if a user is named.}
+        kinds: {$ref: '#/components/schemas/Kinds'}
+        tags: {type: array, items: {type: string}, description: Only if it has any.}
+        stale: {$ref: '#/components/schemas/Stale'}
+    Kinds:
+      type: object
+      description: The space's kinds other than `like`, if it has any.
+      additionalProperties: {$ref: '#/components/schemas/Kind'}
+    Kind:
+      type: object
+      required: [count]
+      properties:
+        count: {$ref: '#/components/schemas/Count'}
+        liked: {type: boolean, description: Only if a user is named.}
+    Contents:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Content'}}
+        stale: {$ref: '#/components/schemas/Stale'}
+    Likers:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Liker'}}
+        next: {$ref: '#/components/schemas/Next'}
+        stale: {$ref: '#/components/schemas/Stale'}
+    Liker:
+      type: object
+      required: [user, at]
+      properties:
+        user: {type: string}
+        at: {type: string, format: date-time}
+    Likes:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/LikedContent'}}
+        next: {$ref: '#/components/schemas/Next'}
+        stale: {$ref: '#/components/schemas/Stale'}
+    LikedContent:
+      type: object
+      required: [id, at]
+      properties:
+        id: {type: string}
+        at: {type: string, format: date-time}
+    Top:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Ranked'}}
+    Ranked:
+      type: object
+      required: [id, count]
+      properties:
+        id: {type: string}
+        count: {$ref: '#/components/schemas/Count'}
+    Days:
+      type: object
+      required: [days]
+      properties:
+        days: {type: array, items: {$ref: '#/components/schemas/Day'}}
+    Day:
+      type: object
+      description: '`likes` and `kinds` are the day''s net change, and so may be negative.'
+      required: [date, views, visitors, likes]
+      properties:
+        date: {type: string, format: date}
+        views: {$ref: '#/components/schemas/Count'}
+        visitors: {$ref: '#/components/schemas/Count'}
+        likes: {$ref: '#/components/schemas/Count'}
+        kinds: {$ref: '#/components/schemas/Kinds'}
+    Totals:
+      type: object
+      required: [views, visitors, likes]
+      properties:
+        views: {$ref: '#/components/schemas/Count'}
+        visitors: {$ref: '#/components/schemas/Count'}
+        likes: {$ref: '#/components/schemas/Count'}
+        kinds: {$ref: '#/components/schemas/Kinds'}
+        stale: {$ref: '#/components/schemas/Stale'}
+    Changes:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Content'}}
+        next: {type: string, description: Always set. Keep it for the next call.}
+    Spaces:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Rules'}}
+    Rules:
+      type: object
+      required: [name, cooldown, timezone, kinds, ids, origins]
+      properties:
+        name: {type: string}
+        cooldown: {type: string, description: '`0`, `once`, or a duration such as `30m`.'}
+        timezone: {type: string}
+        kinds: {type: array, items: {type: string}}
+        ids: {type: string, enum: [exact, url]}
+        origins: {type: array, items: {type: string}}
+    Progress:
+      type: object
+      required: [lines, digest]
+      properties:
+        lines: {$ref: '#/components/schemas/Count'}
+        digest: {type: string}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok]}
+    Problem:
+      type: object
+      description: RFC 9457.
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: Names the field and the limit.}

@@ -1,0 +1,179 @@
+package dev.tally.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
+import dev.tally.api.Answer;
+import dev.tally.api.Operation;
+import dev.tally.testing.Mode;
+import dev.tally.testing.TestTally;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.net.http.HttpResponse;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds the routes and real answers to the OpenAPI file that the service itself serves. */
+class ContractTest {
+  private static final String SITE = "https://blog.example";
+
+  private static final String SETTINGS =
+      """
+      {"keys": [{"key": "read", "scope": "read"}, {"key": "write", "scope": "write"}],
+       "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"]}, "plain": {}}}
+      """
+          .formatted(SITE);
+
+  /** Each line is an operation, its status, a target and perhaps a body. They run in order. */
+  private static final String TOUR =
+      """
+      view 200 /v1/contents/77/views?user=10
+      view 200 /v1/contents/77/views?user=10
+      view 200 /v1/contents/77/views {"ip":"192.0.2.1","agent":"ExampleBot/1","key":"k"}
+      like 200 /v1/contents/77/likes/10
+      like 200 /v1/contents/77/likes/20?at=2020-01-02T09:00:00Z
+      like 200 /v1/contents/-/likes/10?id=/a/b&kind=bookmark
+      like 400 /v1/contents/77/likes/10?kind=undeclared
+      unlike 200 /v1/contents/78/likes/10
+      events 200 /v1/events {"events":[{"type":"view","content":"77","user":"10"},\
+      {"type":"like","content":"78","user":"10"},{"type":"like","content":"78"}]}
+      tags 200 /v1/contents/77/tags {"tags":["free-board"]}
+      flush 204 /v1/flush
+      content 200 /v1/contents/77?user=10
+      content 200 /v1/contents/77?space=plain
+      content 404 /v1/contents/77?space=undeclared
+      contents 200 /v1/contents?id=77&id=never-seen
+      lookup 200 /v1/lookup {"ids":["77","/a/b"],"user":"10"}
+      likers 200 /v1/contents/77/likes?limit=1
+      likers 200 /v1/contents/77/likes
+      likes 200 /v1/users/10/likes
+      top 200 /v1/top
+      top 200 /v1/top?by=views&period=7d&tag=free-board&prefix=7&limit=5&offset=0
+      contentDays 200 /v1/contents/77/days?from=2020-01-01&to=2020-01-03
+      days 200 /v1/days
+      totals 200 /v1/totals
+      changes 200 /v1/changes
+      spaces 200 /v1/spaces
+      contentBaseline 200 /v1/contents/77/baseline {"views":1200,"kinds":{"bookmark":3}}
+      baseline 200 /v1/baseline {"visitors":9,"date":"2020-01-01","total":true}
+      import 200 /v1/imports/a {"lines":1,"digest":"d","events":[{"type":"view","content":"1"}]}
+      import 200 /v1/imports/b {"lines":1,"digest":"d","baselines":[{"content":"1","views":5}]}
+      progress 200 /v1/imports/a
+      merge 200 /v1/contents/78/merge {"into":"77"}
+      erase 204 /v1/users/20
+      delete 204 /v1/contents/1
+      isLive 200 /health/live
+      isReady 200 /health/ready
+      metrics 200 /metrics
+      contract 200 /openapi.yaml
+      """;
+
+  private static TestTally tally;
+  private static Contract contract;
+
+  @BeforeAll
+  static void start() throws IOException {
+    tally = TestTally.start(Mode.EMBEDDED, SETTINGS);
+    contract = new Contract(tally.send("GET", "/openapi.yaml", null).body());
+  }
+
+  @AfterAll
+  static void stop() {
+    tally.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyOperationIsDescribedWithItsRouteScopeAndFields(Operation operation) {
+    Contract.Entry entry = contract.operation(operation.label());
+    assertThat(entry.method).isEqualTo(operation.method());
+    assertThat(entry.path).isEqualTo(operation.path());
+    assertThat(entry.scope()).isEqualTo(operation.scope().name().toLowerCase(Locale.ROOT));
+    Set<String> described = entry.fields();
+    if (described.remove("Idempotency-Key")) {
+      described.add("key");
+    }
+    // A message on the bus may call the id by these names.
+    Set<String> aliases = described.contains("id") ? Set.of("content", "ids") : Set.of();
+    assertThat(described).isEqualTo(Sets.difference(operation.fields(), aliases));
+  }
+
+  /** Covers the fields that only an outage brings out, such as {@code stale}. */
+  @Test
+  void everyAnswerIsDescribedWithAllItsFields() {
+    for (Class<?> answer : Answer.class.getDeclaredClasses()) {
+      JsonNode schema = contract.schema(answer.getSimpleName());
+      List<String> fields =
+          Stream.of(answer.getRecordComponents()).map(RecordComponent::getName).toList();
+      assertThat(schema.path("properties").fieldNames())
+          .toIterable()
+          .as(answer.getSimpleName())
+          .containsExactlyInAnyOrderElementsOf(fields);
+    }
+  }
+
+  @Test
+  void everyDescribedOperationAnswersAsDescribed() {
+    Set<String> answered = new HashSet<>();
+    for (String line : TOUR.lines().toList()) {
+      String[] words = line.split(" ", 4);
+      Contract.Entry entry = contract.operation(words[0]);
+      String body = words.length > 3 ? words[3] : null;
+      entry.checkRequest(words[2], body);
+      int status = call(entry, words[2], body, TestTally.KEY).statusCode();
+      assertThat(status).as(line).isEqualTo(Integer.parseInt(words[1]));
+      if (status < 400) {
+        answered.add(words[0]);
+      }
+    }
+    assertThat(answered).containsExactlyInAnyOrderElementsOf(contract.operationIds());
+  }
+
+  @Test
+  void aKeyBelowTheDescribedScopeIsRefusedAsDescribed() {
+    List<String> keys = List.of("unknown", "read", "write", "admin");
+    for (String id : contract.operationIds()) {
+      Contract.Entry entry = contract.operation(id);
+      for (int i = 0; i < keys.indexOf(entry.scope()); i++) {
+        String target = entry.path.replaceAll("[{}]", "");
+        assertThat(call(entry, target, null, keys.get(i)).statusCode())
+            .as("%s with the %s key", id, keys.get(i))
+            .isEqualTo(i == 0 ? 401 : 403);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"items\":[]}",
+        "{\"items\":[],\"next\":7}",
+        "{\"items\":[{\"user\":\"1\",\"at\":\"yesterday\"}],\"next\":null}",
+        "{\"items\":[{\"user\":\"1\",\"at\":\"2020-01-02T09:00:00Z\",\"ip\":\"x\"}],\"next\":null}"
+      })
+  void anAnswerThatStraysIsCaught(String body) {
+    Contract.Entry likers = contract.operation("likers");
+    assertThatThrownBy(() -> likers.checkAnswer(200, "application/json", body))
+        .isInstanceOf(AssertionError.class);
+  }
+
+  private static HttpResponse<String> call(
+      Contract.Entry entry, String target, String body, String key) {
+    HttpResponse<String> answer =
+        tally.send(entry.method, target, body, "Authorization", "Bearer " + key, "Origin", SITE);
+    entry.checkAnswer(
+        answer.statusCode(), answer.headers().firstValue("Content-Type").orElse(""), answer.body());
+    return answer;
+  }
+}
