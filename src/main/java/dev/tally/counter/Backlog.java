@@ -18,6 +18,7 @@ final class Backlog {
   private final Limits limits;
   private final List<Ledger> ledgers = new ArrayList<>();
   private int waiting;
+  private long filterBytes;
 
   // Read by the metrics, on another thread.
   private volatile long rows;
@@ -65,6 +66,13 @@ final class Backlog {
 
   <T> Future<T> admitWrite(int size, Supplier<Future<T>> write) {
     return share() >= 1 ? failedFuture(FULL) : admit(size, write);
+  }
+
+  /** Takes memory for a filter of pairs if half the cache's worth is not used up, or returns it. */
+  boolean reserveFilter(long more) {
+    boolean fits = filterBytes + more <= limits.cacheBytes() / 2;
+    filterBytes += fits ? more : 0;
+    return fits;
   }
 
   /** Whether flushing should not wait for the timer. The other half takes writes meanwhile. */

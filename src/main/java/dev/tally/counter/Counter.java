@@ -51,7 +51,7 @@ public final class Counter {
     this.node = node;
     this.space = space;
     this.journal = journal;
-    ledger = new Ledger(cache, node.loop());
+    ledger = new Ledger(cache, new PairFilter(node, space.name()), node.loop());
     Loader loader = new Loader(node, space.name(), ledger, cache);
     lane = new Lane(node, space, journal, ledger, loader, cache, this::broke);
     reader = new Reader(space, ledger, loader, cache);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
   private final RowCache.Shelf cache;
+  private final PairFilter filter;
   private final Loop loop;
 
   /** Oldest first; the last is open. Replaced, never changed, so that a reader can keep one. */
@@ -32,8 +33,9 @@ final class Ledger {
   private long flushedAt;
   private long flushMillis;
 
-  Ledger(RowCache.Shelf cache, Loop loop) {
+  Ledger(RowCache.Shelf cache, PairFilter filter, Loop loop) {
     this.cache = cache;
+    this.filter = filter;
     this.loop = loop;
   }
 
@@ -47,7 +49,7 @@ final class Ledger {
     storedJobs = List.of();
     era++;
     generation++;
-    cache.clear();
+    forgetStore();
   }
 
   void apply(Journal.Cursor at, Entry entry, int bytes, byte[] report) {
@@ -70,6 +72,11 @@ final class Ledger {
     }
     open.bytes += bytes + report.length;
     itemsSeen += batch.items().size();
+    for (Entry.Item item : batch.items()) {
+      if (item instanceof Entry.Wish wish) {
+        filter.add(wish.pair());
+      }
+    }
     return new Fold(open, batch, report);
   }
 
@@ -80,7 +87,7 @@ final class Ledger {
       windows = List.of(new Window(window + 1));
       // A row that was loaded since the reset may be older than this anchor.
       era++;
-      cache.clear();
+      forgetStore();
       return;
     }
     open().seal = at;
@@ -101,7 +108,7 @@ final class Ledger {
     if (seal != null && seal.id() == flush.seal()) {
       windows.stream().filter(window -> window.number <= flush.upTo()).forEach(cache::add);
     } else {
-      cache.clear();
+      forgetStore();
     }
     // After a wipe or a rollback the store is ahead, and the open window moves above it.
     List<Window> left = windows.stream().filter(window -> window.number > flush.upTo()).toList();
@@ -111,6 +118,11 @@ final class Ledger {
     flushedAt = loop.millis();
     flushing = false;
     flushMillis = seal == null ? 0 : flushedAt - sealedAt;
+  }
+
+  private void forgetStore() {
+    cache.clear();
+    filter.clear();
   }
 
   Journal.@Nullable Cursor sealOf(long number) {
@@ -137,6 +149,11 @@ final class Ledger {
   /** The pair's state, if it has unflushed wishes. */
   @Nullable Like like(RowKey.Pair key) {
     return Unflushed.like(windows, key);
+  }
+
+  /** Whether only the store can tell the pair's state. */
+  boolean mustLookUp(RowKey.Pair key) {
+    return filter.mightBeStored(key, windows) && like(key) == null;
   }
 
   Edit.Progress progress(Edit.Progress stored) {

@@ -65,7 +65,7 @@ final class Reader {
       for (int kind = 0; user != null && kind < space.kinds().size(); kind++) {
         RowKey.Pair pair = requireNonNull(secret).pair(id, user, space.kinds().get(kind));
         pairs.add(pair);
-        if (ledger.like(pair) == null) {
+        if (ledger.mustLookUp(pair)) {
           missing.add(pair);
         }
       }

@@ -7,8 +7,11 @@ import java.util.List;
 
 /** Writes a record, the rows of one flush, to the store in chunks as they are made. */
 final class RecordWriter {
-  /** A chunk is also one bulk write. With the largest possible row it stays far below 4 MB. */
-  private static final int CHUNK_BYTES = 128 << 10;
+  /**
+   * A chunk is applied as one. The more rows share a transaction, the fewer times SQLite writes
+   * each page of an index; with the largest possible row a chunk still stays below 4 MB.
+   */
+  private static final int CHUNK_BYTES = 3 << 20;
 
   private final Store store;
   private final String space;

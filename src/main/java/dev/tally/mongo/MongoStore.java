@@ -4,8 +4,10 @@ import static dev.tally.mongo.Documents.doc;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
 import dev.tally.counter.Head;
 import dev.tally.counter.Indexes.Table;
+import dev.tally.counter.Sequence;
 import dev.tally.counter.Store;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +30,9 @@ import java.util.Optional;
 /** The store in MongoDB. */
 final class MongoStore implements Store {
   private static final int DUPLICATE_KEY = 11000;
+
+  /** Even of the largest rows, a command stays below MongoDB's 16 MB. */
+  private static final int ROWS_PER_BULK = 2000;
 
   private final Context context;
   private final MongoClient client;
@@ -141,9 +147,19 @@ final class MongoStore implements Store {
     return Future.all(finds).map(rows);
   }
 
-  /** Inserts are the cheaper write, and with no upsert a duplicate key can mean only "done". */
   @Override
   public Future<Void> apply(String space, List<Put> puts) {
+    // Two streams of bulks, so that one is built while MongoDB works on the other.
+    Iterator<List<Put>> bulks = Lists.partition(puts, ROWS_PER_BULK).iterator();
+    Iterable<List<Put>> shared = () -> bulks;
+    return Future.join(
+            Sequence.each(shared, some -> write(space, some)),
+            Sequence.each(shared, some -> write(space, some)))
+        .mapEmpty();
+  }
+
+  /** Inserts are the cheaper write, and with no upsert a duplicate key can mean only "done". */
+  private Future<Void> write(String space, List<Put> puts) {
     return context
         .executeBlocking(
             () -> {

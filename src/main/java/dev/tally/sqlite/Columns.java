@@ -9,12 +9,12 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How rows lie in their tables. Every reader expects {@code SELECT *}. */
@@ -26,29 +26,42 @@ final class Columns {
   }
 
   /** The primary key's columns after the space. */
-  static String key(Indexes.Table table) {
+  static List<String> key(Indexes.Table table) {
     return switch (table) {
-      case CONTENTS, DAYS -> "(id, day)";
-      case LIKES, IMPORTS -> "id";
+      case CONTENTS, DAYS -> List.of("id", "day");
+      case LIKES, IMPORTS -> List.of("id");
     };
   }
 
-  static String keyParameters(Indexes.Table table) {
-    return key(table).replaceAll("\\w+", "?");
+  static String parameters(int count) {
+    return String.join(", ", Collections.nCopies(count, "?"));
   }
 
-  /** The space, the key, and then whatever else the statement takes. */
-  static Object[] keyValues(String space, RowKey key, Object... more) {
-    Object[] values;
-    if (key instanceof RowKey.Count count) {
-      values = new Object[] {space, count.content(), count.day()};
-    } else {
-      values =
-          new Object[] {
-            space, key instanceof RowKey.Pair pair ? pair.bytes() : ((RowKey.Import) key).name()
-          };
+  /** Takes {@link #keyValues}. The cross join makes the keys the outer loop. */
+  static String select(Indexes.Table table, int keys) {
+    List<String> key = key(table);
+    return "WITH asked (space) AS (VALUES (?)), wanted (%s) AS (VALUES %s) SELECT found.* FROM asked CROSS JOIN wanted CROSS JOIN %s AS found USING (space, %1$s)"
+        .formatted(
+            String.join(", ", key),
+            String.join(", ", Collections.nCopies(keys, "(" + parameters(key.size()) + ")")),
+            name(table));
+  }
+
+  /** The space, then the keys, which are of one table, then nulls up to this many keys. */
+  static Object[] keyValues(String space, List<? extends RowKey> keys, int slots) {
+    Object[] values = new Object[1 + slots * key(Indexes.Table.of(keys.get(0))).size()];
+    int at = 0;
+    values[at++] = space;
+    for (RowKey key : keys) {
+      if (key instanceof RowKey.Count count) {
+        values[at++] = count.content();
+        values[at++] = count.day();
+      } else {
+        values[at++] =
+            key instanceof RowKey.Pair pair ? pair.bytes() : ((RowKey.Import) key).name();
+      }
     }
-    return more.length == 0 ? values : Stream.concat(Stream.of(values), Stream.of(more)).toArray();
+    return values;
   }
 
   static String upsert(Indexes.Table table) {
@@ -60,11 +73,10 @@ final class Columns {
               List.of("content", "user", "kind", "since", "arrival", "wished_at", "up_to");
           case IMPORTS -> List.of("lines", "digest", "up_to");
         };
-    return "INSERT INTO %s VALUES (?, %s%s) ON CONFLICT DO UPDATE SET (%s) = (excluded.%s) WHERE up_to < excluded.up_to"
+    return "INSERT INTO %s VALUES (%s) ON CONFLICT DO UPDATE SET (%s) = (excluded.%s) WHERE up_to < excluded.up_to"
         .formatted(
             name(table),
-            keyParameters(table).replaceAll("[()]", ""),
-            ", ?".repeat(columns.size()),
+            parameters(1 + key(table).size() + columns.size()),
             String.join(", ", columns),
             String.join(", excluded.", columns));
   }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -24,6 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
 
 /** One connection, and the one thread that uses it. */
 final class Database {
@@ -42,18 +44,44 @@ final class Database {
   private final ExecutorService thread;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-  Database(Context context, Path file, String name, int cacheMegabytes) throws SQLException {
+  /**
+   * A connection's job. There are three readers, so that a sum delays no list, and no list a like.
+   */
+  enum Role {
+    JOURNAL("journal.db", 4),
+    WRITER("store.db", 128),
+    LOOKUPS("store.db", 4),
+    SCANS("store.db", 4),
+    SUMS("store.db", 16);
+
+    private final String file;
+    private final int cacheMegabytes;
+
+    Role(String file, int cacheMegabytes) {
+      this.file = file;
+      this.cacheMegabytes = cacheMegabytes;
+    }
+  }
+
+  Database(Context context, Path folder, Role role) throws SQLException {
     this.context = context;
     SQLiteConfig config = new SQLiteConfig();
     config.setJournalMode(SQLiteConfig.JournalMode.WAL);
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setCacheSize(-1024 * cacheMegabytes);
+    config.setCacheSize(-1024 * role.cacheMegabytes);
     config.setJournalSizeLimit(64 << 20);
     config.setBusyTimeout(1000);
+    // A reader's own cache is emptied by every write; mapped pages are not.
+    boolean mapped = role != Role.JOURNAL && role != Role.WRITER;
+    config.setPragma(SQLiteConfig.Pragma.MMAP_SIZE, mapped ? Long.toString(1L << 40) : "0");
+    // One thread uses this connection, so it needs no mutex.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setGetGeneratedKeys(false);
     // As a URI, a folder may have a question mark in its name.
-    connection = config.createConnection("jdbc:sqlite:" + file.toUri());
-    thread = Executors.newSingleThreadExecutor(task -> new Thread(task, "tally-sqlite-" + name));
+    connection = config.createConnection("jdbc:sqlite:" + folder.resolve(role.file).toUri());
+    thread =
+        Executors.newSingleThreadExecutor(
+            task -> new Thread(task, "tally-" + role.name().toLowerCase(Locale.ROOT)));
   }
 
   /** Creates the tables of a new file, and refuses the file of a newer Tally. */

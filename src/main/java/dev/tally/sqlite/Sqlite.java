@@ -49,21 +49,20 @@ public final class Sqlite {
     FolderLock lock = new FolderLock(folder);
     closers.add(lock::release);
     Opener opener =
-        (file, name, cacheMegabytes) -> {
-          Database database = new Database(context, folder.resolve(file), name, cacheMegabytes);
+        role -> {
+          Database database = new Database(context, folder, role);
           closers.add(database::close);
           return database;
         };
-    Database writer = opener.open("store.db", "writer", 64);
+    Database writer = opener.open(Database.Role.WRITER);
     writer.prepare(Sqlite::storeSchema);
-    Database journal = opener.open("journal.db", "journal", 4);
+    Database journal = opener.open(Database.Role.JOURNAL);
     journal.prepare(() -> Bundled.text(Sqlite.class, "journal.sql"));
     MarkLog marks =
         new MarkLog(journal, Runtime.getRuntime().maxMemory() / 3 / MarkTable.BYTES_PER_MARK);
-    // Three readers, so that a long sum delays no list, and no list delays a like.
-    Database lookups = opener.open("store.db", "lookups", 32);
-    Database scans = opener.open("store.db", "scans", 16);
-    Database sums = opener.open("store.db", "sums", 16);
+    Database lookups = opener.open(Database.Role.LOOKUPS);
+    Database scans = opener.open(Database.Role.SCANS);
+    Database sums = opener.open(Database.Role.SUMS);
     return new Stores(
         space -> new SqliteJournal(journal, marks, space),
         new SqliteStore(writer, lookups, scans),
@@ -79,6 +78,6 @@ public final class Sqlite {
   }
 
   private interface Opener {
-    Database open(String file, String name, int cacheMegabytes) throws SQLException;
+    Database open(Database.Role role) throws SQLException;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tally.sqlite;
 
+import com.google.common.collect.ObjectArrays;
 import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Place;
@@ -156,18 +157,17 @@ final class SqliteIndexes implements Indexes {
 
   @Override
   public Future<List<Row>> all(String space, Table table, @Nullable RowKey after, int limit) {
+    String key = String.join(", ", Columns.key(table));
+    String above =
+        after == null
+            ? ""
+            : "AND (%s) > (%s)".formatted(key, Columns.parameters(Columns.key(table).size()));
     String sql =
         "SELECT * FROM %s WHERE space = ? %s ORDER BY %s LIMIT ?"
-            .formatted(
-                Columns.name(table),
-                after == null
-                    ? ""
-                    : "AND " + Columns.key(table) + " > " + Columns.keyParameters(table),
-                Columns.key(table).replaceAll("[()]", ""));
-    return scan(
-        sql,
-        row -> Columns.read(table, row),
-        after == null ? new Object[] {space, limit} : Columns.keyValues(space, after, limit));
+            .formatted(Columns.name(table), above, key);
+    Object[] values =
+        after == null ? new Object[] {space} : Columns.keyValues(space, List.of(after), 1);
+    return scan(sql, row -> Columns.read(table, row), ObjectArrays.concat(values, limit));
   }
 
   private <T> Future<List<T>> scan(String sql, Database.Mapper<T> mapper, Object... values) {

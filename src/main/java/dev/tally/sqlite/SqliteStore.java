@@ -2,6 +2,7 @@ package dev.tally.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.tally.counter.Head;
 import dev.tally.counter.Indexes.Table;
@@ -9,7 +10,6 @@ import dev.tally.counter.Store;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,13 +22,11 @@ final class SqliteStore implements Store {
   /** Larger reads are a flush's or an import's, and would delay single likes. */
   private static final int MAX_QUICK_KEYS = 1000;
 
+  /** Starting a statement costs more than a lookup, so each looks up this many keys, or nulls. */
+  private static final int KEYS_PER_SELECT = 32;
+
   private static final Map<Table, String> SELECTS =
-      Maps.toMap(
-          List.of(Table.values()),
-          table ->
-              "SELECT * FROM %s WHERE space = ? AND %s = %s"
-                  .formatted(
-                      Columns.name(table), Columns.key(table), Columns.keyParameters(table)));
+      Maps.toMap(List.of(Table.values()), table -> Columns.select(table, KEYS_PER_SELECT));
 
   private final Database writer;
   private final Database lookups;
@@ -108,13 +106,13 @@ final class SqliteStore implements Store {
     return reader.runInTransaction(
         () -> {
           List<Row> found = new ArrayList<>();
-          for (RowKey key : keys) {
-            Table table = Table.of(key);
-            try (ResultSet row =
-                reader.query(requireNonNull(SELECTS.get(table)), Columns.keyValues(space, key))) {
-              if (row.next()) {
-                found.add(Columns.read(table, row));
-              }
+          for (var group : keys.stream().collect(Collectors.groupingBy(Table::of)).entrySet()) {
+            Table table = group.getKey();
+            for (var some : Lists.partition(group.getValue(), KEYS_PER_SELECT)) {
+              Object[] values = Columns.keyValues(space, some, KEYS_PER_SELECT);
+              found.addAll(
+                  reader.list(
+                      requireNonNull(SELECTS.get(table)), row -> Columns.read(table, row), values));
             }
           }
           return found;
