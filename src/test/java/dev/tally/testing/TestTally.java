@@ -70,9 +70,15 @@ public final class TestTally implements AutoCloseable {
 
   /** Stops in order, which flushes, and starts again on the same store and another port. */
   public void restart() {
-    VERTX.undeploy(deployment).await();
+    undeploy();
     clock.stopTimers();
     deploy();
+  }
+
+  private void undeploy() {
+    if (VERTX.deploymentIDs().contains(deployment)) {
+      VERTX.undeploy(deployment).await();
+    }
   }
 
   private void deploy() {
@@ -175,7 +181,7 @@ public final class TestTally implements AutoCloseable {
 
   @Override
   public void close() {
-    VERTX.undeploy(deployment).await();
+    undeploy();
     try {
       if (folder != null) {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
