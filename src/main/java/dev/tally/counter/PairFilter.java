@@ -1,7 +1,7 @@
 package dev.tally.counter;
 
 import com.google.common.hash.BloomFilter;
-import com.google.common.hash.Funnel;
+import com.google.common.hash.Funnels;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import java.util.ArrayList;
@@ -24,13 +24,11 @@ final class PairFilter {
   /** At that rate of false positives, rounded up. */
   private static final double BYTES_PER_PAIR = 1.25;
 
-  private static final Funnel<RowKey.Pair> FUNNEL = (pair, sink) -> sink.putLong(pair.high());
-
   private final Node node;
   private final String space;
 
   /** Each four times the size of the one before; the last takes new pairs. */
-  private List<BloomFilter<RowKey.Pair>> filters = new ArrayList<>();
+  private List<BloomFilter<Long>> filters = new ArrayList<>();
 
   private long capacity;
   private long size;
@@ -65,7 +63,7 @@ final class PairFilter {
       return true;
     }
     for (int i = 0; i < filters.size(); i++) {
-      if (filters.get(i).mightContain(pair)) {
+      if (filters.get(i).mightContain(pair.high())) {
         return true;
       }
     }
@@ -75,7 +73,7 @@ final class PairFilter {
   void add(RowKey.Pair pair) {
     if (!filters.isEmpty()
         && (size < capacity || grow())
-        && filters.get(filters.size() - 1).put(pair)) {
+        && filters.get(filters.size() - 1).put(pair.high())) {
       size++;
     }
   }
@@ -90,7 +88,7 @@ final class PairFilter {
       return;
     }
     scanning = true;
-    List<BloomFilter<RowKey.Pair>> mine = filters;
+    List<BloomFilter<Long>> mine = filters;
     node.indexes()
         .all(space, Indexes.Table.LIKES, scannedTo, PAGE)
         .onComplete(
@@ -121,7 +119,7 @@ final class PairFilter {
       return false;
     }
     capacity += more;
-    filters.add(BloomFilter.create(FUNNEL, more, FALSE_POSITIVES));
+    filters.add(BloomFilter.create(Funnels.longFunnel(), more, FALSE_POSITIVES));
     return true;
   }
 
