@@ -113,6 +113,7 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.20</version>
+      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -15,8 +15,14 @@ final class Backlog {
   private static final Problem FULL =
       Problem.unavailable("the journal is full: the store is away or behind");
 
+  private static final double PRESSING = 0.5;
+
+  /** Of the room that is left, at each watch. */
+  private static final double RATION = 0.04;
+
   private final Limits limits;
   private final List<Ledger> ledgers = new ArrayList<>();
+  private double rationed = PRESSING;
   private int waiting;
   private long filterBytes;
 
@@ -77,7 +83,20 @@ final class Backlog {
 
   /** Whether flushing should not wait for the timer. The other half takes writes meanwhile. */
   boolean isPressing() {
-    return share() >= 0.5;
+    return share() >= PRESSING;
+  }
+
+  /**
+   * Hands out a little of the room that is left. Writes that outrun a flush then slow down to its
+   * pace, where they would fill the journal and be refused.
+   */
+  void ration() {
+    rationed = Math.max(PRESSING, share() + (1 - share()) * RATION);
+  }
+
+  /** Whether the next batch must wait for the next ration. */
+  boolean isRationSpent() {
+    return share() > rationed;
   }
 
   private double share() {

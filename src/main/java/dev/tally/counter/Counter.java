@@ -219,7 +219,7 @@ public final class Counter {
   }
 
   void watch() {
-    lane.dropEnded();
+    lane.watch();
     recovery.watch();
     if (recovery.isDone()) {
       pacer.watch();

@@ -71,6 +71,7 @@ public final class Counters {
   /** Ends waits that are too long, and retries what failed. */
   public void watch() {
     node.deadlines().expire();
+    node.backlog().ration();
     bySpace.values().forEach(Counter::watch);
   }
 

@@ -168,8 +168,11 @@ final class Lane {
     return nextSync.future();
   }
 
-  void dropEnded() {
-    writes.dropEnded();
+  /** Forgets those who have given up, and lets those in who waited for a ration. */
+  void watch() {
+    if (writes.dropEnded()) {
+      wake();
+    }
     controls.removeIf(control -> control.promise().future().isComplete());
   }
 
@@ -206,7 +209,7 @@ final class Lane {
         return call(control);
       }
     }
-    if (secret == null) {
+    if (secret == null || node.backlog().isRationSpent()) {
       return null;
     }
     List<Write> batch = writes.take();

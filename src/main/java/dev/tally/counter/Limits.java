@@ -4,7 +4,7 @@ package dev.tally.counter;
  * What a node may hold, over all its spaces. Past a limit the answer is 503.
  *
  * @param waiting events and ids in requests that are not answered yet
- * @param unflushedRows contents, days and likes in windows
+ * @param unflushedRows contents and days in windows, with a like counting as three
  * @param unflushedBytes the size of the journals
  */
 public record Limits(int waiting, int unflushedRows, long unflushedBytes, long cacheBytes) {

@@ -14,10 +14,10 @@ import dev.tally.model.Rows;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -83,9 +83,9 @@ final class Plan {
         .map(done -> done ? jobs.remove(0) : null);
   }
 
-  /** Books views, tags and jobs, and gives each pair's wishes, window by window. */
-  private Map<RowKey.Pair, List<Window.Pair>> gather() {
-    Map<RowKey.Pair, List<Window.Pair>> wishes = new TreeMap<>();
+  /** Books views, tags and jobs, and gives each pair's wishes, window by window, in key order. */
+  private List<List<Window.Pair>> gather() {
+    List<Window.Pair> pairs = new ArrayList<>();
     for (Window window : windows) {
       window.contents.forEach(
           (content, increments) -> {
@@ -97,16 +97,22 @@ final class Plan {
               adjustments.setTags(content, increments.tags);
             }
           });
-      window.pairs.forEach(
-          (key, pair) -> wishes.computeIfAbsent(key, first -> new ArrayList<>(1)).add(pair));
+      pairs.addAll(window.pairs.values());
       window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
+    }
+    pairs.sort(Comparator.comparing(pair -> pair.key));
+    List<List<Window.Pair>> wishes = new ArrayList<>(pairs.size());
+    for (int first = 0, end = 0; first < pairs.size(); first = end) {
+      while (end < pairs.size() && pairs.get(end).key.equals(pairs.get(first).key)) {
+        end++;
+      }
+      wishes.add(pairs.subList(first, end));
     }
     return wishes;
   }
 
-  private Future<Void> writeLikes(Map<RowKey.Pair, List<Window.Pair>> wishes) {
-    return withStored(
-            wishes.keySet(), (key, stored) -> replay(key, requireNonNull(wishes.get(key)), stored))
+  private Future<Void> writeLikes(List<List<Window.Pair>> wishes) {
+    return withStored(wishes, pairs -> pairs.get(0).key, this::replay)
         .onSuccess(done -> jobLikes.values().forEach(put -> record.add(put.row(), put.isNew())));
   }
 
@@ -114,7 +120,8 @@ final class Plan {
    * Likes are counted from the stored row, not from the live answers, so the stored count equals
    * the likers whatever the journal has lost.
    */
-  private void replay(RowKey.Pair key, List<Window.Pair> pairs, Rows stored) {
+  private void replay(List<Window.Pair> pairs, Rows stored) {
+    RowKey.Pair key = pairs.get(0).key;
     Store.Put byJob = jobLikes.remove(key);
     Like before = byJob != null ? ((Row.Pair) byJob.row()).like() : stored.like(key);
     Like like = before;

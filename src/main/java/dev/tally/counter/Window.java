@@ -20,8 +20,11 @@ final class Window {
   /** Far more wishes than the backlog admits, so arrivals of different windows never meet. */
   private static final int ARRIVAL_BITS = 26;
 
+  private static final int ROWS_PER_WISH = 3;
+
   /** One user, content and kind, with its wishes in this window. */
   static final class Pair {
+    final RowKey.Pair key;
     final Step first;
     private Step last;
     Like state;
@@ -29,6 +32,7 @@ final class Window {
     @Nullable Pair nextOfUser;
 
     private Pair(Step first) {
+      key = first.wish.pair();
       this.first = first;
       last = first;
       state = first.wish.prior();
@@ -76,9 +80,14 @@ final class Window {
     return bytes == 0;
   }
 
-  /** How many things it holds in memory. */
+  /** The memory that it holds, in rows of counts. */
   int size() {
-    return contents.size() - 1 + wishes + extraRows + baselines.size() + imports.size();
+    return contents.size()
+        - 1
+        + ROWS_PER_WISH * wishes
+        + extraRows
+        + baselines.size()
+        + imports.size();
   }
 
   void view(

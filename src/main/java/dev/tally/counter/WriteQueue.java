@@ -51,9 +51,11 @@ final class WriteQueue {
     }
   }
 
-  void dropEnded() {
+  /** Returns whether any writes are left. */
+  boolean dropEnded() {
     views.removeIf(Write::isOver);
     ordered.removeIf(Write::isOver);
+    return !views.isEmpty() || !ordered.isEmpty();
   }
 
   void failAll(Problem problem) {
