@@ -17,14 +17,23 @@ public final class Main {
 
   public static void main(String[] arguments) {
     Logging.configure();
-    System.exit(commandLine().execute(arguments));
+    System.exit(commandLine(arguments).execute(arguments));
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Main())
+  static CommandLine commandLine(String... arguments) {
+    CommandLine tally = new CommandLine(new Main());
+    // picocli loads and inspects every command that it is given, which would delay the service.
+    if (arguments.length == 0 || !arguments[0].equals("serve")) {
+      tally
+          .addSubcommand(ImportCommands.class)
+          .addSubcommand(Export.class)
+          .addSubcommand(Check.class);
+    }
+    return tally
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
-            (mistake, arguments) ->
+            (mistake, given) ->
                 fail(
                     mistake.getCommandLine(),
                     mistake.getMessage()

@@ -1,0 +1,80 @@
+package dev.tally.cli;
+
+import dev.tally.imports.Subject;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The group {@code import}, and what each of its readers of tables has of its own. */
+@Command(
+    name = "import",
+    description = "Brings likes, views, counts or a backup into a running service.",
+    subcommands = {
+      ImportCommands.Likes.class,
+      ImportCommands.Views.class,
+      ImportCommands.Counts.class,
+      ImportBackup.class
+    })
+final class ImportCommands {
+  private ImportCommands() {}
+
+  @Command(
+      name = "likes",
+      description = {
+        "Imports a table of user, content and, if present, time.",
+        "A like without a time is dated 1970-01-01. Columns: user, content, time, date, kind,"
+            + " liked (false is an unlike)."
+      })
+  static final class Likes extends ImportFile {
+    @Option(
+        names = "--kind",
+        paramLabel = "KIND",
+        description = "The kind of the rows that name none. Default: like.")
+    private @Nullable String kind;
+
+    Likes() {
+      super(Subject.LIKES);
+    }
+
+    @Override
+    @Nullable String kind() {
+      return kind;
+    }
+  }
+
+  @Command(
+      name = "views",
+      description = {
+        "Imports an access log (common or combined), or a table of views.",
+        "In a log, a view is a GET of a page that was answered 200 or 304. Columns of a table:"
+            + " content, user, ip, agent, time, date."
+      })
+  static final class Views extends ImportFile {
+    Views() {
+      super(Subject.VIEWS);
+    }
+  }
+
+  @Command(
+      name = "counts",
+      description = {
+        "Imports a table of content with views, likes or tags, as baselines.",
+        "Rows with one id are summed; with a date they are past days. Columns: content, views,"
+            + " likes, tags, date, and one for each kind."
+      })
+  static final class Counts extends ImportFile {
+    @Option(
+        names = "--total",
+        description = "The numbers are the totals wanted now, with what Tally has counted so far.")
+    private boolean total;
+
+    Counts() {
+      super(Subject.COUNTS);
+    }
+
+    @Override
+    boolean total() {
+      return total;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.tally.imports;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+
+/** Why one line cannot be read. The other lines go in. */
+final class BadLine extends RuntimeException {
+  private final String reason;
+
+  /** The summary groups lines by {@code reason}, so only {@code value} may vary. */
+  BadLine(String reason, String value) {
+    super(value.isEmpty() ? reason : reason + ": " + quote(value), null, false, false);
+    this.reason = reason;
+  }
+
+  static BadLine unfinished(Line line) {
+    return new BadLine("the last line is unfinished, and is left for the next import", line.text());
+  }
+
+  static BadLine undecodable(String text) {
+    return new BadLine("not UTF-8; name the file's encoding with --encoding", text);
+  }
+
+  String reason() {
+    return reason;
+  }
+
+  /** A file's text, short and safe for a terminal. */
+  static String quote(String value) {
+    return '"' + printable(Ascii.truncate(value, 80, "...")) + '"';
+  }
+
+  static String printable(String text) {
+    return CharMatcher.javaIsoControl().replaceFrom(text, '?');
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tally.imports;
+
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The flags of an import. A null leaves the choice to the reader. */
+public record ImportOptions(
+    Subject subject,
+    List<String> columns,
+    @Nullable String delimiter,
+    @Nullable Boolean header,
+    Charset encoding,
+    @Nullable DateOrder dates,
+    @Nullable ZoneId timezone,
+    @Nullable Character decimal,
+    boolean verbatim,
+    @Nullable String kind,
+    boolean total,
+    String label) {
+
+  /** Whether 01/02/2026 is in February or in January. */
+  public enum DateOrder {
+    DMY,
+    MDY
+  }
+}

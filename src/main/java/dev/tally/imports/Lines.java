@@ -1,0 +1,76 @@
+package dev.tally.imports;
+
+import dev.tally.model.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Splits text into lines. Unlike BufferedReader, it bounds a line and tells whether it ended. */
+final class Lines implements Lookahead.Source<Line> {
+  private final Reader reader;
+  private final char[] buffer = new char[1 << 16];
+  private final StringBuilder text = new StringBuilder();
+  private int position;
+  private int limit;
+  private boolean afterReturn;
+  private long count;
+
+  Lines(InputStream bytes, Charset encoding) throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(Gzip.unpackIfPacked(bytes))
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    reader =
+        new InputStreamReader(
+            in,
+            (in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : encoding)
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(String.valueOf(Line.UNDECODABLE)));
+  }
+
+  long count() {
+    return count;
+  }
+
+  @Override
+  public @Nullable Line next() {
+    text.setLength(0);
+    while (position < limit || fill()) {
+      if (afterReturn) {
+        afterReturn = false;
+        position += buffer[position] == '\n' ? 1 : 0;
+      }
+      int start = position;
+      while (position < limit && buffer[position] != '\n' && buffer[position] != '\r') {
+        position++;
+      }
+      if (text.length() <= Line.MAX_CHARS) {
+        text.append(buffer, start, position - start);
+      }
+      if (position < limit) {
+        afterReturn = buffer[position++] == '\r';
+        return new Line(++count, text.toString(), true);
+      }
+    }
+    return text.isEmpty() ? null : new Line(++count, text.toString(), false);
+  }
+
+  private boolean fill() {
+    try {
+      position = 0;
+      limit = reader.read(buffer);
+      return limit > 0;
+    } catch (IOException e) {
+      throw Problem.invalid("the file cannot be read past line " + count + ": " + e.getMessage());
+    }
+  }
+}

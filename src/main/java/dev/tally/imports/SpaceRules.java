@@ -1,0 +1,7 @@
+package dev.tally.imports;
+
+import java.time.ZoneId;
+import java.util.List;
+
+/** The rules of a space that bear on how a file is read. */
+public record SpaceRules(ZoneId zone, List<String> kinds, boolean urlIds) {}

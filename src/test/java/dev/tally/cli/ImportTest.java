@@ -1,0 +1,202 @@
+package dev.tally.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.testing.Mode;
+import dev.tally.testing.Ports;
+import dev.tally.testing.TestTally;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(Mode.class)
+class ImportTest {
+  private static final String SETTINGS =
+      """
+      {"cooldown": "0", "spaces": {
+        "blog": {"ids": "url", "timezone": "Asia/Seoul", "kinds": ["like", "bookmark"]}}}""";
+  private static final String FIREFOX =
+      "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/140";
+
+  @Parameter Mode mode;
+  @TempDir Path folder;
+  private TestTally tally;
+
+  @BeforeEach
+  void start() {
+    tally = TestTally.start(mode, SETTINGS);
+  }
+
+  @AfterEach
+  void stop() {
+    if (tally != null) {
+      tally.close();
+    }
+  }
+
+  @Test
+  void goodRowsGoInAndBadOnesAreReportedByNumber() throws IOException {
+    tally.ok("DELETE", "/v1/contents/77/likes/gone");
+    Path file =
+        write(
+            """
+            userId,movieId,rating,timestamp
+            10,77,4.5,1700000000
+            20,77,3,yesterday
+            30,77,5,
+            gone,77,5,1700000000
+            40,%s,1,1700000000
+            """
+                .formatted("x".repeat(1025)));
+
+    Run run = run("likes", file).succeeds("2 applied, 1 repeated, 2 skipped");
+
+    assertThat(run.err()).contains("line 3: not a time", "line 6: content must be 1 to 1024 bytes");
+    assertThat(TestTally.objects(tally.get("/v1/contents/77/likes"), "items"))
+        .map(like -> like.getString("user") + " " + like.getString("at"))
+        .containsExactly("10 2023-11-14T22:13:20.000Z", "30 1970-01-01T00:00:00.000Z");
+  }
+
+  @Test
+  void theSameLogChangesNothingWeeksLaterEvenRenamedAndGzipped() throws IOException {
+    String log = line("/a", 1) + line("/a", 2) + line("/a.css", 3);
+    run("views", write(log)).succeeds("2 applied", "1 skipped: a style, script, image or font");
+    tally.clock().advance(Duration.ofDays(30));
+    tally.flush();
+    tally.restart();
+
+    run("views", gzip(log)).succeeds("0 applied, 2 repeated");
+    assertThat(views("/a")).isEqualTo(2);
+
+    run("views", gzip(log), "--label", "second server").succeeds("2 applied");
+    assertThat(views("/a")).isEqualTo(4);
+  }
+
+  @Test
+  void aGrowingLogAppliesEachLineOnceAndADifferentOneIsNotMistakenForIt() throws IOException {
+    String third = line("/a", 3);
+    int cut = third.indexOf(" \"-\"");
+    String early = line("/a", 1) + line("/a", 2) + third.substring(0, cut);
+    Path file = write(early);
+    run("views", file).succeeds("2 applied", "unfinished");
+    Files.writeString(file, third.substring(cut) + line("/a", 4), APPEND);
+    run("views", file).succeeds("2 applied, 2 repeated");
+    run("views", write(early)).succeeds("0 applied");
+    assertThat(views("/a")).isEqualTo(4);
+
+    run("views", write(line("/a", 1) + line("/b", 2))).succeeds("2 applied", "but differs");
+    assertThat(List.of(views("/a"), views("/b"))).containsExactly(5L, 1L);
+  }
+
+  @Test
+  void anImportThatBrokeOffResumes() throws IOException {
+    StringBuilder table = new StringBuilder("user,content\n");
+    for (int i = 0; i < 35_000; i++) {
+      table.append("u").append(i).append(",77\n");
+    }
+    Path whole = gzip(table.toString());
+    byte[] bytes = Files.readAllBytes(whole);
+    Path cut = Files.write(folder.resolve("cut.gz"), Arrays.copyOf(bytes, bytes.length * 9 / 10));
+
+    run("views", cut).failsWith("cannot be read past line");
+    assertThat(views("77")).isBetween(10_000L, 30_000L);
+    run("views", whole).succeeds("repeated: imported before");
+    assertThat(views("77")).isEqualTo(35_000);
+  }
+
+  @Test
+  void totalsAreSetOnceAndLiveViewsAddToThem() throws IOException {
+    Path file = write("id,views\n77,100\n");
+    tally.ok("POST", "/v1/contents/77/views");
+    run("counts", file, "--total").succeeds("1 applied");
+    tally.ok("POST", "/v1/contents/77/views");
+    run("counts", file, "--total").succeeds("0 applied");
+    assertThat(views("77")).isEqualTo(101);
+
+    run("counts", file).succeeds("1 applied");
+    assertThat(views("77")).isEqualTo(102);
+  }
+
+  @Test
+  void countsAreSummedByPageAndByTheSpacesDays() throws IOException {
+    Path file =
+        write(
+            """
+            url;date;views;bookmarks;tags
+            https://blog.example/a/;2026-01-31;1.200;2;news
+            /a/index.html;2026-01-30T20:00:00Z;30;;
+            /a;01.02.2026;4;1;java
+            """);
+    run("counts", file, "--space", "blog").succeeds();
+
+    JsonObject page = tally.get("/v1/contents/-?space=blog&id=/a");
+    assertThat(page.getLong("views")).isEqualTo(1234);
+    assertThat(page.getJsonObject("kinds").getJsonObject("bookmark").getLong("count")).isEqualTo(3);
+    assertThat(page.getJsonArray("tags")).containsExactlyInAnyOrder("news", "java");
+    JsonObject days =
+        tally.get("/v1/contents/-/days?space=blog&id=/a&from=2026-01-30&to=2026-02-01");
+    assertThat(TestTally.objects(days, "days"))
+        .map(day -> day.getLong("views"))
+        .containsExactly(0L, 1230L, 4L);
+  }
+
+  @Test
+  void aFailureIsOneLineAndLikeADryRunChangesNothing() throws IOException {
+    Path good = write("path\n/a\n");
+    run("views", good, "--dry-run").succeeds("\"content\":\"/a\"", "Nothing was changed");
+    run("views", write("post_id,item_id\n1,2\n")).failsWith("--columns \"content=post_id\"");
+    run("views", write("path,time\n/a,soon\n")).failsWith("nothing could be read: line 2");
+    run("views", folder.resolve("missing.csv")).failsWith("missing.csv", "No such file");
+    run("views", good, "--space", "nowhere").failsWith("space is not declared");
+    run("likes", good, "--kind", "love").failsWith("--kind", "[like]");
+    Run.of("import", "views", good, "--url", tally.url(), "--key", "wrong").failsWith("--key");
+    Run.of("import", "views", good, "--url", "localhost", "--key", "k").failsWith("--url");
+    Run.of("import", "views", good, "--url", "http://127.0.0.1:" + Ports.free(), "--key", "k")
+        .failsWith("no answer from");
+    Run.of("import").failsWith("--help");
+    assertThat(tally.get("/v1/totals").getLong("views")).isZero();
+  }
+
+  private static String line(String path, int second) {
+    return "203.0.113.9 - - [31/Jan/2026:10:00:0%d +0900] \"GET %s HTTP/1.1\" 200 512 \"-\" \"%s\"\n"
+        .formatted(second, path, FIREFOX);
+  }
+
+  private Run run(String subject, Path file, String... flags) {
+    Object[] words = Arrays.copyOf(new Object[] {"import", subject, file}, 3 + flags.length);
+    System.arraycopy(flags, 0, words, 3, flags.length);
+    return Run.against(tally, words);
+  }
+
+  private long views(String id) {
+    return tally.get("/v1/contents/-?id=" + id).getLong("views");
+  }
+
+  private Path write(String text) throws IOException {
+    return Files.writeString(Files.createTempFile(folder, "table", ""), text);
+  }
+
+  private Path gzip(String text) throws IOException {
+    Path file = Files.createTempFile(folder, "packed", "");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return file;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.tally.imports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+
+/** What an import of some text sent and reported. Items have single quotes, which read better. */
+record Reading(List<String> items, List<String> badLines) {
+  static final SpaceRules SEOUL = new SpaceRules(ZoneId.of("Asia/Seoul"), List.of("like"), false);
+
+  static Reading of(Subject subject, String text, String... columns) {
+    return of(new Recorder(), subject, text.getBytes(UTF_8), columns);
+  }
+
+  static Reading of(Recorder service, Subject subject, byte[] file, String... columns) {
+    ImportOptions options =
+        new ImportOptions(
+            subject, List.of(columns), null, null, UTF_8, null, null, null, false, null, false, "");
+    Summary summary = new Summary(null);
+    try (Import reading = new Import(new ByteArrayInputStream(file), options, SEOUL, summary)) {
+      reading.sendTo(service, Duration.ofMinutes(1), done -> {});
+      return new Reading(List.copyOf(service.applied), summary.badLines());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
