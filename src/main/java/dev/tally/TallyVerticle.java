@@ -12,6 +12,7 @@ import dev.tally.counter.CounterVerticle;
 import dev.tally.counter.Courier;
 import dev.tally.counter.FlushTimer;
 import dev.tally.counter.Stores;
+import dev.tally.http.AdminRoutes;
 import dev.tally.http.HttpVerticle;
 import dev.tally.http.Mount;
 import dev.tally.http.Web;
@@ -125,7 +126,7 @@ public final class TallyVerticle extends VerticleBase {
   }
 
   private Future<?> deployHttp(Web web, Function<Context, Courier> couriers) {
-    List<Mount> mounts = List.of();
+    List<Mount> mounts = List.of(new AdminRoutes(web));
     int port =
         web.api().settings().port() == 0
             ? FREE_PORTS.decrementAndGet()

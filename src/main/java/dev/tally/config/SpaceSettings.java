@@ -23,8 +23,12 @@ public record SpaceSettings(Space space, Site site) {
     URL
   }
 
+  public static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
   static SpaceSettings read(String name, Section section, Cooldown cooldown, ZoneId timezone) {
-    if (!NAME.matcher(name).matches()) {
+    if (!isName(name)) {
       throw new IllegalArgumentException(
           "spaces."
               + name

@@ -115,9 +115,15 @@ public final class Counter {
                 catchUp()
                     .compose(
                         current ->
-                            reader
-                                .read(ids, user, recovery.secret())
+                            read(ids, user, current)
                                 .map(contents -> new Reading(contents, !current))));
+  }
+
+  /** A recovery may be about to find that a restore has changed the secret. */
+  private Future<List<Content>> read(List<String> ids, @Nullable String user, boolean current) {
+    return user != null && current && !recovery.isDone()
+        ? bounded(flusher::head).compose(head -> reader.read(ids, user, head.secret()))
+        : reader.read(ids, user, recovery.secret());
   }
 
   public Future<Edit.Progress> progress(String name) {
@@ -146,6 +152,27 @@ public final class Counter {
                 ledger.awaited() >= ledger.retired()
                     ? succeededFuture()
                     : lane.append(() -> new Entry.Awaited(ledger.retired())));
+  }
+
+  /** Flushes, and then pauses flushing on every node. */
+  public Future<Lease> lease() {
+    return new Lease(node, this, flusher).acquire();
+  }
+
+  /** Begins to fill this space from a backup of one with this secret and last window. */
+  public Future<Refill> refill(Secret secret, long upTo) {
+    return flush(true)
+        .compose(flushed -> flusher.head())
+        .compose(head -> new Refill(node, this, lane, flusher, head, secret, upTo).begin());
+  }
+
+  /** Whether neither the journal nor the store holds anything of this space. */
+  public Future<Boolean> isEmpty() {
+    return flush(true).compose(flushed -> Refill.hasNoRows(indexes(), space.name()));
+  }
+
+  boolean isRecovered() {
+    return recovery.isDone();
   }
 
   public Space space() {

@@ -3,13 +3,19 @@ package dev.tally.counter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.tally.model.Cooldown;
+import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /** A node: the counter of every space. It has no timers of its own; its owner calls it. */
@@ -20,6 +26,11 @@ public final class Counters {
   private final Node node;
   private final RowCache cache;
   private final Map<String, Counter> bySpace = new LinkedHashMap<>();
+  private final Function<String, Journal> journals;
+  private final Map<String, Future<Counter>> undeclared = new HashMap<>();
+
+  /** The undeclared ones too. */
+  private final List<Counter> watched = new CopyOnWriteArrayList<>();
 
   public Counters(
       List<Space> spaces,
@@ -42,11 +53,14 @@ public final class Counters {
             new Deadlines(loop),
             backlog,
             metrics);
-    for (Space space : spaces) {
-      bySpace.put(
-          space.name(),
-          new Counter(node, space, stores.journals().apply(space.name()), cache.new Shelf()));
-    }
+    journals = stores.journals();
+    spaces.forEach(space -> bySpace.put(space.name(), create(space)));
+  }
+
+  private Counter create(Space space) {
+    Counter counter = new Counter(node, space, journals.apply(space.name()), cache.new Shelf());
+    watched.add(counter);
+    return counter;
   }
 
   public Future<Void> start() {
@@ -56,6 +70,37 @@ public final class Counters {
 
   public Counter of(Space space) {
     return requireNonNull(bySpace.get(space.name()));
+  }
+
+  /** The spaces in the store, whether or not they are still declared. */
+  public Future<List<String>> storedSpaces() {
+    return node.store().spaces();
+  }
+
+  /**
+   * The counter of any space. One that is not declared is started now, and takes no events.
+   *
+   * @param urlIds its rule, if the store does not know the space yet
+   */
+  public Future<Counter> ofStored(String name, boolean urlIds) {
+    Counter declared = bySpace.get(name);
+    if (declared != null) {
+      return Future.succeededFuture(declared);
+    }
+    undeclared.values().removeIf(Future::failed);
+    return undeclared.computeIfAbsent(name, absent -> startUndeclared(name, urlIds));
+  }
+
+  private Future<Counter> startUndeclared(String name, boolean urlIds) {
+    Secret fresh = new Secret(node.random().nextLong(), node.random().nextLong());
+    return node.store()
+        .head(name, Head.initial(fresh, urlIds))
+        .map(
+            head ->
+                create(
+                    new Space(name, new Cooldown.Once(), ZoneOffset.UTC, List.of(), head.urlIds())))
+        .compose(
+            counter -> counter.start().map(counter).onFailure(failure -> watched.remove(counter)));
   }
 
   public List<Counter> all() {
@@ -72,7 +117,7 @@ public final class Counters {
   public void watch() {
     node.deadlines().expire();
     node.backlog().ration();
-    bySpace.values().forEach(Counter::watch);
+    watched.forEach(Counter::watch);
   }
 
   public Future<Void> flush() {

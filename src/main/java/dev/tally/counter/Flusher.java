@@ -96,18 +96,28 @@ final class Flusher {
     long upTo = pending.flush().upTo();
     return Sequence.each(
             IntStream.range(0, pending.chunks()).boxed().toList(),
-            index -> apply(new Store.Chunk(upTo, pending.record(), index)))
-        .compose(applied -> swap(head.advance()));
+            index -> apply(new Store.Chunk(head.upTo() + 1, pending.record(), index), upTo))
+        .compose(applied -> swap(head.advance()).recover(failure -> advanceAgain(pending)));
   }
 
-  private Future<Void> apply(Store.Chunk chunk) {
+  /**
+   * A node that recovers raises the version under those that are applying the record. If each then
+   * began again, they could keep overtaking each other for ever.
+   */
+  private Future<Head> advanceAgain(Head.Pending applied) {
+    return head()
+        .compose(
+            head ->
+                applied.equals(head.pending()) ? swap(head.advance()) : failedFuture(OVERTAKEN));
+  }
+
+  private Future<Void> apply(Store.Chunk chunk, long upTo) {
     return node.store()
         .getChunk(space.name(), chunk)
         .compose(
             bytes ->
                 node.loop()
-                    .offload(
-                        () -> RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), chunk.upTo())))
+                    .offload(() -> RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), upTo)))
         .compose(puts -> node.store().apply(space.name(), puts));
   }
 

@@ -50,6 +50,11 @@ public record Head(
     return new Head(version + 1, secret, urlIds, done, next, Map.of());
   }
 
+  /** Takes over a backup's secret, and pins its rows if it has any. */
+  public Head adopt(Secret restored, @Nullable Pending rows) {
+    return new Head(version + 1, restored, urlIds, done, rows, Map.of());
+  }
+
   public Head advance() {
     return new Head(version + 1, secret, urlIds, requireNonNull(pending).flush(), null, leases);
   }

@@ -25,8 +25,11 @@ public interface Journal {
   /** Drops the tables of marks whose time has come. */
   Future<Void> expire(long now);
 
-  /** Drops every entry and mark, which sends every node through recovery. */
-  Future<Void> wipe();
+  /**
+   * Drops every entry, which sends every node through recovery, if this one is still the last.
+   * Gives whether it did.
+   */
+  Future<Boolean> wipe(Cursor last);
 
   /** Whether other nodes may append, so that a read must catch up first. */
   boolean isShared();

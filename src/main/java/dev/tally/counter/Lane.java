@@ -168,6 +168,19 @@ final class Lane {
     return nextSync.future();
   }
 
+  /** Wipes the journal, unless it holds an event that the store lacks. Gives whether it did. */
+  Future<Boolean> wipeIfFlushed() {
+    return cursor == null || behind || !ledger.isFlushed()
+        ? succeededFuture(false)
+        : journal.wipe(cursor);
+  }
+
+  /** Reads the journal even if no other node shares it, and so learns of a wipe. */
+  void recheck() {
+    behind = true;
+    wake();
+  }
+
   /** Forgets those who have given up, and lets those in who waited for a ration. */
   void watch() {
     if (writes.dropEnded()) {

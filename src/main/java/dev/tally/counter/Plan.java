@@ -47,7 +47,8 @@ final class Plan {
     this.head = head;
     this.windows = windows;
     last = windows.get(windows.size() - 1);
-    record = new RecordWriter(node.store(), space.name(), last.number, node.random().nextLong());
+    record =
+        new RecordWriter(node.store(), space.name(), head.upTo() + 1, node.random().nextLong());
     jobs = new ArrayList<>(head.done().jobs());
   }
 

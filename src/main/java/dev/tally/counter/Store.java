@@ -25,7 +25,7 @@ public interface Store {
 
   Future<Optional<byte[]>> getChunk(String space, Chunk chunk);
 
-  /** Deletes the chunks of every record that ends at or before this window. */
+  /** Deletes the chunks of every record that begins at or before this window. */
   Future<Void> dropChunks(String space, long upTo);
 
   /** Gives those of the rows that exist, in any order. */
@@ -34,7 +34,11 @@ public interface Store {
   /** Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. */
   Future<Void> apply(String space, List<Put> puts);
 
-  /** A part of a record: the rows that one flush will write. */
+  /**
+   * A part of a record: the rows that one flush will write.
+   *
+   * @param upTo the record's first window; once the head is there, it is applied or never will be
+   */
   record Chunk(long upTo, long record, int index) {}
 
   /**

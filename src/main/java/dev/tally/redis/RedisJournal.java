@@ -2,7 +2,6 @@ package dev.tally.redis;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
 import dev.tally.counter.Journal;
@@ -32,6 +31,7 @@ public final class RedisJournal implements Journal {
 
   private static final Script OPEN = Script.of(Bundled.text(RedisJournal.class, "open.lua"));
   private static final Script DROP = Script.of(Bundled.text(RedisJournal.class, "drop.lua"));
+  private static final Script WIPE = Script.of(Bundled.text(RedisJournal.class, "wipe.lua"));
 
   private static final int APPENDED = 1, TRIMMED = 2, LOST = 3;
   private static final int FIRST_ENTRY = 5;
@@ -180,11 +180,12 @@ public final class RedisJournal implements Journal {
   }
 
   @Override
-  public Future<Void> wipe() {
-    RedisLink.Line open = line;
-    return expire(Long.MAX_VALUE)
-        .compose(expired -> requireNonNull(open).send(Request.cmd(Command.UNLINK, state, entries)))
-        .mapEmpty();
+  public Future<Boolean> wipe(Cursor last) {
+    if (line == null) {
+      return succeededFuture(false);
+    }
+    return WIPE.run(line, List.of(state, entries), request -> addCursor(request, last))
+        .map(dropped -> dropped.toInteger() > 0);
   }
 
   @Override

@@ -151,17 +151,17 @@ final class SqliteJournal implements Journal {
   }
 
   @Override
-  public Future<Void> wipe() {
-    return expire(Long.MAX_VALUE)
-        .compose(
-            expired ->
-                database.runInTransaction(
-                    () -> {
-                      state = null;
-                      database.update("DELETE FROM entries WHERE space = ?", space);
-                      return database.update("DELETE FROM journals WHERE space = ?", space);
-                    }))
-        .mapEmpty();
+  public Future<Boolean> wipe(Cursor last) {
+    return database.runInTransaction(
+        () -> {
+          if (state == null || !state.last().equals(last)) {
+            return false;
+          }
+          state = null;
+          database.update("DELETE FROM entries WHERE space = ?", space);
+          database.update("DELETE FROM journals WHERE space = ?", space);
+          return true;
+        });
   }
 
   @Override

@@ -1,0 +1,57 @@
+package dev.tally.admin;
+
+import dev.tally.counter.Courier;
+import dev.tally.counter.Sequence;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reports every place where the store disagrees with itself. */
+public final class Check {
+  /**
+   * @param id empty for the space's totals
+   */
+  record Mismatch(String type, String space, String id, String detail) {}
+
+  record End(String type, long contents, long mismatches) {}
+
+  private final Output output;
+  private long contents;
+  private long mismatches;
+
+  private Check(Output output) {
+    this.output = output;
+  }
+
+  /**
+   * @param only one space, or null for all that are stored
+   */
+  public static Future<Void> run(
+      Vertx vertx, Courier courier, @Nullable String only, Output output) {
+    Check check = new Check(output);
+    return (only == null ? Snapshot.spaces(courier) : Future.succeededFuture(List.of(only)))
+        .compose(
+            spaces ->
+                Sequence.each(spaces, space -> Snapshot.read(vertx, courier, space, check::space)))
+        .compose(
+            done ->
+                output.write(
+                    JsonLines.write(List.of(new End("end", check.contents, check.mismatches)))));
+  }
+
+  private Future<Void> space(Snapshot snapshot) {
+    Audit audit = new Audit(snapshot);
+    return Sequence.repeat(
+            () ->
+                audit
+                    .next()
+                    .compose(
+                        found -> {
+                          mismatches += found.size();
+                          return output.write(JsonLines.write(found));
+                        })
+                    .map(written -> !audit.isDone()))
+        .onSuccess(done -> contents += audit.contents());
+  }
+}

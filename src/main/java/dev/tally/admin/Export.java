@@ -1,0 +1,72 @@
+package dev.tally.admin;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.tally.counter.Courier;
+import dev.tally.counter.Head;
+import dev.tally.counter.Indexes;
+import dev.tally.counter.Sequence;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes everything stored as a backup. Spaces share nothing, so each is paused only in its turn.
+ */
+public final class Export {
+  private final Output output;
+  private final Hasher sha256 = Hashing.sha256().newHasher();
+
+  /** The start waits here for the first lease, so that a refusal can still have its status. */
+  private final List<Line> lines = new ArrayList<>(List.of(new Line.Start(Line.FORMAT)));
+
+  private long rows;
+
+  private Export(Output output) {
+    this.output = output;
+  }
+
+  public static Future<Void> run(Vertx vertx, Courier courier, Output output) {
+    Export export = new Export(output);
+    return Snapshot.spaces(courier)
+        .compose(
+            spaces ->
+                Sequence.each(spaces, space -> Snapshot.read(vertx, courier, space, export::space))
+                    .compose(done -> export.end(spaces.size())));
+  }
+
+  private Future<Void> space(Snapshot snapshot) {
+    Head head = snapshot.head();
+    String ids = head.urlIds() ? Line.URL_IDS : Line.EXACT_IDS;
+    lines.add(new Line.Space(snapshot.space(), ids, RowLines.text(head.secret()), head.upTo()));
+    return Sequence.each(
+        List.of(Indexes.Table.values()), table -> table(new Scan(snapshot, table)));
+  }
+
+  private Future<Void> table(Scan scan) {
+    return Sequence.repeat(
+        () ->
+            scan.fill()
+                .compose(
+                    filled -> {
+                      rows += scan.rows.size();
+                      scan.rows.forEach(row -> lines.add(RowLines.line(row)));
+                      scan.rows.clear();
+                      return send();
+                    })
+                .map(sent -> scan.isStarved()));
+  }
+
+  private Future<Void> send() {
+    byte[] bytes = JsonLines.write(lines);
+    lines.clear();
+    sha256.putBytes(bytes);
+    return output.write(bytes);
+  }
+
+  private Future<Void> end(int spaces) {
+    return output.write(
+        JsonLines.write(List.of(new Line.End(spaces, rows, sha256.hash().toString()))));
+  }
+}

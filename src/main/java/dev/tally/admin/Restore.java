@@ -1,0 +1,235 @@
+package dev.tally.admin;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.tally.config.SpaceSettings;
+import dev.tally.counter.Counter;
+import dev.tally.counter.Counters;
+import dev.tally.counter.Courier;
+import dev.tally.counter.Refill;
+import dev.tally.counter.Sequence;
+import dev.tally.model.Problem;
+import dev.tally.model.Row;
+import dev.tally.model.Secret;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a backup into an empty store. Nothing changes until the last line has vouched for all the
+ * others; see {@link Refill}. It is used on the courier's context, one call at a time.
+ */
+public final class Restore {
+  public static final int MAX_LINE_BYTES = 256 << 10;
+
+  private static final int MAX_SPACES = 5000;
+  private static final int SPACES_AT_ONCE = 16;
+  private static final long POLL_MILLIS = 50;
+
+  public record Restored(int spaces, long rows) {}
+
+  private record Target(Refill refill, Secret secret) {}
+
+  private final Vertx vertx;
+  private final Courier courier;
+  private final Hasher sha256 = Hashing.sha256().newHasher();
+  private final Map<String, Refill> refills = new LinkedHashMap<>();
+  private List<Row> unsent = new ArrayList<>();
+  private @Nullable Target target;
+  private long lineNumber;
+  private long rows;
+  private boolean ended;
+
+  public Restore(Vertx vertx, Courier courier) {
+    this.vertx = vertx;
+    this.courier = courier;
+  }
+
+  /** Takes the next lines, without their line feeds, and completes when it is ready for more. */
+  public Future<Void> accept(List<byte[]> lines) {
+    return Sequence.each(lines, this::accept).compose(read -> sendRows());
+  }
+
+  private Future<?> accept(byte[] bytes) {
+    lineNumber++;
+    if (ended) {
+      return bytes.length == 0 ? succeededFuture() : failedFuture(damaged("it follows the end"));
+    } else if (lineNumber == 1) {
+      start(bytes);
+      hash(bytes);
+      return succeededFuture();
+    }
+    try {
+      Line line = JsonLines.read(bytes);
+      if (line instanceof Line.End end) {
+        return end(end);
+      }
+      hash(bytes);
+      if (line instanceof Line.Space space) {
+        return space(space);
+      } else if (target == null) {
+        throw Problem.invalid("it comes before any space");
+      }
+      rows++;
+      unsent.add(RowLines.row(line, target.secret()));
+      return succeededFuture();
+    } catch (Problem fault) {
+      return failedFuture(damaged(fault.detail()));
+    }
+  }
+
+  private void hash(byte[] line) {
+    sha256.putBytes(line).putByte((byte) '\n');
+  }
+
+  private Problem damaged(String fault) {
+    return Problem.invalid(
+        "the backup is damaged or cut short at line "
+            + lineNumber
+            + ": "
+            + fault
+            + "; nothing was restored");
+  }
+
+  private static void start(byte[] bytes) {
+    int format;
+    try {
+      format = JsonLines.read(bytes) instanceof Line.Start start ? start.format() : 0;
+    } catch (Problem unreadable) {
+      format = 0;
+    }
+    if (format < 1) {
+      throw Problem.invalid(
+          "this is not a backup: its first line is not the one that export writes");
+    } else if (format > Line.FORMAT) {
+      throw Problem.invalid(
+          "the backup has format "
+              + format
+              + ", newer than this Tally's "
+              + Line.FORMAT
+              + "; run a newer Tally");
+    }
+  }
+
+  private Future<?> space(Line.Space space) {
+    Secret secret = RowLines.secret(space.secret());
+    if (!SpaceSettings.isName(space.name()) || refills.containsKey(space.name())) {
+      throw Problem.invalid("name must be a space's name that has not come before");
+    } else if (!List.of(Line.URL_IDS, Line.EXACT_IDS).contains(space.ids())) {
+      throw Problem.invalid("ids must be exact or url");
+    } else if (space.upTo() < 0 || space.upTo() > Refill.MAX_UP_TO) {
+      throw Problem.invalid("upTo must be 0 to " + Refill.MAX_UP_TO);
+    } else if (refills.size() == MAX_SPACES) {
+      throw Problem.invalid("spaces must be at most " + MAX_SPACES);
+    }
+    return endRows()
+        .compose(done -> courier.send(counters -> refill(counters, space, secret)))
+        .onSuccess(
+            refill -> {
+              refills.put(space.name(), refill);
+              target = new Target(refill, secret);
+            });
+  }
+
+  private static Future<Refill> refill(Counters counters, Line.Space space, Secret secret) {
+    boolean urlIds = space.ids().equals(Line.URL_IDS);
+    return counters
+        .ofStored(space.name(), urlIds)
+        .compose(
+            counter ->
+                counter.space().urlIds() == urlIds || space.upTo() == 0
+                    ? counter.refill(secret, space.upTo())
+                    : failedFuture(
+                        new Problem(
+                            409,
+                            "spaces."
+                                + space.name()
+                                + ".ids must be "
+                                + space.ids()
+                                + ", as it was where the backup was made")));
+  }
+
+  private Future<Void> sendRows() {
+    Target current = target;
+    if (current == null || unsent.isEmpty()) {
+      return succeededFuture();
+    }
+    List<Row> some = unsent;
+    unsent = new ArrayList<>();
+    return courier.send(counters -> current.refill().add(some));
+  }
+
+  private Future<Void> endRows() {
+    Target current = target;
+    return current == null
+        ? succeededFuture()
+        : sendRows().compose(sent -> courier.send(counters -> current.refill().endRows()));
+  }
+
+  private Future<Void> end(Line.End end) {
+    if (!end.equals(new Line.End(refills.size(), rows, sha256.hash().toString()))) {
+      throw Problem.invalid("the lines before it do not match its checksum and counts");
+    }
+    ended = true;
+    return endRows();
+  }
+
+  /** Call it after the last line. Once it succeeds, the restore finishes even if this node dies. */
+  public Future<Void> commit() {
+    if (!ended) {
+      return failedFuture(
+          Problem.invalid(
+              "the backup is cut short: its end line is missing; nothing was restored"));
+    }
+    return Snapshot.spaces(courier)
+        .compose(spaces -> Sequence.each(spaces, this::requireEmptyOrRefilled))
+        .compose(empty -> eachRefill(Refill::verify))
+        .compose(verified -> eachRefill(Refill::commit));
+  }
+
+  private Future<?> requireEmptyOrRefilled(String space) {
+    return refills.containsKey(space)
+        ? succeededFuture()
+        : courier
+            .send(counters -> counters.ofStored(space, false).compose(Counter::isEmpty))
+            .compose(empty -> empty ? succeededFuture() : failedFuture(Refill.occupied(space)));
+  }
+
+  private Future<Void> eachRefill(Function<Refill, Future<Void>> step) {
+    return Sequence.each(
+        Lists.partition(List.copyOf(refills.values()), SPACES_AT_ONCE),
+        some -> courier.send(counters -> Future.join(some.stream().map(step).toList())));
+  }
+
+  /** Waits until the rows are in place, and then answers. */
+  public Future<Void> finish(Output output) {
+    return Sequence.each(refills.values(), refill -> Sequence.repeat(() -> isBusy(refill, output)))
+        // Tells every node to forget the rankings that it computed while the rows arrived.
+        .compose(served -> courier.send(Counters::flush))
+        .compose(
+            done -> output.write(JsonLines.write(List.of(new Restored(refills.size(), rows)))));
+  }
+
+  private Future<Boolean> isBusy(Refill refill, Output output) {
+    return courier
+        .send(counters -> refill.isServed())
+        .compose(
+            served ->
+                served
+                    ? succeededFuture(false)
+                    : output
+                        .write(new byte[0])
+                        .compose(alive -> vertx.timer(POLL_MILLIS, TimeUnit.MILLISECONDS))
+                        .map(true));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tally.admin;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.tally.counter.Indexes;
+import dev.tally.model.Counts;
+import dev.tally.model.Ids;
+import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.Problem;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Rows as lines, and back. Reading is strict even though a checksum follows: a row that a store
+ * refused after the pin would keep the space from ever recovering.
+ */
+final class RowLines {
+  private static final int MAX_NAME_BYTES = 256;
+
+  /** Of a row's tags, and of its measures, which include kinds that are no longer declared. */
+  private static final int MAX_NAMES = 256;
+
+  private static final HexFormat HEX = HexFormat.of();
+  private static final Pattern BITS = Pattern.compile("[0-9a-f]{32}");
+
+  /** What stands for a viewer in the like that remembers a {@code once} view. */
+  private static final Pattern ALIAS = Pattern.compile("\\x01[0-9a-z]{1,13}");
+
+  private RowLines() {}
+
+  static Line line(Row row) {
+    if (row instanceof Row.Count count) {
+      String id = count.key().content();
+      Map<String, Long> counts = ImmutableSortedMap.copyOf(count.counts().measures());
+      Map<String, Long> baseline = ImmutableSortedMap.copyOf(count.baseline().measures());
+      return count.key().isAllTime()
+          ? new Line.Content(id, counts, baseline, count.tags())
+          : new Line.Day(id, LocalDate.ofEpochDay(count.key().day()).toString(), counts, baseline);
+    } else if (row instanceof Row.Liked like) {
+      Place place = like.place();
+      return new Line.Like(
+          like.content(),
+          like.user(),
+          like.kind(),
+          place.since(),
+          place.arrival(),
+          like.wishedAt());
+    } else if (row instanceof Row.Unliked remains) {
+      return new Line.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
+    }
+    Row.Import progress = (Row.Import) row;
+    return new Line.Import(progress.key().name(), progress.lines(), progress.digest());
+  }
+
+  static Row row(Line line, Secret secret) {
+    if (line instanceof Line.Content content) {
+      return new Row.Count(
+          RowKey.Count.allTime(id(content.id())),
+          counts(content.counts()),
+          counts(content.baseline()),
+          names("tags", content.tags()),
+          0);
+    } else if (line instanceof Line.Day day) {
+      RowKey.Count key = new RowKey.Count(id(day.id()), day(day.date()));
+      return new Row.Count(key, counts(day.counts()), counts(day.baseline()), List.of(), 0);
+    } else if (line instanceof Line.Like like) {
+      return liked(like, secret);
+    } else if (line instanceof Line.Unlike remains) {
+      return new Row.Unliked(bits("pair", remains.pair()), remains.wishedAt(), 0);
+    } else if (line instanceof Line.Import progress) {
+      RowKey.Import key = new RowKey.Import(name("name", progress.name()));
+      return new Row.Import(key, progress.lines(), name("digest", progress.digest()), 0);
+    }
+    throw Problem.invalid("it is out of place");
+  }
+
+  static String text(Secret secret) {
+    return HEX.toHexDigits(secret.high()) + HEX.toHexDigits(secret.low());
+  }
+
+  static Secret secret(String text) {
+    RowKey.Pair bits = bits("secret", text);
+    return new Secret(bits.high(), bits.low());
+  }
+
+  private static Row liked(Line.Like like, Secret secret) {
+    String content = Ids.text("content", like.content(), Ids.MAX_CONTENT_BYTES);
+    if (!like.kind().equals(Like.VIEWED) || !ALIAS.matcher(like.user()).matches()) {
+      Ids.user("user", like.user());
+      name("kind", like.kind());
+    }
+    return new Row.Liked(
+        secret.pair(content, like.user(), like.kind()),
+        content,
+        like.user(),
+        like.kind(),
+        new Place(like.since(), like.arrival()),
+        like.wishedAt(),
+        0);
+  }
+
+  private static RowKey.Pair bits(String field, String text) {
+    if (!BITS.matcher(text).matches()) {
+      throw Problem.invalid(field + " must be 32 hexadecimal digits");
+    }
+    return RowKey.Pair.of(HEX.parseHex(text));
+  }
+
+  private static String id(String id) {
+    return id.equals(Ids.SPACE) ? id : Ids.text("id", id, Ids.MAX_CONTENT_BYTES);
+  }
+
+  private static int day(String date) {
+    String rule = "date must be a day from 1969-12-31 to 9999-12-31";
+    try {
+      long day = LocalDate.parse(date).toEpochDay();
+      if (day < Indexes.FIRST_DAY || day > Indexes.LAST_DAY) {
+        throw Problem.invalid(rule);
+      }
+      return (int) day;
+    } catch (DateTimeParseException e) {
+      throw Problem.invalid(rule);
+    }
+  }
+
+  private static Counts counts(Map<String, Long> measures) {
+    names("measures", List.copyOf(measures.keySet()));
+    return Counts.of(measures);
+  }
+
+  private static List<String> names(String field, List<String> names) {
+    if (names.size() > MAX_NAMES) {
+      throw Problem.invalid(field + " must be at most " + MAX_NAMES);
+    }
+    names.forEach(name -> name("each of " + field, name));
+    return names;
+  }
+
+  private static String name(String field, String name) {
+    return Ids.text(field, name, MAX_NAME_BYTES);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.model.Problem;
+import dev.tally.model.Row;
+import dev.tally.model.Secret;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills an empty space from a backup, as one flush. The rows are first written as a record, which
+ * changes nothing, and which the next flush drops if it is abandoned. Once the record is pinned,
+ * every node's recovery applies it before taking a write, so it is finished whoever dies.
+ *
+ * <p>No acknowledged write is lost. The journal is wiped only if it holds none, and the pin expects
+ * the head's version from before the wipe, which a node raises before it writes to a new journal.
+ */
+public final class Refill {
+  /** With the gap on top, the arrival numbers of a window still fit a long. */
+  public static final long MAX_UP_TO = 1L << 36;
+
+  /**
+   * The source may have gone on after its backup. The rows land this many windows later, a year of
+   * flushes, so that they are news even to a cursor from that time.
+   */
+  private static final long GAP = 1 << 24;
+
+  private static final int MAX_ATTEMPTS = 20;
+
+  private final Node node;
+  private final Counter counter;
+  private final Lane lane;
+  private final Flusher flusher;
+  private final Head before;
+  private final Secret secret;
+  private final long window;
+  private final RecordWriter record;
+  private Head.@Nullable Pending pending;
+
+  Refill(
+      Node node,
+      Counter counter,
+      Lane lane,
+      Flusher flusher,
+      Head before,
+      Secret secret,
+      long upTo) {
+    this.node = node;
+    this.counter = counter;
+    this.lane = lane;
+    this.flusher = flusher;
+    this.before = before;
+    this.secret = secret;
+    window = upTo + GAP;
+    record =
+        new RecordWriter(
+            node.store(), counter.space().name(), before.upTo() + 1, node.random().nextLong());
+  }
+
+  public static Problem occupied(String space) {
+    return new Problem(
+        409, "space " + space + " holds other data; a backup goes into an empty store only");
+  }
+
+  static Future<Boolean> hasNoRows(Indexes indexes, String space) {
+    List<Future<List<Row>>> firsts =
+        Stream.of(Indexes.Table.values()).map(table -> indexes.all(space, table, null, 1)).toList();
+    return Future.all(firsts).map(all -> firsts.stream().allMatch(rows -> rows.result().isEmpty()));
+  }
+
+  Future<Refill> begin() {
+    if (isFilled(before)) {
+      return succeededFuture(this);
+    }
+    return hasNoRows(node.indexes(), counter.space().name())
+        .compose(
+            empty ->
+                empty && before.upTo() < window
+                    ? succeededFuture(this)
+                    : failedFuture(occupied(counter.space().name())));
+  }
+
+  /** Whether an earlier attempt got as far as the pin, and nothing was flushed since. */
+  private boolean isFilled(Head head) {
+    Head.Pending pinned = head.pending();
+    return head.secret().equals(secret)
+        && (pinned != null ? pinned.flush() : head.done()).upTo() == window;
+  }
+
+  /** The rows' own windows are ignored. */
+  public Future<Void> add(List<Row> rows) {
+    if (!isFilled(before)) {
+      rows.forEach(row -> record.add(row, true));
+    }
+    return record.spill();
+  }
+
+  public Future<Void> endRows() {
+    return record
+        .finish(new Head.Flush(window, 0, List.of()))
+        .onSuccess(written -> pending = written.chunks() == 0 ? null : written)
+        .mapEmpty();
+  }
+
+  /** Fails if the space has been written to since this began. */
+  public Future<Void> verify() {
+    return counter.flush(true).compose(flushed -> untouchedHead()).mapEmpty();
+  }
+
+  private Future<Head> untouchedHead() {
+    return flusher
+        .head()
+        .compose(
+            head ->
+                isFilled(head) || (head.upTo() == before.upTo() && head.pending() == null)
+                    ? succeededFuture(head)
+                    : failedFuture(
+                        new Problem(
+                            409,
+                            "space "
+                                + counter.space().name()
+                                + " was written to during the restore, and now holds other data")));
+  }
+
+  public Future<Void> commit() {
+    return commit(1);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
+  private Future<Void> commit(int attempt) {
+    return untouchedHead()
+        .compose(head -> isFilled(head) ? Future.<Void>succeededFuture() : pin(head))
+        .recover(
+            failure ->
+                failure == Flusher.OVERTAKEN && attempt < MAX_ATTEMPTS
+                    ? counter.flush(true).compose(flushed -> commit(attempt + 1))
+                    : failedFuture(failure));
+  }
+
+  private Future<Void> pin(Head head) {
+    return lane.sync()
+        .compose(current -> lane.wipeIfFlushed())
+        .compose(
+            wiped ->
+                wiped
+                    ? flusher.swap(head.adopt(secret, pending))
+                    : Future.<Head>failedFuture(Flusher.OVERTAKEN))
+        .andThen(pinned -> lane.recheck())
+        .mapEmpty();
+  }
+
+  /** Whether this node answers from the restored rows by now. */
+  public Future<Boolean> isServed() {
+    return counter
+        .catchUp()
+        .map(
+            current ->
+                current
+                    && counter.isRecovered()
+                    && counter.secret().equals(secret)
+                    && ((pending == null && !isFilled(before)) || counter.flushedUpTo() >= window));
+  }
+}

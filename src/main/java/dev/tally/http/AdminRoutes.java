@@ -1,0 +1,84 @@
+package dev.tally.http;
+
+import dev.tally.admin.Check;
+import dev.tally.admin.Export;
+import dev.tally.admin.Output;
+import dev.tally.admin.Restore;
+import dev.tally.config.Scope;
+import dev.tally.counter.Courier;
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The streams: export, restore and check. */
+public final class AdminRoutes implements Mount {
+  private static final Logger log = LoggerFactory.getLogger(AdminRoutes.class);
+
+  private static final String JSON = "application/json";
+  private static final String JSON_LINES = "application/x-ndjson";
+  private static final int MAX_STREAMS = 4;
+
+  private final Web web;
+  private final Semaphore streams = new Semaphore(MAX_STREAMS);
+
+  public AdminRoutes(Web web) {
+    this.web = web;
+  }
+
+  @Override
+  public void mount(Router router, Courier courier) {
+    router
+        .get("/v1/export")
+        .handler(
+            routed ->
+                stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), courier, output)));
+    router
+        .get("/v1/check")
+        .handler(routed -> stream(routed, JSON_LINES, output -> check(routed, courier, output)));
+    router
+        .post("/v1/restore")
+        .handler(routed -> stream(routed, JSON, output -> restore(routed, courier, output)));
+  }
+
+  private Future<Void> check(RoutingContext routed, Courier courier, Output output) {
+    String named = Urls.query(routed.request()).text("space");
+    String only = named == null ? null : web.api().settings().space(named).space().name();
+    return Check.run(routed.vertx(), courier, only, output);
+  }
+
+  private static Future<Void> restore(RoutingContext routed, Courier courier, Output output) {
+    Restore restore = new Restore(routed.vertx(), courier);
+    return Upload.read(routed.request(), Restore.MAX_LINE_BYTES, restore::accept)
+        .compose(read -> restore.commit())
+        .compose(committed -> restore.finish(output));
+  }
+
+  private void stream(RoutingContext routed, String type, Function<Output, Future<Void>> work) {
+    web.guard().require(routed.request(), Scope.ADMIN);
+    if (!streams.tryAcquire()) {
+      throw Problem.unavailable(MAX_STREAMS + " exports, restores and checks are running already");
+    }
+    Future.<Output>succeededFuture(new Download(routed.response(), type))
+        .compose(work)
+        .andThen(over -> streams.release())
+        .onComplete(done -> routed.response().end(), failure -> refuse(routed, failure));
+  }
+
+  private void refuse(RoutingContext routed, Throwable failure) {
+    // Once the answer has begun, the caller sees only that it broke off.
+    if (routed.response().headWritten() || !(failure instanceof Problem)) {
+      log.warn("{} failed. Cause: {}", routed.normalizedPath(), failure.toString());
+      log.debug("Where it failed", failure);
+    }
+    Throwable problem =
+        failure instanceof Problem
+            ? failure
+            : Problem.unavailable("a store failed; the service's log has the cause");
+    web.replies().refuse(routed.response(), problem);
+  }
+}
