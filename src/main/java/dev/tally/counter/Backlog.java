@@ -104,6 +104,10 @@ final class Backlog {
         (double) rows / limits.unflushedRows(), (double) bytes / limits.unflushedBytes());
   }
 
+  int waiting() {
+    return waiting;
+  }
+
   long rows() {
     return rows;
   }

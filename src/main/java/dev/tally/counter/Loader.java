@@ -24,6 +24,8 @@ final class Loader {
   private static final int MAX_CALLS = 2;
 
   private static final int KEYS_PER_CALL = 4000;
+  private static final int GATHER_SHARE = 4;
+  private static final long GATHER_MILLIS = 5;
 
   /**
    * @param era the ledger's when the call began; the rows may lack windows that retired since
@@ -39,6 +41,7 @@ final class Loader {
   private final Alarm alarm;
   private final Deque<Ask> asks = new ArrayDeque<>();
   private int calls;
+  private long calledAt;
   private long progressAt;
   private boolean woken;
 
@@ -62,7 +65,16 @@ final class Loader {
     return promise.future();
   }
 
-  private void wake() {
+  /**
+   * A call costs as much as dozens of keys. So while a few cache misses wait among many other
+   * requests, they gather; each of those requests' answers is a chance to go.
+   */
+  private boolean shouldGather() {
+    return asks.size() * GATHER_SHARE < node.backlog().waiting()
+        && node.loop().millis() - calledAt < GATHER_MILLIS;
+  }
+
+  void wake() {
     if (!woken && calls < MAX_CALLS && !asks.isEmpty()) {
       woken = true;
       node.loop().soon(this::call);
@@ -71,6 +83,9 @@ final class Loader {
 
   private void call() {
     woken = false;
+    if (shouldGather()) {
+      return;
+    }
     List<Ask> taken = new ArrayList<>();
     Set<RowKey> keys = new HashSet<>();
     while (!asks.isEmpty() && keys.size() < KEYS_PER_CALL) {
@@ -83,8 +98,9 @@ final class Loader {
     if (taken.isEmpty()) {
       return;
     }
+    calledAt = node.loop().millis();
     if (calls++ == 0) {
-      progressAt = node.loop().millis();
+      progressAt = calledAt;
     }
     long era = ledger.era();
     node.store().get(space, keys).onComplete(found -> answer(taken, keys, era, found));

@@ -21,12 +21,18 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * How rows lie in their collections. Each {@code _id} begins with the space. Zeros and empty lists
- * are left out, which keeps them out of the partial indexes.
+ * How rows lie in their collections: {@code {_id, row: {upTo, …}}}. With {@code upTo} first, {@code
+ * $max} on the whole row is the guard, and an update by {@code _id} alone costs MongoDB half as
+ * much as one with a second condition.
+ *
+ * <p>Each {@code _id} begins with the space. Zeros and empty lists are left out, which keeps them
+ * out of the partial indexes.
  */
 final class Documents {
   /** Below every character of an id, so that a content's days lie together and in order. */
   static final char BEFORE_DAY = '\1';
+
+  static final String ROW = "row";
 
   private static final Escaper KIND = new PercentEscaper("-_", false);
   private static final HexFormat HEX = HexFormat.of();
@@ -35,6 +41,17 @@ final class Documents {
 
   static JsonObject doc(String name, Object value) {
     return new JsonObject().put(name, value);
+  }
+
+  /** A filter, sort, projection or index key, with its fields moved inside the row. */
+  static JsonObject inRow(JsonObject fields) {
+    JsonObject moved = new JsonObject();
+    for (Map.Entry<String, Object> field : fields) {
+      String name = field.getKey();
+      moved.put(
+          name.equals("_id") || name.startsWith("$") ? name : ROW + '.' + name, field.getValue());
+    }
+    return moved;
   }
 
   static String collection(Indexes.Table table) {
@@ -73,7 +90,7 @@ final class Documents {
   }
 
   static JsonObject write(String space, Row row) {
-    JsonObject document = doc("_id", id(space, row.key()));
+    JsonObject document = doc("upTo", row.upTo());
     if (row instanceof Row.Count count) {
       document.put("space", space).put("id", count.key().content());
       if (!count.key().isAllTime()) {
@@ -101,7 +118,7 @@ final class Documents {
     } else if (row instanceof Row.Import progress) {
       document.put("lines", progress.lines()).put("digest", progress.digest());
     }
-    return document.put("upTo", row.upTo());
+    return doc("_id", id(space, row.key())).put(ROW, document);
   }
 
   private static JsonObject write(Counts counts, JsonObject document) {
@@ -118,24 +135,26 @@ final class Documents {
     return document;
   }
 
-  static Row read(Indexes.Table table, JsonObject document) {
+  static Row read(Indexes.Table table, JsonObject stored) {
+    JsonObject document = stored.getJsonObject(ROW);
     long upTo = document.getLong("upTo");
     return switch (table) {
-      case CONTENTS, DAYS -> count(document);
+      case CONTENTS, DAYS -> count(stored);
       case LIKES ->
           document.containsKey("place")
-              ? liked(document)
-              : new Row.Unliked(pair(document), document.getLong("wishedAt"), upTo);
+              ? liked(stored)
+              : new Row.Unliked(pair(stored), document.getLong("wishedAt"), upTo);
       case IMPORTS ->
           new Row.Import(
-              new RowKey.Import(afterSpace(document)),
+              new RowKey.Import(afterSpace(stored)),
               document.getLong("lines"),
               document.getString("digest"),
               upTo);
     };
   }
 
-  static Row.Count count(JsonObject document) {
+  static Row.Count count(JsonObject stored) {
+    JsonObject document = stored.getJsonObject(ROW);
     String date = document.getString("day");
     JsonObject baseline = document.getJsonObject("baseline");
     JsonArray tags = document.getJsonArray("tags");
@@ -163,10 +182,11 @@ final class Documents {
                         field -> URLDecoder.decode(field.substring(1), UTF_8), kinds::getLong)));
   }
 
-  static Row.Liked liked(JsonObject document) {
+  static Row.Liked liked(JsonObject stored) {
+    JsonObject document = stored.getJsonObject(ROW);
     String place = document.getString("place");
     return new Row.Liked(
-        pair(document),
+        pair(stored),
         document.getString("content"),
         document.getString("user"),
         document.getString("kind"),

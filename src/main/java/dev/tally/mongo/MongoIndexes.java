@@ -1,6 +1,8 @@
 package dev.tally.mongo;
 
+import static dev.tally.mongo.Documents.ROW;
 import static dev.tally.mongo.Documents.doc;
+import static dev.tally.mongo.Documents.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Indexes;
@@ -42,12 +44,12 @@ final class MongoIndexes implements Indexes {
     // One more, since the space's own row is among them.
     FindOptions options =
         options(rankIndex(measure), doc(path, -1).put("id", 1), limit + 1)
-            .setFields(doc("_id", 0).put("id", 1).put(path, 1));
+            .setFields(inRow(doc("_id", 0).put("id", 1).put(path, 1)));
     return find(
             collection(day),
             filter,
             options,
-            document -> new Rank(document.getString("id"), Documents.counts(document).get(measure)))
+            document -> rank(document.getJsonObject(ROW), measure))
         .map(
             ranks ->
                 ranks.stream().filter(rank -> !rank.id().equals(Ids.SPACE)).limit(limit).toList());
@@ -77,7 +79,10 @@ final class MongoIndexes implements Indexes {
           prefix.text().isEmpty()
               // Two ranges of the index: a day's likes may be below zero.
               ? ranked(space, measure)
-                  .put("$or", JsonArray.of(doc(path, doc("$gt", 0)), doc(path, doc("$lt", 0))))
+                  .put(
+                      "$or",
+                      JsonArray.of(
+                          inRow(doc(path, doc("$gt", 0))), inRow(doc(path, doc("$lt", 0)))))
               : doc(
                   "_id",
                   doc("$gte", space + ':' + prefix.text()).put("$lt", space + ':' + prefix.end()));
@@ -87,13 +92,17 @@ final class MongoIndexes implements Indexes {
     }
     JsonArray pipeline =
         JsonArray.of(
-            doc("$match", filter),
-            doc("$group", doc("_id", "$id").put("count", doc("$sum", "$" + path))),
+            doc("$match", inRow(filter)),
+            doc("$group", doc("_id", "$row.id").put("count", doc("$sum", "$row." + path))),
             doc("$match", doc("count", doc("$gt", 0)).put("_id", doc("$ne", Ids.SPACE))),
             doc("$sort", doc("count", -1).put("_id", 1)),
             doc("$limit", limit));
     return aggregate(
         collection(from), pipeline, rank -> new Rank(rank.getString("_id"), rank.getLong("count")));
+  }
+
+  private static Rank rank(JsonObject row, String measure) {
+    return new Rank(row.getString("id"), Documents.counts(row).get(measure));
   }
 
   private static JsonObject ranked(String space, String measure) {
@@ -116,8 +125,8 @@ final class MongoIndexes implements Indexes {
     return find(
         "contents",
         filter,
-        options("tags", doc("id", 1), limit).setFields(doc("_id", 0).put("id", 1)),
-        document -> document.getString("id"));
+        options("tags", doc("id", 1), limit).setFields(inRow(doc("_id", 0).put("id", 1))),
+        document -> document.getJsonObject(ROW).getString("id"));
   }
 
   /** The rest of the cursor's window, then the later ones: each is one range of the index. */
@@ -186,10 +195,12 @@ final class MongoIndexes implements Indexes {
   public Future<List<Likers>> likers(String space, String first, String last) {
     JsonArray pipeline =
         JsonArray.of(
-            doc("$match", doc("space", space).put("content", doc("$gte", first).put("$lte", last))),
+            doc(
+                "$match",
+                inRow(doc("space", space).put("content", doc("$gte", first).put("$lte", last)))),
             doc(
                 "$group",
-                doc("_id", doc("content", "$content").put("kind", "$kind"))
+                doc("_id", doc("content", "$row.content").put("kind", "$row.kind"))
                     .put("count", doc("$sum", 1))),
             doc(
                 "$project",
@@ -218,13 +229,17 @@ final class MongoIndexes implements Indexes {
   }
 
   private static FindOptions options(String index, JsonObject sort, int limit) {
-    return new FindOptions().setHintString(index).setSort(sort).setLimit(limit).setBatchSize(limit);
+    return new FindOptions()
+        .setHintString(index)
+        .setSort(inRow(sort))
+        .setLimit(limit)
+        .setBatchSize(limit);
   }
 
   private <T> Future<List<T>> find(
       String collection, JsonObject filter, FindOptions options, Function<JsonObject, T> read) {
     return client
-        .findWithOptions(collection, filter, options)
+        .findWithOptions(collection, inRow(filter), options)
         .map(found -> found.stream().map(read).toList());
   }
 

@@ -1,6 +1,7 @@
 package dev.tally.mongo;
 
 import static dev.tally.mongo.Documents.doc;
+import static dev.tally.mongo.Documents.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Sequence;
@@ -51,7 +52,8 @@ final class MongoSchema {
 
   private static Future<?> index(MongoClient client) {
     List<JsonObject> contents = new ArrayList<>(rankings(() -> doc("space", 1)));
-    contents.add(doc("name", "changes").put("key", doc("space", 1).put("upTo", 1).put("id", 1)));
+    contents.add(
+        doc("name", "changes").put("key", inRow(doc("space", 1).put("upTo", 1).put("id", 1))));
     contents.add(partial("tags", doc("space", 1).put("tags", 1).put("id", 1), doc("tags", EXISTS)));
     List<JsonObject> likes =
         Stream.of("content", "user")
@@ -77,7 +79,7 @@ final class MongoSchema {
   }
 
   private static JsonObject partial(String name, JsonObject key, JsonObject filter) {
-    return doc("name", name).put("key", key).put("partialFilterExpression", filter);
+    return doc("name", name).put("key", inRow(key)).put("partialFilterExpression", inRow(filter));
   }
 
   private static Future<?> create(MongoClient client, String collection, List<JsonObject> indexes) {

@@ -169,7 +169,7 @@ final class MongoStore implements Store {
                 JsonObject document = Documents.write(space, put.row());
                 (put.isNew() ? inserts : updates)
                     .computeIfAbsent(Table.of(put.row().key()), table -> new ArrayList<>())
-                    .add(put.isNew() ? document : guarded(document, put.row().upTo()));
+                    .add(put.isNew() ? document : guarded(document));
               }
               List<Future<Void>> bulks = new ArrayList<>();
               inserts.forEach(
@@ -186,9 +186,8 @@ final class MongoStore implements Store {
         .mapEmpty();
   }
 
-  private static JsonObject guarded(JsonObject document, long upTo) {
-    return doc("q", doc("_id", document.remove("_id")).put("upTo", doc("$lt", upTo)))
-        .put("u", document);
+  private static JsonObject guarded(JsonObject document) {
+    return doc("q", doc("_id", document.remove("_id"))).put("u", doc("$max", document));
   }
 
   /** A command takes no write concern from the client, and reports errors inside a good reply. */
