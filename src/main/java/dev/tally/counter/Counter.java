@@ -54,7 +54,7 @@ public final class Counter {
     ledger = new Ledger(cache, new PairFilter(node, space.name()), node.loop());
     Loader loader = new Loader(node, space.name(), ledger, cache);
     lane = new Lane(node, space, journal, ledger, loader, cache, this::broke);
-    reader = new Reader(space, ledger, loader, cache);
+    reader = new Reader(space, ledger, lane, loader, cache);
     flusher = new Flusher(node, space, ledger, lane);
     pacer = new Pacer(node, space.name(), ledger, loader, flusher);
     recovery = new Recovery(node, space, ledger, lane, flusher);
@@ -72,8 +72,7 @@ public final class Counter {
     }
     return outcome.compose(
         outcomes ->
-            reader
-                .countsNow(event.content())
+            inTime(reader.countsNow(event.content()))
                 .transform(
                     counts -> succeededFuture(new Counted(outcomes.get(0), counts.result()))));
   }
@@ -115,19 +114,25 @@ public final class Counter {
                 catchUp()
                     .compose(
                         current ->
-                            read(ids, user, current)
+                            inTime(read(ids, user, current))
                                 .map(contents -> new Reading(contents, !current))));
   }
 
   /** A recovery may be about to find that a restore has changed the secret. */
   private Future<List<Content>> read(List<String> ids, @Nullable String user, boolean current) {
     return user != null && current && !recovery.isDone()
-        ? bounded(flusher::head).compose(head -> reader.read(ids, user, head.secret()))
+        ? bounded(flusher::head)
+            .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.secret())))
         : reader.read(ids, user, recovery.secret());
   }
 
   public Future<Edit.Progress> progress(String name) {
-    return lane.sync().compose(current -> reader.progress(name));
+    return lane.sync().compose(current -> inTime(reader.progress(name)));
+  }
+
+  /** A read is redone whenever a flush overtakes it, and all its tries share one deadline. */
+  private <T> Future<T> inTime(Future<T> read) {
+    return node.deadlines().within(read, Loader.AWAY);
   }
 
   /** Learns of other nodes' writes, and gives false if the journal is away. */

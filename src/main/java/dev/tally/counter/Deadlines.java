@@ -1,6 +1,7 @@
 package dev.tally.counter;
 
 import dev.tally.model.Problem;
+import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,6 +28,17 @@ final class Deadlines {
     long deadline = loop.millis() + WAIT_MILLIS;
     waits.add(new Wait(promise, deadline, problem));
     return deadline;
+  }
+
+  /** Makes one wait of a future that may take several. */
+  <T> Future<T> within(Future<T> slow, Problem problem) {
+    if (slow.isComplete()) {
+      return slow;
+    }
+    Promise<T> promise = Promise.promise();
+    limit(promise, problem);
+    slow.onComplete(promise::tryComplete, promise::tryFail);
+    return promise.future();
   }
 
   void expire() {

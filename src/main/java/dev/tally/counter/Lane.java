@@ -346,6 +346,9 @@ final class Lane {
     }
     cursor = at;
     behind = page.more();
+    if (!behind) {
+      ledger.reachedEnd();
+    }
     byte[] report = page.report();
     if (call != null && report != null) {
       cursor = new Journal.Cursor(from.epoch(), at.seq() + 1, call.draft().id());

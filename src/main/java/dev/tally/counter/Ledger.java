@@ -22,6 +22,7 @@ final class Ledger {
   private List<Window> windows = List.of(new Window(0));
 
   private boolean anchored;
+  private boolean whole;
   private long retired;
   private long awaited;
   private List<Head.Queued> storedJobs = List.of();
@@ -42,6 +43,7 @@ final class Ledger {
   /** Forgets everything; the next entry is the journal's first. */
   void reset() {
     anchored = false;
+    whole = false;
     flushing = false;
     windows = List.of(new Window(0));
     retired = 0;
@@ -50,6 +52,16 @@ final class Ledger {
     era++;
     generation++;
     forgetStore();
+  }
+
+  /** Told when the node has read to the journal's end. */
+  void reachedEnd() {
+    whole = true;
+  }
+
+  /** False from a reset until the replay ends: writes and jobs are missing, so answer nothing. */
+  boolean isWhole() {
+    return whole;
   }
 
   void apply(Journal.Cursor at, Entry entry, int bytes, byte[] report) {

@@ -155,7 +155,8 @@ final class Pacer {
   }
 
   private boolean isServed(Waiter waiter) {
-    return ledger.retired() >= waiter.window()
+    return ledger.isWhole()
+        && ledger.retired() >= waiter.window()
         && (!waiter.jobsToo()
             || ledger.jobs().stream().noneMatch(job -> job.window() <= waiter.window()));
   }

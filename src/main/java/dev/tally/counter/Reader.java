@@ -16,18 +16,21 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Live counts: stored rows, from the cache where it can, plus the unflushed windows. */
 final class Reader {
   private final Space space;
   private final Ledger ledger;
+  private final Lane lane;
   private final Loader loader;
   private final RowCache.Shelf cache;
 
-  Reader(Space space, Ledger ledger, Loader loader, RowCache.Shelf cache) {
+  Reader(Space space, Ledger ledger, Lane lane, Loader loader, RowCache.Shelf cache) {
     this.space = space;
     this.ledger = ledger;
+    this.lane = lane;
     this.loader = loader;
     this.cache = cache;
   }
@@ -48,7 +51,8 @@ final class Reader {
               Row.Count row = loaded.rows().count(key);
               return row.upTo() <= retired
                   ? succeededFuture(row.counts().plus(unflushed))
-                  : read(List.of(content), null, null).map(contents -> contents.get(0).counts());
+                  : afterReplay(() -> read(List.of(content), null, null))
+                      .map(contents -> contents.get(0).counts());
             });
   }
 
@@ -81,7 +85,7 @@ final class Reader {
                 era == ledger.era()
                     ? succeededFuture(
                         contents(ids, cached, user != null ? pairs : null, loaded.rows()))
-                    : read(ids, user, secret));
+                    : afterReplay(() -> read(ids, user, secret)));
   }
 
   private List<Content> contents(
@@ -121,6 +125,11 @@ final class Reader {
             loaded ->
                 loaded.era() == ledger.era()
                     ? succeededFuture(ledger.progress(loaded.rows().progress(key)))
-                    : progress(name));
+                    : afterReplay(() -> progress(name)));
+  }
+
+  /** For a read that has waited since it caught up: a replay may have begun meanwhile. */
+  <T> Future<T> afterReplay(Supplier<Future<T>> read) {
+    return ledger.isWhole() ? read.get() : lane.sync().compose(current -> read.get());
   }
 }
