@@ -1,0 +1,43 @@
+package dev.tally.counter;
+
+import dev.tally.model.Edit;
+import dev.tally.model.Event;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Just enough of an entry to tell which writes it carries.
+ *
+ * @param time when its batch was made
+ * @param items in the terms of {@link #items(List, List)}; none unless it is a batch
+ */
+public record Outline(boolean isSeal, long time, List<Object> items) {
+  public static Outline of(byte[] body) {
+    Entry entry = Entry.decode(body);
+    return entry instanceof Entry.Batch batch
+        ? new Outline(false, batch.time(), batch.items().stream().map(Outline::item).toList())
+        : new Outline(entry instanceof Entry.Seal, 0, List.of());
+  }
+
+  /** The items that a write should become. */
+  public static List<Object> items(List<Event> events, List<Edit> edits) {
+    Stream<Object> counted =
+        events.stream()
+            .filter(event -> !(event instanceof Event.Crawl))
+            .map(
+                event ->
+                    event instanceof Event.Wish wish
+                        ? List.of(wish.content(), wish.user(), wish.kind(), wish.liked())
+                        : event.content());
+    return Stream.concat(counted, edits.stream()).toList();
+  }
+
+  private static Object item(Entry.Item item) {
+    if (item instanceof Entry.Wish wish) {
+      return wish.isView()
+          ? wish.content()
+          : List.of(wish.content(), wish.user(), wish.kind(), wish.liked());
+    }
+    return item instanceof Entry.View view ? view.content() : ((Entry.Edited) item).edit();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tally.simulation;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.collect.Maps;
+import dev.tally.counter.MemoryStore;
+import dev.tally.model.Counts;
+import dev.tally.model.Ids;
+import dev.tally.model.Like;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import dev.tally.model.Space;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Compares every stored row with the model. */
+record Audit(World world, Space space, MemoryStore store) {
+  void compareWith(Model model) {
+    Map<RowKey.Count, Counts> counts = new HashMap<>();
+    Map<RowKey.Count, Counts> baselines = new HashMap<>();
+    Map<String, List<String>> tags = new HashMap<>();
+    Map<String, Long> lines = new HashMap<>();
+    for (Row.Count row : store.rows(space.name(), Row.Count.class).toList()) {
+      counts.put(row.key(), row.counts());
+      baselines.put(row.key(), row.baseline());
+      if (!row.tags().isEmpty()) {
+        tags.put(row.key().content(), row.tags());
+      }
+    }
+    counts.values().removeIf(Counts::isZero);
+    baselines.values().removeIf(Counts::isZero);
+    store.rows(space.name(), Row.Import.class).forEach(r -> lines.put(r.key().name(), r.lines()));
+    List<Row.Liked> likes =
+        store
+            .rows(space.name(), Row.Liked.class)
+            .filter(like -> !like.kind().equals(Like.VIEWED))
+            .sorted(comparing(Row.Liked::place))
+            .toList();
+    checkLikers(counts, baselines, likes);
+    same("counts", counts, model.counts);
+    same("baselines", baselines, model.baselines);
+    same("tags", tags, Maps.filterValues(model.tags, some -> !some.isEmpty()));
+    same("imports", lines, model.importedLines);
+    List<Dated> expected =
+        model.likes.entrySet().stream()
+            .filter(like -> !like.getKey().kind().equals(Like.VIEWED))
+            .sorted(Map.Entry.comparingByValue())
+            .map(like -> new Dated(like.getKey(), like.getValue().since()))
+            .toList();
+    world.check(
+        likes.stream().map(Dated::of).toList().equals(expected),
+        () -> "the store has the likes " + likes + " in place of " + expected);
+  }
+
+  /** A like as a caller sees it. */
+  record Dated(Model.Pair pair, long since) {
+    static Dated of(Row.Liked row) {
+      return new Dated(new Model.Pair(row.content(), row.user(), row.kind()), row.place().since());
+    }
+  }
+
+  /** This needs no model: whatever was lost, likes are the likers plus the baselines. */
+  private void checkLikers(
+      Map<RowKey.Count, Counts> counts,
+      Map<RowKey.Count, Counts> baselines,
+      List<Row.Liked> likes) {
+    Map<String, Counts> rest = new HashMap<>();
+    counts.forEach(
+        (row, all) -> rest.merge(row.content(), row.isAllTime() ? all : Counts.ZERO, Counts::plus));
+    baselines.forEach(
+        (row, part) -> rest.merge(row.content(), Counts.ZERO.minus(part), Counts::plus));
+    likes.forEach(like -> rest.merge(like.content(), Counts.of(like.kind(), -1), Counts::plus));
+    rest.remove(Ids.SPACE);
+    rest.forEach(
+        (content, left) ->
+            world.check(
+                left.likes() == 0 && left.kinds().isEmpty(),
+                () -> "the stored likes of " + content + " differ from its likers by " + left));
+  }
+
+  private <K, V> void same(String what, Map<K, V> stored, Map<K, V> expected) {
+    world.check(
+        stored.equals(expected),
+        () -> "stored " + what + " (left) are wrong: " + Maps.difference(stored, expected));
+  }
+}

@@ -1,0 +1,183 @@
+package dev.tally.simulation;
+
+import static dev.tally.model.RowKey.Count.allTime;
+
+import dev.tally.model.Cooldown;
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Event;
+import dev.tally.model.Ids;
+import dev.tally.model.Like;
+import dev.tally.model.Outcome;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import dev.tally.model.Space;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The counting rules on plain maps, with no journal, windows or caches. */
+final class Model {
+  record Pair(String content, String user, String kind) {}
+
+  final Map<RowKey.Count, Counts> counts = new HashMap<>();
+  final Map<RowKey.Count, Counts> baselines = new HashMap<>();
+  final Map<String, List<String>> tags = new HashMap<>();
+  final Map<Pair, Place> likes = new HashMap<>();
+  final Map<String, Long> importedLines = new HashMap<>();
+
+  private final Map<Pair, Long> wishedAt = new HashMap<>();
+  private final Space space;
+
+  Model(Space space) {
+    this.space = space;
+  }
+
+  Model copy() {
+    Model copy = new Model(space);
+    copy.counts.putAll(counts);
+    copy.baselines.putAll(baselines);
+    copy.tags.putAll(tags);
+    copy.likes.putAll(likes);
+    copy.importedLines.putAll(importedLines);
+    copy.wishedAt.putAll(wishedAt);
+    return copy;
+  }
+
+  Counts counts(RowKey.Count row) {
+    return counts.getOrDefault(row, Counts.ZERO);
+  }
+
+  List<String> tags(String content) {
+    return tags.getOrDefault(content, List.of());
+  }
+
+  Outcome view(Event.View view, long at, Memory.Sight sight) {
+    boolean counted = sight.cooledDown();
+    if (space.cooldown() instanceof Cooldown.Once && view.viewer() != null) {
+      Pair pair = new Pair(view.content(), view.viewer().toString(), Like.VIEWED);
+      counted = likes.putIfAbsent(pair, new Place(0, 0)) == null;
+    }
+    int day = space.dayOf(at);
+    book(view.content(), day, Counts.of(Counts.VIEWS, counted ? 1 : 0));
+    addOnDay(view.content(), day, Counts.of(Counts.VISITORS, sight.newToContent() ? 1 : 0));
+    addOnDay(Ids.SPACE, day, Counts.of(Counts.VISITORS, sight.newToSpace() ? 1 : 0));
+    return counted ? Outcome.COUNTED : Outcome.COOLDOWN;
+  }
+
+  Outcome wish(Event.Wish wish, Place place, boolean fresh) {
+    Pair pair = new Pair(wish.content(), wish.user(), wish.kind());
+    boolean liked = likes.containsKey(pair);
+    boolean applies =
+        fresh && (wish.at() == Event.UNDATED || wish.at() >= wishedAt.getOrDefault(pair, 0L));
+    if (applies) {
+      wishedAt.merge(pair, place.since(), Math::max);
+    }
+    if (!applies || liked == wish.liked()) {
+      return liked ? Outcome.STILL_LIKED : Outcome.STILL_UNLIKED;
+    }
+    likes.compute(pair, (key, before) -> liked ? null : place);
+    book(wish.content(), space.dayOf(place.since()), Counts.of(wish.kind(), liked ? -1 : 1));
+    return liked ? Outcome.UNLIKED : Outcome.LIKED;
+  }
+
+  /** Baselines and jobs wait for a flush. */
+  Outcome edit(Edit edit) {
+    if (edit instanceof Edit.Tags tagged) {
+      tags.put(tagged.content(), tagged.tags());
+    } else if (edit instanceof Edit.Progress progress) {
+      importedLines.put(progress.name(), progress.lines());
+    }
+    return Outcome.EDITED;
+  }
+
+  void set(Edit.Baseline baseline) {
+    RowKey.Count row = baseline.row();
+    Counts had = (baseline.total() ? counts : baselines).getOrDefault(row, Counts.ZERO);
+    baseline
+        .counts()
+        .forEach(
+            (measure, wanted) -> {
+              Counts change = Counts.of(measure, wanted - had.get(measure));
+              add(baselines, row, change);
+              addOnDay(row.content(), row.day(), change);
+              if (!row.content().equals(Ids.SPACE)) {
+                addOnDay(Ids.SPACE, row.day(), change);
+              }
+            });
+  }
+
+  void run(Edit.Job job, long now) {
+    if (job instanceof Edit.Erase erase) {
+      for (Pair pair : liked(each -> each.user().equals(erase.user()))) {
+        withdraw(pair, now);
+        book(pair.content(), space.dayOf(now), Counts.of(pair.kind(), -1));
+      }
+    } else if (job instanceof Edit.Merge merge) {
+      merge(merge.content(), merge.into(), now);
+    } else if (job instanceof Edit.Delete delete) {
+      for (Pair pair : liked(each -> each.content().equals(delete.content()))) {
+        likes.remove(pair);
+        wishedAt.remove(pair);
+      }
+      Counts gone = counts(allTime(delete.content()));
+      add(counts, allTime(Ids.SPACE), Counts.of(Counts.VISITORS, gone.visitors()).minus(gone));
+      empty(delete.content());
+    }
+  }
+
+  private void merge(String content, String into, long now) {
+    for (Pair pair : liked(each -> each.content().equals(content))) {
+      Pair target = new Pair(into, pair.user(), pair.kind());
+      if (likes.putIfAbsent(target, likes.get(pair)) == null) {
+        wishedAt.merge(target, wishedAt.getOrDefault(pair, 0L), Math::max);
+      } else if (!pair.kind().equals(Like.VIEWED)) {
+        book(content, space.dayOf(now), Counts.of(pair.kind(), -1));
+      }
+      withdraw(pair, now);
+    }
+    for (Map<RowKey.Count, Counts> rows : List.of(counts, baselines)) {
+      for (RowKey.Count row : new ArrayList<>(rows.keySet())) {
+        if (row.content().equals(content)) {
+          add(rows, new RowKey.Count(into, row.day()), rows.get(row));
+        }
+      }
+    }
+    empty(content);
+  }
+
+  private List<Pair> liked(Predicate<Pair> which) {
+    return likes.keySet().stream().filter(which).toList();
+  }
+
+  private void withdraw(Pair pair, long now) {
+    likes.remove(pair);
+    wishedAt.merge(pair, now, Math::max);
+  }
+
+  private void empty(String content) {
+    counts.keySet().removeIf(row -> row.content().equals(content));
+    baselines.keySet().removeIf(row -> row.content().equals(content));
+    tags.remove(content);
+  }
+
+  private void book(String content, int day, Counts change) {
+    addOnDay(content, day, change);
+    addOnDay(Ids.SPACE, day, change);
+  }
+
+  private void addOnDay(String content, int day, Counts change) {
+    add(counts, allTime(content), change);
+    if (day != RowKey.Count.ALL_TIME) {
+      add(counts, new RowKey.Count(content, day), change);
+    }
+  }
+
+  /** Keeps no zeros, so that maps compare. */
+  private static void add(Map<RowKey.Count, Counts> rows, RowKey.Count row, Counts change) {
+    Counts sum = rows.getOrDefault(row, Counts.ZERO).plus(change);
+    rows.compute(row, (key, before) -> sum.isZero() ? null : sum);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.tally.simulation;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.counter.Journal;
+import dev.tally.counter.Outline;
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** One node's connection to the journal. It tells the history which writes land. */
+final class RemoteJournal implements Journal {
+  private static final int CLOSED = -1;
+
+  private final World world;
+  private final Host host;
+  private final Servers servers;
+  private final boolean shared;
+  private int life = CLOSED;
+
+  RemoteJournal(World world, Host host, Servers servers, boolean shared) {
+    this.world = world;
+    this.host = host;
+    this.servers = servers;
+    this.shared = shared;
+  }
+
+  @Override
+  public Future<Long> open(long id, byte[] first) {
+    life = servers.journalLife;
+    return send(() -> servers.journal.open(id, first));
+  }
+
+  @Override
+  public Future<Reply> read(Cursor cursor) {
+    return call(() -> servers.journal.read(cursor));
+  }
+
+  @Override
+  public Future<Reply> append(Cursor cursor, Draft draft) {
+    long deadline = world.now() + draft.millisLeft();
+    Outline outline = Outline.of(draft.body());
+    List<Request> writes = writesOf(outline.items());
+    return call(
+        () -> {
+          if (!draft.urgent() && world.now() < servers.journalFullUntil) {
+            return failedFuture(Problem.unavailable("the journal is out of memory"));
+          }
+          Future<Reply> reply =
+              servers.journal.append(cursor, withMillisLeft(draft, deadline - world.now()));
+          if (reply.result() instanceof Page page && page.report() != null) {
+            world.log(() -> host + " appends " + (char) draft.body()[0] + " " + writes);
+            writes.forEach(write -> servers.history.land(write, outline.time()));
+            if (outline.isSeal()) {
+              servers.history.seal(host);
+            }
+            servers.appended();
+          }
+          return reply;
+        });
+  }
+
+  private static Draft withMillisLeft(Draft draft, long left) {
+    return new Draft(
+        draft.id(),
+        draft.body(),
+        draft.marks(),
+        draft.fence(),
+        draft.trimTo(),
+        left,
+        draft.urgent());
+  }
+
+  private List<Request> writesOf(List<Object> items) {
+    List<Request> writes = new ArrayList<>();
+    List<Object> matched = new ArrayList<>();
+    while (matched.size() < items.size()) {
+      Object first = items.get(matched.size());
+      Request write = host.writes.stream().filter(w -> w.beginsWith(first)).findAny().orElse(null);
+      if (write == null) {
+        break;
+      }
+      writes.add(write);
+      matched.addAll(write.items);
+    }
+    world.check(matched.equals(items), () -> items + " is not made of whole, unanswered writes");
+    return writes;
+  }
+
+  private Future<Reply> call(Supplier<Future<Reply>> request) {
+    return life != servers.journalLife ? succeededFuture(Break.DISCONNECTED) : send(request);
+  }
+
+  private <T> Future<T> send(Supplier<Future<T>> request) {
+    int sentIn = life;
+    return servers
+        .toJournal
+        .call(host, () -> sentIn == servers.journalLife ? request.get() : failedFuture("reset"))
+        .andThen(
+            reply -> {
+              if (reply.failed() && !(reply.cause() instanceof Problem)) {
+                life = CLOSED;
+              }
+            });
+  }
+
+  @Override
+  public Future<Void> expire(long now) {
+    return servers.toJournal.call(host, () -> servers.journal.expire(now));
+  }
+
+  @Override
+  public Future<Boolean> wipe(Cursor last) {
+    throw new UnsupportedOperationException("only a restore wipes a journal");
+  }
+
+  @Override
+  public boolean isShared() {
+    return shared;
+  }
+}

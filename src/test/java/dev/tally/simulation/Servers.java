@@ -1,0 +1,59 @@
+package dev.tally.simulation;
+
+import dev.tally.counter.MemoryJournal;
+import dev.tally.counter.MemoryStore;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The journal and the store that all nodes share, and the history of what they were given. */
+final class Servers {
+  private record Snapshot(MemoryJournal journal, History.Point point) {}
+
+  final MemoryStore store = new MemoryStore();
+  final History history;
+  final Wire toJournal;
+  final Wire toStore;
+  MemoryJournal journal;
+
+  /** Connections of an earlier life are broken. */
+  int journalLife;
+
+  long journalFullUntil;
+
+  private final World world;
+  private final int pageEntries;
+  private final List<Snapshot> snapshots = new ArrayList<>();
+
+  Servers(World world, Setup setup) {
+    this.world = world;
+    history = new History(world, setup.space(), store);
+    pageEntries = world.faults.contains(Fault.SHORT_PAGES) ? world.random.nextInt(1, 5) : 4096;
+    journal = new MemoryJournal(pageEntries);
+    toJournal = new Wire(world, setup.embedded() ? Long.MAX_VALUE : 2500);
+    toStore = new Wire(world, 5000);
+  }
+
+  void appended() {
+    if (world.faults.contains(Fault.ROLLBACK) && world.oneIn(3)) {
+      snapshots.add(new Snapshot(journal.copy(), history.point()));
+    }
+  }
+
+  void wipe() {
+    journal = new MemoryJournal(pageEntries);
+    snapshots.clear();
+    history.returnTo(History.Point.empty());
+  }
+
+  void rollBack() {
+    if (snapshots.isEmpty()) {
+      return;
+    }
+    int back = world.random.nextInt(Math.min(snapshots.size(), world.oneIn(2) ? 3 : 30));
+    snapshots.subList(snapshots.size() - back, snapshots.size()).clear();
+    Snapshot snapshot = snapshots.get(snapshots.size() - 1);
+    journal = snapshot.journal().copy();
+    journalLife++;
+    history.returnTo(snapshot.point());
+  }
+}

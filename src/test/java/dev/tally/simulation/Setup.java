@@ -1,0 +1,36 @@
+package dev.tally.simulation;
+
+import dev.tally.model.Cooldown;
+import dev.tally.model.Counts;
+import dev.tally.model.Space;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * What a seed runs.
+ *
+ * @param embedded one process that owns its journal
+ * @param startTime seconds before a midnight, so that most runs cross it
+ */
+record Setup(Space space, int nodes, boolean embedded, long flushMillis, long startTime) {
+  static Setup draw(World world) {
+    Cooldown cooldown =
+        world.pick(
+            List.of(
+                new Cooldown.After(Duration.ZERO),
+                new Cooldown.After(Duration.ofSeconds(2)),
+                new Cooldown.Once()));
+    ZoneId zone = ZoneId.of(world.pick(List.of("UTC", "Asia/Seoul")));
+    boolean embedded = world.oneIn(8);
+    Instant midnight =
+        Instant.parse(world.pick(List.of("2027-01-02T00:00:00Z", "2027-01-02T15:00:00Z")));
+    return new Setup(
+        new Space(Space.DEFAULT, cooldown, zone, List.of(Counts.LIKE, "star"), false),
+        embedded ? 1 : world.random.nextInt(2, 5),
+        embedded,
+        world.pick(List.of(100, 300, 700, 2000)),
+        midnight.toEpochMilli() - world.random.nextInt(12_000));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tally.simulation;
+
+import static dev.tally.model.RowKey.Count.allTime;
+
+import dev.tally.counter.Counter;
+import dev.tally.model.Counts;
+import dev.tally.model.Event;
+import dev.tally.model.Ids;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** One seed: some seconds of traffic and faults, then peace, in which all must come right. */
+final class Simulation {
+  private static final int STORM_MILLIS = 12_000;
+  private static final int REQUESTS = 150;
+
+  /** Only the last seal and what announces its flush may stay; each node may repeat those. */
+  private static final int MAX_ENTRIES_AT_REST = 20;
+
+  /** What a journal in the node's own process cannot suffer. */
+  private static final Set<Fault> NETWORK_FAULTS =
+      Set.of(Fault.BROKEN_CALLS, Fault.WIPE, Fault.ROLLBACK);
+
+  final World world;
+  final Servers servers;
+  final Clients clients;
+  final List<Host> hosts = new ArrayList<>();
+
+  private final Setup setup;
+  private int started;
+
+  Simulation(World world, Setup setup) {
+    this.world = world;
+    this.setup = setup;
+    world.log(() -> setup + " " + world.faults);
+    servers = new Servers(world, setup);
+    clients = new Clients(world, setup, servers.history);
+    for (int i = 0; i < setup.nodes(); i++) {
+      hosts.add(start());
+    }
+    replaceTheDead();
+    world.runUntil("the nodes start", () -> hosts.stream().anyMatch(Host::isServing));
+  }
+
+  /** Gives how many answers were judged. */
+  static int run(long seed, Consumer<String> trace) {
+    World world = new World(seed, trace);
+    Setup setup = Setup.draw(world);
+    int rarity = world.pick(List.of(2, 3, 6));
+    for (Fault fault : Fault.values()) {
+      if (world.oneIn(rarity) && !(setup.embedded() && NETWORK_FAULTS.contains(fault))) {
+        world.faults.add(fault);
+      }
+    }
+    Simulation simulation = new Simulation(world, setup);
+    simulation.storm();
+    simulation.settle();
+    return simulation.clients.judged;
+  }
+
+  private Host start() {
+    Host host = new Host(world, setup, "node" + ++started);
+    host.start(servers);
+    return host;
+  }
+
+  private void replaceTheDead() {
+    hosts.replaceAll(host -> host.isDead() ? start() : host);
+    world.after(world.random.nextInt(1000), this::replaceTheDead);
+  }
+
+  private void storm() {
+    Workload workload = new Workload(world, setup);
+    for (int sent = 0; sent < REQUESTS; ) {
+      int time = world.random.nextInt(STORM_MILLIS);
+      for (int burst = world.random.nextInt(1, 8); burst > 0; burst--, sent++) {
+        world.after(time + world.random.nextInt(40), () -> onAnyNode(host -> ask(host, workload)));
+      }
+    }
+    for (Fault fault : world.faults) {
+      for (int times = world.random.nextInt(1, 5); times > 0; times--) {
+        world.after(world.random.nextInt(STORM_MILLIS), () -> strike(fault));
+      }
+    }
+    world.runFor(STORM_MILLIS + 100);
+  }
+
+  private void ask(Host host, Workload workload) {
+    if (world.oneIn(3)) {
+      clients.readAny(host);
+      return;
+    }
+    clients
+        .write(host, workload.next())
+        .onSuccess(
+            acknowledged -> {
+              if (world.oneIn(3)) {
+                world.after(0, () -> onAnyNode(clients::readAny));
+              }
+            });
+  }
+
+  private void onAnyNode(Consumer<Host> call) {
+    Host host = world.pick(hosts);
+    if (host.isServing()) {
+      call.accept(host);
+    }
+  }
+
+  private void strike(Fault fault) {
+    int millis = world.random.nextInt(world.oneIn(2) ? 500 : 4000);
+    Host host = world.pick(hosts);
+    world.log(() -> fault + " " + host + " " + millis);
+    switch (fault) {
+      case PAUSE -> host.pause(millis);
+      case KILL -> host.kill();
+      case STORE_AWAY -> servers.toStore.takeAway(millis, world.oneIn(2));
+      case JOURNAL_AWAY -> servers.toJournal.takeAway(millis, world.oneIn(2));
+      case JOURNAL_FULL -> servers.journalFullUntil = world.now() + millis;
+      case WIPE -> servers.wipe();
+      case ROLLBACK -> servers.rollBack();
+      default -> {} // The others last all through the storm.
+    }
+  }
+
+  /** Nobody asks for a flush: the timers alone must bring everything to the store. */
+  void settle() {
+    world.faults.clear();
+    world.runUntil("every request is answered", clients::areAnswered);
+    world.runUntil("the store holds every write", servers.history::isAtRest);
+    Event like = new Event.Wish("a", "ann", Counts.LIKE, true, Event.UNDATED, null);
+    for (int i = 0; i < hosts.size(); i++) {
+      int node = i;
+      retry(
+          node, () -> clients.write(hosts.get(node), new Request(List.of(like), List.of(), null)));
+    }
+    world.runUntil("the store holds the last writes", servers.history::isAtRest);
+    world.runUntil(
+        "the journal is trimmed", () -> servers.journal.entries().size() <= MAX_ENTRIES_AT_REST);
+    List<String> ids = Stream.concat(Stream.of(Ids.SPACE), Workload.CONTENTS.stream()).toList();
+    for (int i = 0; i < hosts.size(); i++) {
+      int node = i;
+      retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(this::isFinal));
+    }
+    servers.history.audit();
+    world.runFor(100);
+  }
+
+  private boolean isFinal(Counter.Reading reading) {
+    Model model = servers.history.live();
+    return !reading.stale()
+        && reading.contents().stream()
+            .allMatch(content -> content.counts().equals(model.counts(allTime(content.id()))));
+  }
+
+  private void retry(int node, Supplier<Future<?>> call) {
+    Future<?>[] attempt = {Future.failedFuture("not yet")};
+    world.runUntil(
+        "a node answers in step with the store",
+        () -> {
+          if (attempt[0].failed() && hosts.get(node).isServing()) {
+            attempt[0] = call.get();
+          }
+          return attempt[0].succeeded();
+        });
+  }
+}
