@@ -3,6 +3,7 @@ package dev.tally;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.api.Api;
+import dev.tally.browser.BrowserRoutes;
 import dev.tally.bus.BusVerticle;
 import dev.tally.config.ApiKey;
 import dev.tally.config.Backend;
@@ -126,7 +127,7 @@ public final class TallyVerticle extends VerticleBase {
   }
 
   private Future<?> deployHttp(Web web, Function<Context, Courier> couriers) {
-    List<Mount> mounts = List.of(new AdminRoutes(web));
+    List<Mount> mounts = List.of(new BrowserRoutes(vertx, web), new AdminRoutes(web));
     int port =
         web.api().settings().port() == 0
             ? FREE_PORTS.decrementAndGet()

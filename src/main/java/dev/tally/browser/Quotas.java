@@ -1,0 +1,161 @@
+package dev.tally.browser;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import dev.tally.config.Site;
+import dev.tally.model.Problem;
+import dev.tally.model.Viewer;
+import io.vertx.core.http.HttpHeaders;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.function.ToIntFunction;
+
+/**
+ * What each address has brought to each space on this node. Every method that charges throws a 429
+ * past the space's limit.
+ *
+ * <p>Keys are hashes under a key that dies with the process, so no address is kept and an entry has
+ * a fixed size. A full table forgets its least busy entries, which only errs towards letting in.
+ */
+final class Quotas {
+  private static final int MAX_ADDRESSES = 50_000;
+  private static final int MAX_REMEMBERED = 100_000;
+
+  /** One IPv6 subscriber has a whole /64 to choose from. */
+  private static final int NETWORK_BYTES = 8;
+
+  private static final int LIVE_RETRY_SECONDS = 30;
+
+  private final InstantSource clock;
+  private final HashFunction hash;
+
+  private final Quota requests =
+      new Quota("requestsPerMinute", Duration.ofMinutes(1), Site.Limits::requestsPerMinute);
+  private final Quota newIds =
+      new Quota("newIdsPerHour", Duration.ofHours(1), Site.Limits::newIdsPerHour);
+  private final Quota viewers =
+      new Quota("viewersPerDay", Duration.ofDays(1), Site.Limits::viewersPerDay);
+  private final Quota tokens =
+      new Quota("tokensPerDay", Duration.ofDays(1), Site.Limits::tokensPerDay);
+
+  /** The end of the period in which each viewer was charged. */
+  private final Cache<Long, Long> chargedViewers = table(MAX_REMEMBERED);
+
+  private final Cache<Long, Boolean> knownIds = table(MAX_REMEMBERED);
+  private final Multiset<Long> liveIds = ConcurrentHashMultiset.create();
+
+  Quotas(InstantSource clock) {
+    this.clock = clock;
+    SecureRandom random = new SecureRandom();
+    hash = Hashing.sipHash24(random.nextLong(), random.nextLong());
+  }
+
+  void chargeRequest(Caller caller) {
+    requests.charge(caller);
+  }
+
+  void chargeToken(Caller caller) {
+    tokens.charge(caller);
+  }
+
+  /** A viewer costs one in a period, however much they view. */
+  void chargeViewer(Caller caller, Viewer.Anonymous viewer) {
+    chargedViewers
+        .asMap()
+        .compute(
+            key(caller, viewer.ip() + '\0' + viewer.agent()),
+            (key, end) -> end != null && clock.millis() < end ? end : viewers.charge(caller));
+  }
+
+  boolean knows(Caller caller, String id) {
+    return knownIds.getIfPresent(key(caller, id)) != null;
+  }
+
+  /** Of several callers who bring one new id at once, the first pays. */
+  void learn(Caller caller, String id, boolean isNew) {
+    knownIds
+        .asMap()
+        .computeIfAbsent(
+            key(caller, id),
+            key -> {
+              if (isNew) {
+                newIds.charge(caller);
+              }
+              return true;
+            });
+  }
+
+  /** Held until the response ends. */
+  void holdLiveIds(Caller caller, int count) {
+    long network = network(caller);
+    int limit = caller.site().limits().liveIds();
+    if (liveIds.add(network, count) + count > limit) {
+      liveIds.remove(network, count);
+      throw refusal(caller, "liveIds", limit, LIVE_RETRY_SECONDS);
+    }
+    caller.routed().addEndHandler(ended -> liveIds.remove(network, count));
+  }
+
+  private long key(Caller caller, String text) {
+    return hash.hashString(caller.space().name() + '\0' + text, UTF_8).asLong();
+  }
+
+  private long network(Caller caller) {
+    byte[] address = caller.address().getAddress();
+    return hash.newHasher()
+        .putString(caller.space().name() + '\0', UTF_8)
+        .putBytes(address, 0, Math.min(address.length, NETWORK_BYTES))
+        .hash()
+        .asLong();
+  }
+
+  private static Problem refusal(Caller caller, String setting, int limit, long retrySeconds) {
+    caller.response().putHeader(HttpHeaders.RETRY_AFTER, Long.toString(retrySeconds));
+    return new Problem(
+        429, "this address has reached the space's limits." + setting + " of " + limit);
+  }
+
+  private static <V> Cache<Long, V> table(int size) {
+    return Caffeine.newBuilder().maximumSize(size).executor(Runnable::run).build();
+  }
+
+  private record Usage(long end, long used) {}
+
+  /** So many in a period, which begins with an address's first use. */
+  private final class Quota {
+    private final String setting;
+    private final long periodMillis;
+    private final ToIntFunction<Site.Limits> limitOf;
+    private final Cache<Long, Usage> usages = table(MAX_ADDRESSES);
+
+    Quota(String setting, Duration period, ToIntFunction<Site.Limits> limitOf) {
+      this.setting = setting;
+      this.periodMillis = period.toMillis();
+      this.limitOf = limitOf;
+    }
+
+    /** Gives the end of the period. */
+    long charge(Caller caller) {
+      long now = clock.millis();
+      Usage usage =
+          usages
+              .asMap()
+              .merge(
+                  network(caller),
+                  new Usage(now + periodMillis, 1),
+                  (old, first) -> now < old.end() ? new Usage(old.end(), old.used() + 1) : first);
+      int limit = limitOf.applyAsInt(caller.site().limits());
+      if (usage.used() > limit) {
+        throw refusal(caller, setting, limit, (usage.end() - now + 999) / 1000);
+      }
+      return usage.end();
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tally.browser;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import dev.tally.config.Site;
+import dev.tally.counter.Courier;
+import dev.tally.model.Ids;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.auth.JWTOptions;
+import io.vertx.ext.auth.PubSecKeyOptions;
+import io.vertx.ext.auth.authentication.TokenCredentials;
+import io.vertx.ext.auth.jwt.JWTAuth;
+import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns a bearer token into the user who likes: the subject of a JWT that the site signed, or an
+ * anonymous liker. An anonymous token is a random name and its signature, under a key that comes
+ * from the space's stored secret, so it holds on every node and nothing is stored for it.
+ */
+final class Tokens {
+  /** No caller can send a user id with a control character, so these never meet a site's users. */
+  private static final String ANONYMOUS_USER = "\u001f";
+
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer (\\S{1,8192})");
+  private static final Pattern ANONYMOUS = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
+  private static final BaseEncoding BASE64 = BaseEncoding.base64Url().omitPadding();
+  private static final int PART_BYTES = 16;
+
+  /** For a site whose clock is ahead: its tokens would otherwise be from the future. */
+  private static final int LEEWAY_SECONDS = 60;
+
+  private final Vertx vertx;
+  private final Courier courier;
+  private final InstantSource clock;
+  private final SecureRandom random = new SecureRandom();
+  private final Map<String, JWTAuth> verifierBySecret = new HashMap<>();
+
+  Tokens(Vertx vertx, Courier courier, InstantSource clock) {
+    this.vertx = vertx;
+    this.courier = courier;
+    this.clock = clock;
+  }
+
+  Future<String> anonymous(Space space) {
+    byte[] name = new byte[PART_BYTES];
+    random.nextBytes(name);
+    return signed(space, BASE64.encode(name));
+  }
+
+  Future<String> user(Caller caller) {
+    Matcher bearer = BEARER.matcher(String.valueOf(caller.header("Authorization")));
+    if (!bearer.matches()) {
+      return refuse("Authorization must be Bearer and the site's JWT or an anonymous token");
+    }
+    String token = bearer.group(1);
+    Matcher anonymous = ANONYMOUS.matcher(token);
+    if (!anonymous.matches()) {
+      return subject(caller.site(), token);
+    } else if (!caller.site().anonymousLikes()) {
+      return refuse("this space takes no anonymous tokens");
+    }
+    return signed(caller.space(), anonymous.group(1))
+        .compose(
+            genuine ->
+                MessageDigest.isEqual(genuine.getBytes(UTF_8), token.getBytes(UTF_8))
+                    ? succeededFuture(ANONYMOUS_USER + anonymous.group(1))
+                    : refuse("the anonymous token is not one of this space's"));
+  }
+
+  /** Asks for the secret each time, because a restore replaces it. */
+  private Future<String> signed(Space space, String name) {
+    return courier
+        .send(counters -> succeededFuture(counters.of(space).secret()))
+        .map(
+            secret -> {
+              byte[] signature =
+                  Hashing.hmacSha256(secret.derive("anonymous tokens of " + space.name()))
+                      .hashString(name, UTF_8)
+                      .asBytes();
+              return "anon." + name + "." + BASE64.encode(signature, 0, PART_BYTES);
+            });
+  }
+
+  private Future<String> subject(Site site, String token) {
+    // Without a key, the library would accept unsigned tokens.
+    if (site.jwtSecret().isEmpty()) {
+      return refuse("the token is not an anonymous one, and this space has no jwtSecret");
+    }
+    JWTAuth verifier = verifierBySecret.computeIfAbsent(site.jwtSecret(), this::verifier);
+    return Future.<Void>succeededFuture()
+        .compose(start -> verifier.authenticate(new TokenCredentials(token)))
+        .transform(
+            verified ->
+                verified.succeeded()
+                    ? subject(verified.result().attributes().getJsonObject("accessToken"))
+                    : refuse("the JWT must be signed with jwtSecret by HS256, and be valid now"));
+  }
+
+  private Future<String> subject(JsonObject claims) {
+    if (!(claims.getValue("exp") instanceof Number expiry)
+        || expiry.longValue() <= clock.instant().getEpochSecond()) {
+      return refuse("the JWT must have an exp in the future");
+    }
+    Object subject = claims.getValue("sub");
+    boolean named =
+        subject instanceof String || subject instanceof Integer || subject instanceof Long;
+    try {
+      return succeededFuture(Ids.user("the JWT's sub", named ? subject.toString() : ""));
+    } catch (Problem invalid) {
+      return refuse(invalid.detail());
+    }
+  }
+
+  private JWTAuth verifier(String secret) {
+    return JWTAuth.create(
+        vertx,
+        new JWTAuthOptions()
+            .addPubSecKey(new PubSecKeyOptions().setAlgorithm("HS256").setBuffer(secret))
+            .setJWTOptions(new JWTOptions().setLeeway(LEEWAY_SECONDS)));
+  }
+
+  private static Future<String> refuse(String detail) {
+    return failedFuture(new Problem(401, detail));
+  }
+}
