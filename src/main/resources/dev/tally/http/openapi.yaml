@@ -356,6 +356,25 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Changes'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/live:
+    get:
+      operationId: live
+      tags: [Reading]
+      x-scope: read
+      summary: Follow contents
+      description: >-
+        Server-sent events whose `data` is a `Content`: each at once, then when it changes, at most
+        four times a second.
+      parameters:
+        - $ref: '#/components/parameters/ids'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The stream.
+          content:
+            text/event-stream: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/spaces:
     get:
       operationId: spaces
@@ -485,6 +504,208 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Results'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /public/view:
+    post:
+      operationId: publicView
+      tags: [Browser]
+      security: []
+      summary: Count a view by the connection's address and agent
+      description: Needs a listed `Origin`. A prefetch counts as nothing.
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Whether it counted, and the views now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Viewed'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/like:
+    put:
+      operationId: publicLike
+      tags: [Browser]
+      security: [{token: []}]
+      summary: Like as the token's bearer
+      description: Needs a listed `Origin`.
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The state and the count now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Liked'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: publicUnlike
+      tags: [Browser]
+      security: [{token: []}]
+      summary: Withdraw the like of the token's bearer
+      description: Needs a listed `Origin`.
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The state and the count now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Liked'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/token:
+    post:
+      operationId: publicToken
+      tags: [Browser]
+      security: []
+      summary: Make an anonymous liker's token
+      description: Needs a listed `Origin`. An anonymous liker can never be a site's user.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The token.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Token'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/counts:
+    get:
+      operationId: publicCounts
+      tags: [Browser]
+      security: [{}, {token: []}]
+      summary: Read several contents
+      description: With a token, each has `liked`.
+      parameters:
+        - name: id
+          in: query
+          description: Repeated, once for each content. Required without `totals`.
+          schema: {type: array, maxItems: 200, items: {type: string}}
+        - name: totals
+          in: query
+          description: Adds the space's totals.
+          schema: {type: string, enum: ['1', 'true']}
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The contents, in the order asked.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PageCounts'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/totals:
+    get:
+      operationId: publicTotals
+      tags: [Browser]
+      security: []
+      summary: Read the space's counts of all time
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The totals.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Totals'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/top:
+    get:
+      operationId: publicTop
+      tags: [Browser]
+      security: []
+      summary: Rank contents, as /v1/top does
+      parameters:
+        - $ref: '#/components/parameters/by'
+        - $ref: '#/components/parameters/period'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/tag'
+        - $ref: '#/components/parameters/prefix'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Highest first, ties by id, no zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Top'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/live:
+    get:
+      operationId: publicLive
+      tags: [Browser]
+      security: []
+      summary: Follow contents, as /v1/live does
+      parameters:
+        - $ref: '#/components/parameters/ids'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The stream.
+          content:
+            text/event-stream: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/badge.svg:
+    get:
+      operationId: badge
+      tags: [Browser]
+      security: []
+      summary: Draw a count as a badge
+      parameters:
+        - name: id
+          in: query
+          description: The content's id. Required unless `show` begins with `site-`.
+          schema: {type: string}
+        - name: show
+          in: query
+          description: '`views`, `visitors`, `likes` or a kind; after `site-`, the space''s total.'
+          schema: {type: string, default: views}
+        - name: label
+          in: query
+          description: The text before the count, at most 64 bytes.
+          schema: {type: string}
+        - name: count
+          in: query
+          description: Also counts a view, if the space sets `badgeCounts`.
+          schema: {type: string, enum: ['1', 'true']}
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The badge, never cached.
+          content:
+            image/svg+xml: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /tally.js:
+    get:
+      operationId: script
+      tags: [Service]
+      security: []
+      summary: Load the script that counts a page and shows its counts
+      responses:
+        '200':
+          description: The script.
+          content:
+            text/javascript: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /:
+    get:
+      operationId: dashboard
+      tags: [Service]
+      security: []
+      summary: Load the dashboard, which asks for a key
+      responses:
+        '200':
+          description: The page.
+          content:
+            text/html: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
   /health/live:
     get:
       operationId: isLive
@@ -544,6 +765,12 @@ components:
       type: http
       scheme: bearer
       description: An API key.
+    token:
+      type: http
+      scheme: bearer
+      description: >-
+        A JWT with `sub` and `exp`, signed by HS256 with the space's `jwtSecret`; or an anonymous
+        token from `/public/token`.
 
   parameters:
     space:
@@ -565,6 +792,12 @@ components:
       required: true
       description: Repeated, once for each content.
       schema: {type: array, minItems: 1, maxItems: 200, items: {type: string}}
+    page:
+      name: id
+      in: query
+      required: true
+      description: The content's id.
+      schema: {type: string, minLength: 1}
     user:
       name: user
       in: path
@@ -901,6 +1134,18 @@ components:
       properties:
         lines: {$ref: '#/components/schemas/Count'}
         digest: {type: string}
+    Token:
+      type: object
+      required: [token]
+      properties:
+        token: {type: string}
+    PageCounts:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Content'}}
+        totals: {$ref: '#/components/schemas/Totals'}
+        stale: {$ref: '#/components/schemas/Stale'}
     Health:
       type: object
       required: [status]

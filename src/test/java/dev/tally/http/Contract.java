@@ -92,6 +92,15 @@ final class Contract {
       return node.path("x-scope").asText();
     }
 
+    /** Whether it takes a browser's token, and not an API key. */
+    boolean takesToken() {
+      return node.path("security").findValue("token") != null;
+    }
+
+    boolean isEventStream() {
+      return node.at("/responses/200/content").has("text/event-stream");
+    }
+
     /** The names of its parameters and of its body's fields. */
     Set<String> fields() {
       Set<String> names = new TreeSet<>();
@@ -124,7 +133,10 @@ final class Contract {
       }
       String type = contentType.replaceFirst(";.*", "");
       assertThat(response.get("content").fieldNames()).toIterable().contains(type);
-      if (type.endsWith("json") && !type.endsWith("ndjson")) {
+      if (type.equals("text/event-stream")) {
+        assertThat(body).startsWith("data: ");
+        check(schema("Content"), body.substring("data: ".length()));
+      } else if (type.endsWith("json") && !type.endsWith("ndjson")) {
         check(response.get("content").get(type).get("schema"), body);
       }
     }

@@ -11,26 +11,35 @@ import dev.tally.testing.Mode;
 import dev.tally.testing.TestTally;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the routes and real answers to the OpenAPI file that the service itself serves. */
+@Timeout(120)
 class ContractTest {
   private static final String SITE = "https://blog.example";
 
   private static final String SETTINGS =
       """
-      {"keys": [{"key": "read", "scope": "read"}, {"key": "write", "scope": "write"}],
+      {"keys": [{"key": "read", "scope": "read"}, {"key": "write", "scope": "write"},
+                {"key": "admin", "scope": "admin"}],
        "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"]}, "plain": {}}}
       """
           .formatted(SITE);
@@ -73,11 +82,27 @@ class ContractTest {
       merge 200 /v1/contents/78/merge {"into":"77"}
       erase 204 /v1/users/20
       delete 204 /v1/contents/1
+      live 200 /v1/live?id=77
+      publicView 200 /public/view?id=77
+      publicView 403 /public/view?id=77&space=plain
+      publicToken 200 /public/token
+      publicLike 200 /public/like?id=77&kind=bookmark
+      publicUnlike 200 /public/like?id=77
+      publicCounts 200 /public/counts?id=77&id=78&totals=1
+      publicTotals 200 /public/totals
+      publicTop 200 /public/top?by=views
+      publicLive 200 /public/live?id=77
+      badge 200 /public/badge.svg?id=77&show=likes&label=hearts&count=1
+      script 200 /tally.js
+      dashboard 200 /
       isLive 200 /health/live
       isReady 200 /health/ready
       metrics 200 /metrics
       contract 200 /openapi.yaml
       """;
+
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private static TestTally tally;
   private static Contract contract;
@@ -125,13 +150,15 @@ class ContractTest {
 
   @Test
   void everyDescribedOperationAnswersAsDescribed() {
+    String token = tally.ok("POST", "/public/token", null, "Origin", SITE).getString("token");
     Set<String> answered = new HashSet<>();
     for (String line : TOUR.lines().toList()) {
       String[] words = line.split(" ", 4);
       Contract.Entry entry = contract.operation(words[0]);
       String body = words.length > 3 ? words[3] : null;
       entry.checkRequest(words[2], body);
-      int status = call(entry, words[2], body, TestTally.KEY).statusCode();
+      String bearer = entry.takesToken() ? token : entry.scope().isEmpty() ? "" : entry.scope();
+      int status = call(entry, words[2], body, bearer);
       assertThat(status).as(line).isEqualTo(Integer.parseInt(words[1]));
       if (status < 400) {
         answered.add(words[0]);
@@ -147,7 +174,7 @@ class ContractTest {
       Contract.Entry entry = contract.operation(id);
       for (int i = 0; i < keys.indexOf(entry.scope()); i++) {
         String target = entry.path.replaceAll("[{}]", "");
-        assertThat(call(entry, target, null, keys.get(i)).statusCode())
+        assertThat(call(entry, target, null, keys.get(i)))
             .as("%s with the %s key", id, keys.get(i))
             .isEqualTo(i == 0 ? 401 : 403);
       }
@@ -168,12 +195,27 @@ class ContractTest {
         .isInstanceOf(AssertionError.class);
   }
 
-  private static HttpResponse<String> call(
-      Contract.Entry entry, String target, String body, String key) {
-    HttpResponse<String> answer =
-        tally.send(entry.method, target, body, "Authorization", "Bearer " + key, "Origin", SITE);
-    entry.checkAnswer(
-        answer.statusCode(), answer.headers().firstValue("Content-Type").orElse(""), answer.body());
-    return answer;
+  /** Checks the answer, or an endless stream's first event, and gives its status. */
+  private static int call(Contract.Entry entry, String target, String body, String bearer) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(tally.url() + target))
+            .header("Origin", SITE)
+            .method(
+                entry.method,
+                body == null ? BodyPublishers.noBody() : BodyPublishers.ofString(body));
+    if (!bearer.isEmpty()) {
+      request.header("Authorization", "Bearer " + bearer);
+    }
+    HttpResponse<Stream<String>> answer =
+        CLIENT.sendAsync(request.build(), BodyHandlers.ofLines()).join();
+    try (Stream<String> lines = answer.body()) {
+      entry.checkAnswer(
+          answer.statusCode(),
+          answer.headers().firstValue("Content-Type").orElse(""),
+          lines
+              .limit(entry.isEventStream() ? 1 : Long.MAX_VALUE)
+              .collect(Collectors.joining("\n")));
+    }
+    return answer.statusCode();
   }
 }
