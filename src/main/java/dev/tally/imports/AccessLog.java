@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class AccessLog implements Lookahead.Source<Item> {
   private static final Set<String> NOT_PAGES =
       Set.of(
-          ("css js mjs cjs wasm map"
+          ("css js mjs cjs wasm"
                   + " apng avif bmp cur gif heic ico jfif jpe jpeg jpg jxl png svg svgz tif tiff"
                   + " webp xbm xpm"
                   + " eot otf ttc ttf woff woff2")
@@ -88,7 +88,9 @@ final class AccessLog implements Lookahead.Source<Item> {
   private static boolean isPage(String target) {
     int end = PATH_END.indexIn(target);
     String path = (end < 0 ? target : target.substring(0, end)).toLowerCase(Locale.ROOT);
-    int dot = path.lastIndexOf('.');
-    return dot < 0 || !NOT_PAGES.contains(path.substring(dot + 1));
+    // A source map is named after its script or style.
+    String name = path.endsWith(".map") ? path.substring(0, path.length() - 4) : path;
+    int dot = name.lastIndexOf('.');
+    return dot < 0 || !NOT_PAGES.contains(name.substring(dot + 1));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tally.imports;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class EventRows implements Lookahead.Source<Item> {
   private final Lookahead<Row> rows;
   private final Times times;
+  private final List<String> kinds;
   private final ImportOptions options;
   private final Summary summary;
 
-  EventRows(Lookahead<Row> rows, Times times, ImportOptions options, Summary summary) {
+  EventRows(Lookahead<Row> rows, Times times, List<String> kinds, ImportOptions options, Summary summary) {
+ this.kinds = kinds;
     this.rows = rows;
     this.times = times;
     this.options = options;
@@ -32,6 +35,10 @@ final class EventRows implements Lookahead.Source<Item> {
 
   private Item like(Row row) {
     String kind = row.text(Column.KIND);
+    // Not left to the service, so that the row is new to it once the kind has been declared.
+    if (!kind.isEmpty() && !kinds.contains(kind)) {
+      throw new BadLine("not a kind of the space (--columns kind=- ignores it)", kind);
+    }
     String moment = row.moment();
     return new Item.Builder()
         .text("type", isLiked(row) ? "like" : "unlike")
@@ -59,7 +66,7 @@ final class EventRows implements Lookahead.Source<Item> {
     return switch (cell.toLowerCase(Locale.ROOT)) {
       case "true", "t", "1", "yes", "y", "like", "liked" -> true;
       case "false", "f", "0", "no", "n", "unlike", "unliked" -> false;
-      default -> throw new BadLine("liked is neither true nor false", cell);
+      default -> throw new BadLine("liked is not true or false (--columns liked=- ignores it)", cell);
     };
   }
 }

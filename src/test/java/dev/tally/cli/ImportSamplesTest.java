@@ -67,7 +67,7 @@ class ImportSamplesTest {
 
   @Test
   void theNasaLogAgreesWithACountOfItsPageLines() throws IOException {
-    Pattern served = Pattern.compile("\"GET (\\S+)( HTTP/1.0)?\" (200|304) ");
+    Pattern served = Pattern.compile("\"GET (\\S+)( +HTTP/V?1.0)?\" (200|304) ");
     Map<String, Long> expected =
         lines("nasa-1995.log.gz").stream()
             .map(served::matcher)

@@ -114,6 +114,14 @@ class ReadersTest {
   }
 
   @Test
+  void aRowCanBeAnUnlikeAndMustBeOfADeclaredKind() {
+    Reading reading = Reading.of(LIKES, "user,post,kind,liked,2025\n1,2,like,FALSE,\n1,2,love,1,\n");
+    assertThat(reading.items())
+        .containsExactly("{'type':'unlike','content':'2','user':'1','kind':'like','at':0}");
+    assertThat(reading.badLines()).singleElement().asString().contains("line 3", "love");
+  }
+
+  @Test
   void aBadLineCostsOnlyItself() {
     String file =
         "path,views\n\"/open,1\n/a,1,200\n/b,n/a\n/c,-1\n/d,1.5\n%s,1\n#tag,2\n/e,3\n"
