@@ -44,7 +44,9 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
         int score = comment ? 0 : columns.recognised(cells);
         // A lone name heads a CSV file, where a comma in a row is a fault and a semicolon is not.
         boolean fits = cells.size() > 1 || delimiter.equals(delimiters.get(delimiters.size() - 1));
-        if (score > bestScore && fits && (score > 1 || cells.stream().noneMatch(Dialect::isValue))) {
+        if (score > bestScore
+            && fits
+            && (score > 1 || cells.stream().noneMatch(Dialect::isValue))) {
           best = new Dialect(delimiter, cells, i + 1, cells.size());
           bestScore = score;
         }

@@ -23,7 +23,7 @@ final class Digests {
   static String of(List<Item> batch) {
     Item last = batch.get(batch.size() - 1);
     String all = hex(hash(batch));
-    int length = last.cells().length();
+    int length = last.cellText().length();
     return last.ended() ? all : all + "." + length + "." + cutShort(batch, length);
   }
 
@@ -39,14 +39,14 @@ final class Digests {
     Integer length = parts.size() == 3 ? Ints.tryParse(parts.get(1)) : null;
     boolean finished =
         length != null
-            && length <= batch.get(batch.size() - 1).cells().length()
+            && length <= batch.get(batch.size() - 1).cellText().length()
             && parts.get(2).equals(cutShort(batch, length));
     return finished ? batch.size() - 1 : -1;
   }
 
   private static String cutShort(List<Item> batch, int length) {
     int last = batch.size() - 1;
-    String cells = batch.get(last).cells().substring(0, length);
+    String cells = batch.get(last).cellText().substring(0, length);
     return hex(hash(batch.subList(0, last)).putString(cells, UTF_8)).substring(0, 16);
   }
 

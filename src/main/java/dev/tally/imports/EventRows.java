@@ -13,8 +13,13 @@ final class EventRows implements Lookahead.Source<Item> {
   private final ImportOptions options;
   private final Summary summary;
 
-  EventRows(Lookahead<Row> rows, Times times, List<String> kinds, ImportOptions options, Summary summary) {
- this.kinds = kinds;
+  EventRows(
+      Lookahead<Row> rows,
+      Times times,
+      List<String> kinds,
+      ImportOptions options,
+      Summary summary) {
+    this.kinds = kinds;
     this.rows = rows;
     this.times = times;
     this.options = options;
@@ -66,7 +71,8 @@ final class EventRows implements Lookahead.Source<Item> {
     return switch (cell.toLowerCase(Locale.ROOT)) {
       case "true", "t", "1", "yes", "y", "like", "liked" -> true;
       case "false", "f", "0", "no", "n", "unlike", "unliked" -> false;
-      default -> throw new BadLine("liked is not true or false (--columns liked=- ignores it)", cell);
+      default ->
+          throw new BadLine("liked is not true or false (--columns liked=- ignores it)", cell);
     };
   }
 }

@@ -131,7 +131,8 @@ public final class Import implements Closeable {
     boolean saysUtc = options.timezone() == null && NAMES_UTC.matcher(heading).matches();
     Times times = Times.of(sample, saysUtc ? ZoneOffset.UTC : zone(), options.dates());
     if (options.subject() != Subject.COUNTS) {
-      return new Reading(table.description(), new EventRows(rows, times, space.kinds(), options, summary), "");
+      return new Reading(
+          table.description(), new EventRows(rows, times, space.kinds(), options, summary), "");
     }
     CountRows counts = new CountRows(sample, times, space, options, sums);
     String digest = counts.read(rows, summary);

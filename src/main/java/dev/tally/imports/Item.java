@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,7 +18,11 @@ import java.util.Map;
  * @param ended as in {@link Line}
  */
 @SuppressWarnings("ArrayRecordComponent") // Items are hashed by their bytes, and never compared.
-record Item(long line, byte[] json, String cells, boolean ended) {
+record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
+  String cellText() {
+    return String.join("\0", cells);
+  }
+
   @Override
   public String toString() {
     return "line " + line + ": " + BadLine.printable(new String(json, UTF_8));
@@ -60,11 +65,11 @@ record Item(long line, byte[] json, String cells, boolean ended) {
     }
 
     Item build(long line) {
-      return new Item(line, bytes(), "", true);
+      return new Item(line, bytes(), List.of(), true);
     }
 
     Item build(Row row) {
-      return new Item(row.line(), bytes(), String.join("\0", row.cells().values()), row.ended());
+      return new Item(row.line(), bytes(), row.cells().values(), row.ended());
     }
 
     private byte[] bytes() {

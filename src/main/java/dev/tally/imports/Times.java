@@ -1,5 +1,6 @@
 package dev.tally.imports;
 
+import com.google.common.base.CharMatcher;
 import dev.tally.imports.ImportOptions.DateOrder;
 import dev.tally.model.Problem;
 import java.math.BigDecimal;
@@ -40,6 +41,9 @@ final class Times {
   static final long FIRST_EPOCH_MILLIS = 100_000_000_000L;
   private static final long YEAR_10000_MILLIS = 253_402_300_800_000L;
   private static final int MAX_CHARS = 100;
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+  private static final String ISO = "0000-00-00T00:00:00.000";
+  private static final int ISO_SECONDS = ISO.indexOf('.');
 
   private final ZoneId zone;
   private final @Nullable DateOrder order;
@@ -111,6 +115,14 @@ final class Times {
   }
 
   private long parseAnyForm(String text) {
+    // The two commonest forms skip the patterns, which cost more than all the rest of a row.
+    if ((text.length() == 10 || text.length() == 13) && DIGIT.matchesAllOf(text)) {
+      long number = Long.parseLong(text);
+      return number < FIRST_EPOCH_MILLIS ? number * 1000 : number;
+    }
+    if (isIso(text)) {
+      return iso(text);
+    }
     if (serial && SERIAL.matcher(text).matches()) {
       long seconds = Math.round(Double.parseDouble(text.replace(',', '.')) * 86_400);
       return millis(SERIAL_ZERO.plusSeconds(seconds), zone);
@@ -128,6 +140,34 @@ final class Times {
     return millis(
         date(time).atTime(clock(time)),
         offset != null || time.group("utc") != null ? stated : zone);
+  }
+
+  private static boolean isIso(String text) {
+    int length = text.endsWith("Z") ? text.length() - 1 : text.length();
+    if (length != ISO_SECONDS && length != ISO.length()) {
+      return false;
+    }
+    for (int i = 0; i < length; i++) {
+      char c = text.charAt(i);
+      char wanted = ISO.charAt(i);
+      if (wanted == '0' ? !DIGIT.matches(c) : c != wanted && !(wanted == 'T' && c == ' ')) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long iso(String text) {
+    LocalDateTime time =
+        LocalDateTime.of(
+            Integer.parseInt(text, 0, 4, 10),
+            Integer.parseInt(text, 5, 7, 10),
+            Integer.parseInt(text, 8, 10, 10),
+            Integer.parseInt(text, 11, 13, 10),
+            Integer.parseInt(text, 14, 16, 10),
+            Integer.parseInt(text, 17, 19, 10));
+    int fraction = text.length() < ISO.length() ? 0 : Integer.parseInt(text, 20, 23, 10);
+    return millis(time, text.endsWith("Z") ? ZoneOffset.UTC : zone) + fraction;
   }
 
   /** Seconds, milliseconds, microseconds or nanoseconds: since 1974, their ranges are apart. */

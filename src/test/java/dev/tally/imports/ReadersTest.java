@@ -60,6 +60,8 @@ class ReadersTest {
   @ValueSource(
       strings = {
         "2026-01-31T10:00:00.000",
+        "2026-01-31T01:00:00.000Z",
+        "2026-01-31T01:00:00.000000z",
         "2026-01-31 06:30:00+05:30",
         "2026-01-30 20:00:00-05",
         "2026-01-31 01:00:00 +0000 UTC",
@@ -115,7 +117,8 @@ class ReadersTest {
 
   @Test
   void aRowCanBeAnUnlikeAndMustBeOfADeclaredKind() {
-    Reading reading = Reading.of(LIKES, "user,post,kind,liked,2025\n1,2,like,FALSE,\n1,2,love,1,\n");
+    Reading reading =
+        Reading.of(LIKES, "user,post,kind,liked,2025\n1,2,like,FALSE,\n1,2,love,1,\n");
     assertThat(reading.items())
         .containsExactly("{'type':'unlike','content':'2','user':'1','kind':'like','at':0}");
     assertThat(reading.badLines()).singleElement().asString().contains("line 3", "love");
