@@ -25,7 +25,10 @@ public final class MongoProcess extends Child {
   /** A server that is not yet started. */
   public static MongoProcess mongod(String... options) {
     var mongod = new MongoProcess("mongod", options);
-    mongod.command.addAll(List.of("--dbpath", ".", "--wiredTigerCacheSizeGB", "0.5"));
+    mongod.command.addAll(List.of("--dbpath", "."));
+    if (!mongod.command.contains("--wiredTigerCacheSizeGB")) {
+      mongod.command.addAll(List.of("--wiredTigerCacheSizeGB", "0.5"));
+    }
     return mongod;
   }
 

@@ -1,0 +1,70 @@
+package dev.tally.bench;
+
+import com.google.common.base.Splitter;
+import dev.tally.model.Bundled;
+import dev.tally.testing.Programs;
+import dev.tally.testing.TallyProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Closed-loop load from wrk.
+ *
+ * @param work view, like, read, feed, mix, batch or incr; see load.lua
+ */
+record Load(String work, String shape, int contents) {
+  /** Events a second, with the time to flush them included. */
+  record Rate(double perSecond, long errors) {}
+
+  static Load of(String work) {
+    return new Load(work, "zipf", 100_000);
+  }
+
+  /** After some mixed load, so that the store is not empty, and a warm-up. */
+  Rate measure(Rig rig, int seconds) throws IOException {
+    if (!work.equals("incr")) {
+      new Load("mix", shape, contents).run(rig, 4, 1);
+    }
+    boolean batch = work.equals("batch");
+    run(rig, Math.min(seconds, batch ? 4 : 8), 2);
+    return run(rig, batch ? seconds / 3 : seconds, 3);
+  }
+
+  Rate run(Rig rig, int seconds, int seed) throws IOException {
+    Path script =
+        Files.writeString(
+            rig.service.folder().resolve("load.lua"), Bundled.text(Load.class, "load.lua"));
+    boolean batch = work.equals("batch");
+    long began = System.nanoTime();
+    String output =
+        Programs.run(
+            "wrk",
+            "-t1",
+            batch ? "-c8" : "-c256",
+            "-d" + seconds + "s",
+            "--timeout",
+            "10s",
+            "-s",
+            script.toString(),
+            "http://" + rig.service.address(),
+            "--",
+            work,
+            shape,
+            "" + contents,
+            "" + seed,
+            TallyProcess.KEY);
+    if (!work.equals("incr")) {
+      rig.flush();
+    }
+    List<String> result = Splitter.on(' ').splitToList(output.substring(output.indexOf("RESULT")));
+    long errors = Long.parseLong(result.get(2));
+    return new Rate(
+        (Long.parseLong(result.get(1)) - errors)
+            * (batch ? 1000 : 1)
+            * 1e9
+            / (System.nanoTime() - began),
+        errors);
+  }
+}
