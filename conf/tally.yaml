@@ -1,0 +1,41 @@
+# Every setting, switched off. Remove a line's "#" to use it, and start Tally with
+# --config conf/tally.yaml. Flags and TALLY_* variables win over this file.
+
+# Where it listens.
+#host: 127.0.0.1
+#port: 8080
+
+# The embedded store's folder.
+#data: ./data
+
+# Or Redis and MongoDB: give both. For sentinel (with redisMaster) and cluster, list several URLs.
+#redisUrl: redis://127.0.0.1:6379
+#redisMode: single
+#mongoUrl: mongodb://127.0.0.1:27017/tally
+
+# How often counts are written to the store. An answered write is safe before that.
+#flushInterval: 2s
+
+# Any number of keys, so that they can rotate. Scope is read, write (with read) or admin (all).
+#keys:
+#  - {key: "replace-with-a-long-random-text", scope: write}
+
+# Proxies whose forwarding header names the visitor on the public routes.
+#trustedProxies: [127.0.0.1, 10.0.0.0/8]
+#ipHeader: X-Forwarded-For
+
+# Defaults for every space.
+#cooldown: 30m
+#timezone: UTC
+
+# A space is one site or one kind of content. The space "default" always exists.
+#spaces:
+#  photos:
+#    cooldown: 8h                      # 0: every view counts; up to 24h; once: one view per viewer, ever
+#    timezone: Asia/Seoul              # where its days begin
+#    kinds: [like, bookmark, "🎉"]     # views, likes and visitors are reserved names
+#  blog:
+#    ids: url                          # every spelling of a page is one id; fixed once it holds data
+#    origins: [https://blog.example]   # opens the public routes to these sites
+#    jwtSecret: replace-with-32-or-more-random-characters   # signs the tokens of logged-in users
+#    badgeCounts: false                # whether a badge may count a view

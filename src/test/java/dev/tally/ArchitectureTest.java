@@ -1,0 +1,79 @@
+package dev.tally;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  /** Top first. The root package is the empty name. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of(".cli"),
+          List.of(".imports"),
+          List.of(""),
+          List.of(".browser"),
+          List.of(".http", ".bus"),
+          List.of(".api"),
+          List.of(".redis", ".mongo", ".sqlite"),
+          List.of(".admin", ".query"),
+          List.of(".counter"),
+          List.of(".config"),
+          List.of(".model"));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.tally");
+
+  @Test
+  void packagesDependOnlyDownward() {
+    List<String> seen = new ArrayList<>();
+    for (List<String> layer : LAYERS) {
+      layer.forEach(name -> seen.add("dev.tally" + name));
+      for (String name : layer) {
+        String[] forbidden =
+            seen.stream().filter(other -> !other.equals("dev.tally" + name)).toArray(String[]::new);
+        noClasses()
+            .that()
+            .resideInAPackage("dev.tally" + name)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(forbidden)
+            .allowEmptyShould(true)
+            .check(CLASSES);
+      }
+    }
+    assertThat(CLASSES).allMatch(type -> seen.contains(type.getPackageName()), "is in a layer");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"io.vertx.redis.., redis", "io.vertx.ext.mongo.., mongo", "org.sqlite.., sqlite"})
+  void eachDriverIsUsedInOnePackage(String driver, String home) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tally." + home)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(driver)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theCountingRulesArePlainJava() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tally.model")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.vertx..")
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tally.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.config.ApiKey;
+import dev.tally.config.Setting;
+import dev.tally.config.Settings;
+import dev.tally.model.Cooldown;
+import dev.tally.model.Space;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+  @TempDir Path folder;
+
+  private Settings read(String yaml, Map<String, String> environment, Map<Setting, String> flags)
+      throws IOException {
+    return Settings.read(
+        Sources.merge(flags, environment, Files.writeString(folder.resolve("tally.yaml"), yaml)));
+  }
+
+  @Test
+  void flagsWinOverVariablesAndThoseOverTheFile() throws IOException {
+    Settings settings =
+        read(
+            "host: a\nport: 1\nflushInterval: 1m30s",
+            Map.of("TALLY_HOST", "b", "TALLY_PORT", "2"),
+            Map.of(Setting.PORT, "3"));
+    assertThat(settings.host()).isEqualTo("b");
+    assertThat(settings.port()).isEqualTo(3);
+    assertThat(settings.flushInterval()).hasSeconds(90);
+  }
+
+  @Test
+  void whatKubernetesInjectsIsIgnored() throws IOException {
+    assertThat(
+            read(
+                    "",
+                    Map.of("TALLY_PORT", "tcp://10.0.0.1:80", "TALLY_SERVICE_HOST", "10.0.0.1"),
+                    Map.of())
+                .port())
+        .isEqualTo(8080);
+  }
+
+  @Test
+  void aSpaceInheritsWhatItDoesNotSet() throws IOException {
+    Settings settings =
+        read(
+            "cooldown: once\nspaces:\n  a:\n  b:\n    cooldown: 0\n",
+            Map.of("TALLY_TIMEZONE", "Asia/Seoul"),
+            Map.of());
+    assertThat(settings.space("a").space())
+        .isEqualTo(
+            new Space("a", new Cooldown.Once(), ZoneId.of("Asia/Seoul"), List.of("like"), false));
+    assertThat(settings.space("b").space().cooldown()).isEqualTo(new Cooldown.After(Duration.ZERO));
+  }
+
+  @Test
+  void theExampleFileIsValidAsItStandsAndWithEveryLineInForce() throws IOException {
+    String example = Files.readString(Path.of("conf/tally.yaml"));
+    assertThat(read(example, Map.of(), Map.of())).isEqualTo(read("", Map.of(), Map.of()));
+    assertThat(read(example.replaceAll("(?m)^#(?=[a-z]|  )", ""), Map.of(), Map.of()).spaces())
+        .containsKeys("photos", "blog");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          prot: 80                                  | prot is not a setting
+          port: 70000                               | TALLY_PORT
+          cooldown: 25h                             | TALLY_COOLDOWN
+          cooldown: 30                              | such as 30m
+          timezone: +09:00                          | IANA zone
+          flushInterval: 0                          | TALLY_FLUSH_INTERVAL
+          redisUrl: redis://localhost               | must be set together
+          {redisUrl: "redis://a", mongoUrl: "mongodb://b"} | TALLY_API_KEY
+          {redisUrl: "redis://:hunter2 @a"}         | percent-encoded
+          {redisUrl: "redis://a", mongoUrl: "mongodb://b", redisMode: sentinel} | TALLY_REDIS_MASTER
+          keys: [{key: hunter2, scope: root}]       | keys[0].scope must be one of read, write, admin
+          spaces: {a: {kinds: [views]}}             | spaces.a.kinds must not hold "views"
+          spaces: {a: {cooldwon: 1h}}               | spaces.a.cooldwon is not a setting
+          spaces: {"a{b}": {}}                      | a space's name
+          spaces: [a]                               | spaces must be a mapping
+          {port: 1, port: 2}                        | Duplicate field
+          apiKey: [hunter2                          | not valid YAML near line 1
+          """)
+  void aWrongSettingIsNamedAndNoSecretIsQuoted(String yaml, String message) {
+    assertThatThrownBy(() -> read(yaml, Map.of(), Map.of()))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void theKeyIsMadeOnceAndOnlyItsOwnerReadsIt() throws IOException {
+    assertThat(ApiKey.keptIn(folder)).isEqualTo(ApiKey.keptIn(folder));
+    assertThat(
+            PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("api-key"))))
+        .isEqualTo("rw-------");
+  }
+}
