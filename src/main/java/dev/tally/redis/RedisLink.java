@@ -15,12 +15,12 @@ import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Finds the master that holds a key, and keeps one pipelined connection to each master.
@@ -87,15 +87,29 @@ public final class RedisLink {
   }
 
   Future<Line> connect(String key) {
-    return locate(key, 0)
+    return connect(key, firstSeed, new ArrayList<>());
+  }
+
+  /**
+   * Tries each seed in turn, beginning with the last that was right. One that is cut off from the
+   * others still answers, but may name a master that is gone.
+   */
+  private Future<Line> connect(String key, int index, List<String> failures) {
+    List<URI> seeds = settings.redisUrls();
+    URI seed = seeds.get(index);
+    return locate(key, seed)
         .compose(this::line)
         .compose(RedisLink::requireNoEviction)
+        .onSuccess(line -> firstSeed = index)
         .recover(
-            failure ->
-                failedFuture(
-                    new IllegalStateException(
-                        "cannot use Redis at " + addresses() + ": " + failure.getMessage(),
-                        failure)));
+            failure -> {
+              failures.add(address(seed) + ": " + failure.getMessage());
+              return failures.size() < seeds.size()
+                  ? connect(key, (index + 1) % seeds.size(), failures)
+                  : failedFuture(
+                      new IllegalStateException(
+                          "cannot use Redis at " + String.join("; nor at ", failures), failure));
+            });
   }
 
   public Future<?> close() {
@@ -103,26 +117,16 @@ public final class RedisLink {
     return succeededFuture();
   }
 
-  /** Asks each seed in turn, beginning with the last that answered. */
-  private Future<String> locate(String key, int tried) {
-    List<URI> seeds = settings.redisUrls();
-    int index = (firstSeed + tried) % seeds.size();
-    URI seed = seeds.get(index);
-    Future<String> master =
-        switch (settings.redisMode()) {
-          case SINGLE ->
-              succeededFuture(url(seed, seed.getHost(), seed.getPort(), seed.getRawPath()));
-          case SENTINEL ->
-              line(url(seed, seed.getHost(), seed.getPort(), ""))
-                  .compose(line -> askSentinel(line, seed));
-          case CLUSTER ->
-              line(url(seed, seed.getHost(), seed.getPort(), ""))
-                  .compose(line -> askCluster(line, seed, key));
-        };
-    return master
-        .onSuccess(found -> firstSeed = index)
-        .recover(
-            failure -> tried + 1 < seeds.size() ? locate(key, tried + 1) : failedFuture(failure));
+  private Future<String> locate(String key, URI seed) {
+    return switch (settings.redisMode()) {
+      case SINGLE -> succeededFuture(url(seed, seed.getHost(), seed.getPort(), seed.getRawPath()));
+      case SENTINEL ->
+          line(url(seed, seed.getHost(), seed.getPort(), ""))
+              .compose(line -> askSentinel(line, seed));
+      case CLUSTER ->
+          line(url(seed, seed.getHost(), seed.getPort(), ""))
+              .compose(line -> askCluster(line, seed, key));
+    };
   }
 
   private Future<String> askSentinel(Line sentinel, URI seed) {
@@ -203,9 +207,7 @@ public final class RedisLink {
             });
   }
 
-  private String addresses() {
-    return settings.redisUrls().stream()
-        .map(url -> url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort()))
-        .collect(Collectors.joining(", "));
+  private static String address(URI url) {
+    return url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
   }
 }
