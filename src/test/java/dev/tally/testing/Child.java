@@ -38,6 +38,7 @@ public abstract class Child implements AutoCloseable {
   protected Child(String name) {
     try {
       folder = Files.createTempDirectory("tally-" + name + "-");
+      Files.createFile(folder.resolve("output.log"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
