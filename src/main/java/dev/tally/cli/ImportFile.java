@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -73,7 +74,7 @@ abstract class ImportFile implements Callable<Integer> {
       names = "--timezone",
       paramLabel = "ZONE",
       description = "The zone of times that state none. Default: the space's.")
-  private @Nullable ZoneId timezone;
+  private @Nullable String timezone;
 
   @Option(
       names = "--decimal",
@@ -165,12 +166,20 @@ abstract class ImportFile implements Callable<Integer> {
         header,
         charset(),
         dates,
-        timezone,
+        zone(),
         decimal,
         verbatim,
         kind(),
         total(),
         label);
+  }
+
+  private @Nullable ZoneId zone() {
+    try {
+      return timezone == null ? null : ZoneId.of(timezone);
+    } catch (DateTimeException e) {
+      throw Problem.invalid("--timezone must be a name such as Asia/Seoul, but is " + timezone);
+    }
   }
 
   private Charset charset() {

@@ -13,7 +13,7 @@ final class ServiceFlags {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "The running service. Default: TALLY_URL, or http://127.0.0.1:8080.")
+      description = "The running service. Default: TALLY_URL, or else%nhttp://127.0.0.1:8080.")
   private String url = variable("TALLY_URL", "http://127.0.0.1:8080");
 
   @Option(
@@ -26,7 +26,9 @@ final class ServiceFlags {
   @Option(
       names = "--space",
       paramLabel = "NAME",
-      description = "The space. Without it, an import goes to default, and check takes them all.")
+      description =
+          "The space. Without it, an import goes to default and check takes them all. A backup always"
+              + " holds them all.")
   private @Nullable String space;
 
   Service connect() {

@@ -1,0 +1,52 @@
+package dev.tally.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.tally.testing.Mode;
+import dev.tally.testing.TestTally;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ImportFlagsTest {
+  private final TestTally tally = TestTally.start(Mode.EMBEDDED);
+
+  @AfterAll
+  void stop() {
+    tally.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          counts --dates=dmy                       | path,day,views~/a,01/02/2026,1      | 2026-02-01
+          counts --dates=mdy                       | path,day,views~/a,01/02/2026,1      | 2026-01-02
+          counts --timezone=Asia/Seoul             | path,day,views~/a,2026-01-02,1      | 2026-01-02
+          views --timezone=Asia/Seoul              | path,time~/a,2026-01-31 10:00       | 1769821200000
+          counts --decimal=.                       | path;views~/a;35.000                | "views":35}
+          counts --decimal=,                       | path;views~/a;35.000                | "views":35000}
+          counts --verbatim                        | id,views~Total,1                    | "Total"
+          likes --verbatim                         | user,post~12.0, a                   | " a","user":"12.0"
+          likes --kind=like                        | user,post~1,2                       | "kind":"like"
+          likes --delimiter=<>                     | user<>post~a,b<>c                   | "user":"a,b"
+          likes --columns=user,content --no-header | user,post~ann,cats                  | 2 to send
+          likes --columns=user,content --header    | who,what~ann,cats                   | 1 to send
+          likes --columns=time=-                   | user,post,time~1,2,soon             | "at":0
+          views --encoding=windows-1252            | path~/café                          | /café
+          """)
+  void aFlagSettlesHowAFileIsRead(String words, String text, String read, @TempDir Path folder)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("table"), text.replace('~', '\n'), ISO_8859_1);
+    Stream<String> command = Stream.of(("import " + words + " --dry-run").split(" "));
+    Run.against(tally, Stream.concat(command, Stream.of(file)).toArray()).succeeds(read);
+  }
+}
