@@ -26,9 +26,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
- * The live counts of one HTTP verticle. While anyone listens, it reads every watched id once a
- * round and offers the result to each subscriber. A read sees the writes of all nodes, and so do
- * merges and baselines; the cost follows the ids watched, not the events counted.
+ * The live counts of one HTTP verticle. While anyone listens, it reads the watched ids in rounds
+ * and offers the result to each subscriber. A read sees the writes of all nodes, and so do merges
+ * and baselines; the cost follows the ids watched, not the events counted.
  */
 final class Live {
   /** In all streams of a node together. */
@@ -94,7 +94,6 @@ final class Live {
     }
   }
 
-  /** Whoever joins during a round has newer counts than it, and waits for the next. */
   private void poll() {
     long began = System.nanoTime();
     Map<Space, List<Subscriber>> bySpace =
@@ -106,26 +105,31 @@ final class Live {
         .onComplete(
             done -> {
               long took = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-              // However long a round takes, it leaves a third of the time to other work.
-              pollAfter(Math.max(ROUND_MILLIS - took, Math.min(took / 2, 1000)));
+              // A round that overruns is still followed by a rest, in proportion.
+              pollAfter(Math.max(ROUND_MILLIS - took, Math.min(took / 4, 1000)));
             });
   }
 
-  /** While the counts cannot be read, streams stay open and get only their heartbeats. */
+  /** Each turn reads anew, so the last subscriber's counts are as fresh as the first's. */
   private Future<?> round(Space space, List<Subscriber> listeners) {
+    Future<?> round = succeededFuture();
+    for (List<Subscriber> some : Lists.partition(listeners, SUBSCRIBERS_PER_TURN)) {
+      round = round.compose(previous -> turn(space, some));
+    }
+    return round;
+  }
+
+  /** While the counts cannot be read, streams stay open and get only their heartbeats. */
+  private Future<?> turn(Space space, List<Subscriber> listeners) {
     Set<String> ids = new HashSet<>();
     listeners.forEach(subscriber -> ids.addAll(subscriber.ids()));
-    Future<Map<String, Frame>> turn = read(space, ids).otherwise(Map.of());
-    for (List<Subscriber> some : Lists.partition(listeners, SUBSCRIBERS_PER_TURN)) {
-      turn =
-          turn.compose(
-              frames -> {
-                long now = clock.millis();
-                some.forEach(subscriber -> subscriber.offer(frames, now));
-                return vertx.timer(1).map(frames);
-              });
-    }
-    return turn;
+    return read(space, ids)
+        .otherwise(Map.of())
+        .onSuccess(
+            frames -> {
+              long now = clock.millis();
+              listeners.forEach(subscriber -> subscriber.offer(frames, now));
+            });
   }
 
   private Future<Map<String, Frame>> read(Space space, Collection<String> ids) {

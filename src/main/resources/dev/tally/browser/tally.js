@@ -180,7 +180,7 @@
 
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
-:host{display:inline-block}:host([hidden]){display:none}
+:host{display:inline-block;vertical-align:middle}:host([hidden]){display:none}
 button{display:flex;align-items:center;gap:.4em;padding:var(--tally-padding,.35em .8em);font:inherit;cursor:pointer;
 color:var(--tally-color,inherit);background:var(--tally-background,none);touch-action:manipulation;
 border:var(--tally-border,1px solid #8886);border-radius:var(--tally-radius,2em);font-variant-numeric:tabular-nums}

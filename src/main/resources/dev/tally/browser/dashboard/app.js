@@ -55,7 +55,7 @@ function bar(space, page) {
       h("a.brand", { href: pageLink("overview", here) }, h("img", { src: "dashboard/icon.svg", alt: "" }), "Tally"),
       names.length > 0 && select({ id: "space", "aria-label": "Space", onchange }, names, space?.name),
       h("nav.tabs", {}, TABS.map(([name, text]) => h("a", { id: `tab-${name}`, href: pageLink(name, here), "aria-current": name === page && "page" }, text))),
-      h("form", { role: "search", onsubmit: open }, h("input", { name: "find", type: "search", required: true, placeholder: "Open a content id", "aria-label": "Open a content id" })),
+      h("form", { role: "search", onsubmit: open }, h("input", { name: "find", type: "search", required: true, placeholder: "Find an id", "aria-label": "Open a content id" })),
       h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
     ),
   );

@@ -13,7 +13,7 @@ export function welcome(space, check) {
     note("Send a first event to ", code(space.name), " in either way below. This page changes when it arrives."),
   );
   repeat(title, 2, () => check().catch(() => {}));
-  return [title, fromServer(space), fromSite(space)];
+  return [title, fromServer(space), fromSite(space, true)];
 }
 
 export const setup = (space) => [
@@ -41,14 +41,15 @@ function fromServer(space) {
   return card(
     "From your server",
     h("a", { href: "openapi.yaml" }, "API reference"),
-    h("p", {}, "Count a view of the content ", code("hello"), ":"),
+    h("p", {}, "With a write or admin key in ", code("TALLY_API_KEY"), ", count a view of the content ", code("hello"), ":"),
     curl("POST", "views", { user: "1" }),
     h("p", {}, "And a like:"),
     curl("PUT", "likes/1"),
   );
 }
 
-function fromSite(space) {
+/** Only a space without data can still change how it reads ids. */
+function fromSite(space, empty = false) {
   const closed = space.origins.length === 0;
   const attribute = spaceOf(space) ? ` data-space="${space.name}"` : "";
   return card(
@@ -56,7 +57,7 @@ function fromSite(space) {
     null,
     closed && [
       h("p", {}, "This space is closed to browsers. List your site in the file that ", code("TALLY_CONFIG"), " names, and restart:"),
-      snippet(`spaces:\n  ${space.name}:\n    origins: [https://blog.example]`),
+      snippet(`spaces:\n  ${space.name}:\n    origins: [https://blog.example]${empty ? "\n    ids: url" : ""}`),
     ],
     h("p", {}, closed ? "Then add this to every page:" : `Add this to every page of ${space.origins.join(", ")}:`),
     snippet(`<script defer src="${service}tally.js"${attribute}></script>`),

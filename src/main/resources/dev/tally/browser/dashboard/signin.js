@@ -29,7 +29,7 @@ export function signIn(onDone) {
       input,
       problem,
       h("button.primary", {}, "Open the dashboard"),
-      note("A read key is enough. Unless you set one, the first start wrote a key to ", h("code", {}, "data/api-key"), ". It stays in this tab."),
+      note("A read key is enough, and it stays in this tab. Unless you set one, the first start wrote a key to ", h("code", {}, "data/api-key"), "."),
     ),
   );
 }
