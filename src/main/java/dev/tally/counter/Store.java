@@ -31,7 +31,10 @@ public interface Store {
   /** Gives those of the rows that exist, in any order. */
   Future<List<Row>> get(String space, Collection<? extends RowKey> keys);
 
-  /** Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. */
+  /**
+   * Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. A
+   * key and an {@code upTo} belong to one record, so a repeat is always the same row.
+   */
   Future<Void> apply(String space, List<Put> puts);
 
   /**

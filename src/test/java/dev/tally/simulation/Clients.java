@@ -12,10 +12,12 @@ import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.Row;
+import dev.tally.query.Changes;
 import dev.tally.query.LikeLists;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,11 @@ final class Clients {
   private final History history;
   private final List<Host> unanswered = new ArrayList<>();
   private final boolean calm;
+
+  /** Another database, kept in step through the feed of changes. */
+  private final Map<String, Content> mirror = new HashMap<>();
+
+  private Changes.Cursor mirrored = Changes.Cursor.START;
 
   /** How many answers were judged. */
   int judged;
@@ -140,12 +147,13 @@ final class Clients {
       // Enough lookups for the node to build its filter of pairs.
       read(host, Collections.nCopies(300, "a"), "ann");
     }
-    switch (world.random.nextInt(12)) {
+    switch (world.random.nextInt(14)) {
       case 0 -> flush(host);
       case 1 -> progress(host);
       case 2 -> list(host, Indexes.Side.USER, world.pick(Workload.USERS));
       case 3 -> list(host, Indexes.Side.CONTENT, world.pick(Workload.CONTENTS));
       case 4 -> read(host, List.of(Ids.SPACE), null);
+      case 8, 9 -> follow(host);
       case 5, 6, 7 -> read(host, List.of(world.pick(Workload.CONTENTS)), null);
       default -> read(host, Workload.CONTENTS, world.pick(Workload.USERS));
     }
@@ -162,6 +170,58 @@ final class Clients {
             world.check(
                 !history.holds(floor) || history.isStored(floor),
                 () -> "a flush was answered before the store held every acknowledged write"));
+  }
+
+  /** A lease that is released without an error saw no row change. */
+  void export(Host host, long millis) {
+    ask(
+        host,
+        "a lease",
+        ANY_TIME,
+        // As the route does, which logs the store's own error.
+        () ->
+            host.counter()
+                .lease()
+                .recover(any -> Future.failedFuture(Problem.unavailable("no lease"))),
+        lease -> {
+          int pinned = history.pinnedFlushes();
+          if (!world.oneIn(4)) {
+            host.after(
+                millis,
+                () -> {
+                  boolean moved = history.pinnedFlushes() != pinned;
+                  lease
+                      .release()
+                      .onSuccess(done -> world.check(!moved, () -> "a lease missed a flush"));
+                });
+          }
+        });
+  }
+
+  Future<Changes.Page> follow(Host host) {
+    Changes.Cursor from = mirrored;
+    return ask(
+        host,
+        "the changes",
+        TWO_WAITS,
+        () -> Changes.after(host.counter(), from, 2),
+        page -> {
+          if (mirrored.equals(from)) {
+            page.contents().forEach(content -> mirror.put(content.id(), content));
+            mirrored = page.next();
+          }
+        });
+  }
+
+  void checkMirror() {
+    for (String id : Workload.CONTENTS) {
+      Content empty = Content.of(Row.Count.empty(allTime(id)), null);
+      Content expected =
+          new Content(id, history.live().counts(allTime(id)), history.live().tags(id), null);
+      world.check(
+          mirror.getOrDefault(id, empty).equals(expected),
+          () -> "the changes gave " + mirror + " in place of " + expected);
+    }
   }
 
   private void progress(Host host) {

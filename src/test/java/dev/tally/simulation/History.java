@@ -254,6 +254,11 @@ final class History {
     return world.now() - jobDoneAt <= millis;
   }
 
+  /** Changes whenever rows may. */
+  int pinnedFlushes() {
+    return flushes.size();
+  }
+
   Model live() {
     return live;
   }

@@ -123,6 +123,7 @@ final class Simulation {
       case JOURNAL_AWAY -> servers.toJournal.takeAway(millis, world.oneIn(2));
       case JOURNAL_FULL -> servers.journalFullUntil = world.now() + millis;
       case WIPE -> servers.wipe();
+      case LEASE -> onAnyNode(node -> clients.export(node, millis));
       case ROLLBACK -> servers.rollBack();
       default -> {} // The others last all through the storm.
     }
@@ -147,6 +148,8 @@ final class Simulation {
       int node = i;
       retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(this::isFinal));
     }
+    retry(0, () -> clients.follow(hosts.get(0)).expecting(page -> page.contents().isEmpty()));
+    clients.checkMirror();
     servers.history.audit();
     world.runFor(100);
   }

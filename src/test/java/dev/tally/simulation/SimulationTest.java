@@ -2,34 +2,19 @@ package dev.tally.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * The real counters on a simulated journal, store, network and clock. {@code -Dsimulation.seed=N}
  * replays one seed and prints what happens; {@code -Dsimulation.seeds=N} runs more of them.
  */
+@ExtendWith(QuietLog.class)
 class SimulationTest {
   private static final int SEEDS = Integer.getInteger("simulation.seeds", 3000);
-
-  private final PrintStream log = System.err;
-
-  /** The nodes warn of every fault. */
-  @BeforeEach
-  void silenceTheLog() {
-    System.setErr(new PrintStream(OutputStream.nullOutputStream()));
-  }
-
-  @AfterEach
-  void restoreTheLog() {
-    System.setErr(log);
-  }
 
   @Test
   void countsStayExactThroughEveryFault() {
