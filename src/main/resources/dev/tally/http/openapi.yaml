@@ -504,6 +504,59 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Results'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/export:
+    get:
+      operationId: export
+      tags: [Admin]
+      x-scope: admin
+      summary: Stream a backup of every space
+      description: >-
+        JSON lines. The backup is whole only if its last line has the `type` `end`. It holds the
+        hashing secret, so keep it private.
+      responses:
+        '200':
+          description: The backup.
+          content:
+            application/x-ndjson: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/restore:
+    post:
+      operationId: restore
+      tags: [Admin]
+      x-scope: admin
+      summary: Read a backup into an empty store
+      description: >-
+        Nothing changes unless the whole backup is sound. A store that holds data answers 409.
+      requestBody:
+        required: true
+        content:
+          application/x-ndjson: {schema: {type: string, format: binary}}
+      responses:
+        '200':
+          description: What was restored.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Restored'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/check:
+    get:
+      operationId: check
+      tags: [Admin]
+      x-scope: admin
+      summary: Compare every content's counts with its likers and days
+      description: >-
+        Checks every space, unless one is named. JSON lines: a `mismatch` with `space`, `id` and
+        `detail` for each fault, then an `end` with `contents` and `mismatches`.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The report.
+          content:
+            application/x-ndjson: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+
   /public/view:
     post:
       operationId: publicView
@@ -877,9 +930,9 @@ components:
     Problem:
       description: >-
         A refusal: 400 invalid, 401 no valid key or token, 403 not allowed, 404 no such space or
-        route, 405 wrong method, 413, 414 or 431 too large, 429 too many, 503 a store is away or the
-        service is full. A write answered with 503 may have applied; repeating it is safe (for a
-        view without viewer or cooldown, give a key).
+        route, 405 wrong method, 409 at odds with what is stored, 413, 414 or 431 too large, 429 too
+        many, 503 a store is away or the service is full. A write answered with 503 may have
+        applied; repeating it is safe (for a view without viewer or cooldown, give a key).
       headers:
         Retry-After:
           description: With 429 and 503, the seconds to wait.
@@ -1134,6 +1187,12 @@ components:
       properties:
         lines: {$ref: '#/components/schemas/Count'}
         digest: {type: string}
+    Restored:
+      type: object
+      required: [spaces, rows]
+      properties:
+        spaces: {type: integer}
+        rows: {$ref: '#/components/schemas/Count'}
     Token:
       type: object
       required: [token]

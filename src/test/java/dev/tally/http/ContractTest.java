@@ -82,12 +82,14 @@ class ContractTest {
       merge 200 /v1/contents/78/merge {"into":"77"}
       erase 204 /v1/users/20
       delete 204 /v1/contents/1
+      export 200 /v1/export
+      check 200 /v1/check?space=default
       live 200 /v1/live?id=77
       publicView 200 /public/view?id=77
       publicView 403 /public/view?id=77&space=plain
       publicToken 200 /public/token
       publicLike 200 /public/like?id=77&kind=bookmark
-      publicUnlike 200 /public/like?id=77
+      publicUnlike 200 /public/like?id=77&kind=bookmark
       publicCounts 200 /public/counts?id=77&id=78&totals=1
       publicTotals 200 /public/totals
       publicTop 200 /public/top?by=views
@@ -158,12 +160,14 @@ class ContractTest {
       String body = words.length > 3 ? words[3] : null;
       entry.checkRequest(words[2], body);
       String bearer = entry.takesToken() ? token : entry.scope().isEmpty() ? "" : entry.scope();
-      int status = call(entry, words[2], body, bearer);
+      int status = call(entry, tally.url() + words[2], body, bearer);
       assertThat(status).as(line).isEqualTo(Integer.parseInt(words[1]));
       if (status < 400) {
         answered.add(words[0]);
       }
     }
+    restoreTheBackup();
+    answered.add("restore");
     assertThat(answered).containsExactlyInAnyOrderElementsOf(contract.operationIds());
   }
 
@@ -173,8 +177,8 @@ class ContractTest {
     for (String id : contract.operationIds()) {
       Contract.Entry entry = contract.operation(id);
       for (int i = 0; i < keys.indexOf(entry.scope()); i++) {
-        String target = entry.path.replaceAll("[{}]", "");
-        assertThat(call(entry, target, null, keys.get(i)))
+        String url = tally.url() + entry.path.replaceAll("[{}]", "");
+        assertThat(call(entry, url, null, keys.get(i)))
             .as("%s with the %s key", id, keys.get(i))
             .isEqualTo(i == 0 ? 401 : 403);
       }
@@ -195,10 +199,21 @@ class ContractTest {
         .isInstanceOf(AssertionError.class);
   }
 
+  /** Only an empty store takes one, so it cannot be a line of the tour. */
+  private static void restoreTheBackup() {
+    Contract.Entry restore = contract.operation("restore");
+    String backup = tally.send("GET", "/v1/export", null).body();
+    restore.checkRequest(restore.path, backup);
+    try (TestTally empty = TestTally.start(Mode.EMBEDDED, SETTINGS)) {
+      assertThat(call(restore, empty.url() + restore.path, backup, "admin")).isEqualTo(200);
+    }
+    assertThat(call(restore, tally.url() + restore.path, backup, "admin")).isEqualTo(409);
+  }
+
   /** Checks the answer, or an endless stream's first event, and gives its status. */
-  private static int call(Contract.Entry entry, String target, String body, String bearer) {
+  private static int call(Contract.Entry entry, String url, String body, String bearer) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(tally.url() + target))
+        HttpRequest.newBuilder(URI.create(url))
             .header("Origin", SITE)
             .method(
                 entry.method,
