@@ -15,6 +15,7 @@ final class Backlog {
   private static final Problem FULL =
       Problem.unavailable("the journal is full: the store is away or behind");
 
+  private static final int MAX_SCANS = 1000;
   private static final double PRESSING = 0.5;
 
   /** Of the room that is left, at each watch. */
@@ -24,6 +25,7 @@ final class Backlog {
   private final List<Ledger> ledgers = new ArrayList<>();
   private double rationed = PRESSING;
   private int waiting;
+  private int scans;
   private long filterBytes;
 
   // Read by the metrics, on another thread.
@@ -68,6 +70,16 @@ final class Backlog {
     }
     waiting += size;
     return answer.andThen((result, failure) -> waiting -= size);
+  }
+
+  /** Counts a scan until the store is done with it, even if its caller has given up. */
+  <T> Future<T> admitScan(Supplier<Future<T>> scan) {
+    if (scans >= MAX_SCANS) {
+      return failedFuture(BUSY);
+    }
+    Future<T> answer = scan.get();
+    scans++;
+    return answer.andThen((result, failure) -> scans--);
   }
 
   <T> Future<T> admitWrite(int size, Supplier<Future<T>> write) {

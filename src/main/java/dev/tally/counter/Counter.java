@@ -11,7 +11,6 @@ import dev.tally.model.Problem;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -217,19 +216,10 @@ public final class Counter {
 
   /** Limits a read of the store to the time that any other wait has. */
   public <T> Future<T> bounded(Supplier<Future<T>> read) {
-    return node.backlog()
-        .admit(
-            100,
-            () -> {
-              Promise<T> promise = Promise.promise();
-              node.deadlines().limit(promise, Loader.AWAY);
-              read.get()
-                  .onComplete(
-                      promise::tryComplete,
-                      failure ->
-                          promise.tryFail(failure instanceof Problem ? failure : Loader.AWAY));
-              return promise.future();
-            });
+    return inTime(
+        node.backlog()
+            .admitScan(read)
+            .recover(failure -> failedFuture(failure instanceof Problem ? failure : Loader.AWAY)));
   }
 
   Future<Void> start() {

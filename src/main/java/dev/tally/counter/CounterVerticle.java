@@ -130,6 +130,11 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   }
 
   @Override
+  public void after(long millis, Runnable task) {
+    vertx.setTimer(millis, id -> task.run());
+  }
+
+  @Override
   public <T> Future<T> offload(Callable<T> work) {
     return context.executeBlocking(work, false);
   }

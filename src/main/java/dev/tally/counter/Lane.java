@@ -50,7 +50,7 @@ final class Lane {
   private final Space space;
   private final Journal journal;
   private final Ledger ledger;
-  private final Loader loader;
+
   private final WriteQueue writes;
   private final Consumer<Throwable> broken;
   private final Alarm alarm;
@@ -85,7 +85,7 @@ final class Lane {
     this.space = space;
     this.journal = journal;
     this.ledger = ledger;
-    this.loader = loader;
+
     this.broken = broken;
     writes = new WriteQueue(space, ledger, loader, cache, this::wake);
     alarm = new Alarm(space.name(), "append", "writes get 503", node.metrics());
@@ -183,10 +183,10 @@ final class Lane {
     wake();
   }
 
-  /** Forgets those who have given up, and lets those in who waited for a ration. */
+  /** Forgets those who have given up. Others may wait for a ration, or another node's job. */
   void watch() {
-    loader.wake();
     if (writes.dropEnded()) {
+      sync();
       wake();
     }
     controls.removeIf(control -> control.promise().future().isComplete());
@@ -334,7 +334,7 @@ final class Lane {
     } else if (sync != null) {
       sync().onComplete(done -> sync.tryComplete(), sync::tryFail);
     }
-    loader.wake();
+
     wake();
   }
 

@@ -25,7 +25,7 @@ final class Loader {
 
   private static final int KEYS_PER_CALL = 4000;
   private static final int GATHER_SHARE = 4;
-  private static final long GATHER_MILLIS = 5;
+  private static final long GATHER_MILLIS = 4;
 
   /**
    * @param era the ledger's when the call began; the rows may lack windows that retired since
@@ -41,20 +41,28 @@ final class Loader {
   private final Alarm alarm;
   private final Deque<Ask> asks = new ArrayDeque<>();
   private int calls;
-  private long calledAt;
+  private long gatherUntil;
+  private long answeringUntil;
   private long progressAt;
   private boolean woken;
+  private boolean timed;
+  private boolean failing;
 
   Loader(Node node, String space, Ledger ledger, RowCache.Shelf cache) {
     this.node = node;
     this.space = space;
     this.ledger = ledger;
     this.cache = cache;
+    gatherUntil = node.loop().millis();
+    answeringUntil = gatherUntil;
     alarm = new Alarm(space, "lookup", "likes and uncached reads get 503", node.metrics());
   }
 
+  /** For one answer, which may wait a moment for others' lookups. */
   Future<Loaded> load(List<? extends RowKey> keys) {
-    if (calls == MAX_CALLS && node.loop().millis() - progressAt > Deadlines.WAIT_MILLIS) {
+    boolean stalled =
+        calls == MAX_CALLS && node.loop().millis() - progressAt > Deadlines.WAIT_MILLIS;
+    if (stalled || (failing && calls > 0)) {
       alarm.raise(AWAY);
       return failedFuture(AWAY);
     }
@@ -65,25 +73,46 @@ final class Loader {
     return promise.future();
   }
 
-  /**
-   * A call costs as much as dozens of keys. So while a few cache misses wait among many other
-   * requests, they gather; each of those requests' answers is a chance to go.
-   */
-  private boolean shouldGather() {
-    return asks.size() * GATHER_SHARE < node.backlog().waiting()
-        && node.loop().millis() - calledAt < GATHER_MILLIS;
+  /** For a write, which others queue behind. */
+  Future<Loaded> loadNow(List<? extends RowKey> keys) {
+    gatherUntil = node.loop().millis();
+    return load(keys);
   }
 
-  void wake() {
+  /** Whether the store has answered within the last second. */
+  boolean isAnswering() {
+    return node.loop().millis() < answeringUntil;
+  }
+
+  private void wake() {
     if (!woken && calls < MAX_CALLS && !asks.isEmpty()) {
       woken = true;
       node.loop().soon(this::call);
     }
   }
 
+  /** A call costs as much as dozens of keys, so a few cache misses among many requests gather. */
+  private boolean gathers() {
+    long left =
+        asks.size() * GATHER_SHARE < node.backlog().waiting()
+            ? gatherUntil - node.loop().millis()
+            : 0;
+    if (left > 0 && !timed) {
+      timed = true;
+      node.loop()
+          .after(
+              left,
+              () -> {
+                timed = false;
+                wake();
+              });
+    }
+    return left > 0;
+  }
+
   private void call() {
     woken = false;
-    if (shouldGather()) {
+    if (gathers()) {
       return;
     }
     List<Ask> taken = new ArrayList<>();
@@ -98,9 +127,10 @@ final class Loader {
     if (taken.isEmpty()) {
       return;
     }
-    calledAt = node.loop().millis();
+    long now = node.loop().millis();
+    gatherUntil = now + GATHER_MILLIS;
     if (calls++ == 0) {
-      progressAt = calledAt;
+      progressAt = now;
     }
     long era = ledger.era();
     node.store().get(space, keys).onComplete(found -> answer(taken, keys, era, found));
@@ -110,6 +140,8 @@ final class Loader {
   private void answer(List<Ask> taken, Set<RowKey> keys, long era, AsyncResult<List<Row>> found) {
     calls--;
     progressAt = node.loop().millis();
+    failing = found.failed();
+    answeringUntil = failing ? progressAt : progressAt + 1000;
     wake();
     if (found.failed()) {
       alarm.raise(found.cause());

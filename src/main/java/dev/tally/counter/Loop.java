@@ -8,6 +8,8 @@ public interface Loop {
   /** Runs the task on this thread, after what it is doing now. */
   void soon(Runnable task);
 
+  void after(long millis, Runnable task);
+
   /** Runs long work elsewhere, and completes on this thread. */
   <T> Future<T> offload(Callable<T> work);
 

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spares reads most lookups of likes that do not exist: most users have not liked most contents. It
- * only ever says "surely not stored", so answers stay exact.
+ * Spares most lookups of likes that do not exist: most users have not liked most contents. It only
+ * ever says "surely not stored", so answers stay exact.
  *
  * <p>It holds every stored pair and every pair wished since its scan began. The scan advances a
  * page for each page of lookups that it could have spared, so an idle space pays nothing for it.

@@ -7,6 +7,7 @@ import dev.tally.model.Event;
 import dev.tally.model.Like;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
+import dev.tally.model.Rows;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Viewer;
@@ -83,18 +84,23 @@ final class WriteQueue {
     for (Event event : write.events) {
       Write.Pairing pairing = pairing(event, secret);
       write.pairings.add(pairing);
-      if (pairing != null) {
+      // While the store is away every like must be refused, not only some.
+      if (pairing != null && (ledger.mustLookUp(pairing.pair()) || !loader.isAnswering())) {
         keys.add(pairing.pair());
       }
+    }
+    long era = ledger.era();
+    if (keys.isEmpty()) {
+      write.priors = new Loader.Loaded(Rows.NONE, era);
+      return;
     }
     // A single like is answered with its content's count, so fetch that in the same call.
     if (write.size() == 1 && cache.get(write.events.get(0).content()) == null) {
       keys.add(RowKey.Count.allTime(write.events.get(0).content()));
     }
     write.lookingUp = true;
-    long era = ledger.era();
     loader
-        .load(keys)
+        .loadNow(keys)
         .onComplete(
             (loaded, failure) -> {
               write.lookingUp = false;

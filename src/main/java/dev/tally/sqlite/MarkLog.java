@@ -96,7 +96,12 @@ final class MarkLog {
       Name name = new Name(space, marks.table(tested));
       MarkTable table = marks.value(tested) == Marks.NOTHING ? tables.get(name) : renew(name);
       ByteBuffer changes = ByteBuffer.allocate(CHANGE_BYTES * (end - tested));
+      // Nearly every mark misses the processor's cache; in a tight loop many misses overlap.
+      for (int mark = tested; table != null && mark < end; mark++) {
+        had[mark] = table.get(marks.field(mark));
+      }
       for (int mark = tested; mark < end; mark = ++tested) {
+        // Again, since an earlier mark may have had the same field.
         had[mark] = table == null ? Marks.NOTHING : table.get(marks.field(mark));
         report[mark] = marks.judge(mark, had[mark], report);
         if (table != null && changed(mark)) {

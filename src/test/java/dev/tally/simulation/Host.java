@@ -78,7 +78,8 @@ final class Host implements Loop {
         });
   }
 
-  void after(long millis, Runnable task) {
+  @Override
+  public void after(long millis, Runnable task) {
     world.after(
         millis,
         () -> {
