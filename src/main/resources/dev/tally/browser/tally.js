@@ -33,8 +33,7 @@
       .then((answer) => token() || keep(answer.token))
       .finally(() => (minting = null)));
 
-  const address = (route, query = []) =>
-    `${base}${route}?${new URLSearchParams([["space", space], ...query])}`;
+  const address = (route, query = []) => `${base}${route}?${new URLSearchParams([["space", space], ...query])}`;
 
   async function call(method, route, query, bearer) {
     const response = await fetch(address(route, query), {
@@ -53,7 +52,13 @@
   const elements = () => [...document.querySelectorAll("[data-tally],tally-like")];
   const isTotal = (element) => element.dataset.tally?.startsWith("site-");
   const idOf = (element) => element.dataset.id || page;
-  const shownIds = () => [...new Set(elements().filter((e) => !isTotal(e)).map(idOf))];
+  const shownIds = () => [
+    ...new Set(
+      elements()
+        .filter((e) => !isTotal(e))
+        .map(idOf),
+    ),
+  ];
   const asQuery = (ids) => ids.map((id) => ["id", id]);
   const stateOf = (content, kind) =>
     kind === "like" ? { count: content?.likes, liked: content?.liked } : content?.kinds?.[kind] || {};
@@ -154,7 +159,15 @@
     const tell = (type, detail) => element.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
     const send = async () => {
       if (!token()) await mint();
-      return call(liked ? "PUT" : "DELETE", "like", [["id", id], ["kind", kind]], token());
+      return call(
+        liked ? "PUT" : "DELETE",
+        "like",
+        [
+          ["id", id],
+          ["kind", kind],
+        ],
+        token(),
+      );
     };
     inTurn(async () => {
       if (wishes.get(key) !== wish) return; // a later click speaks for this one
@@ -223,7 +236,10 @@ span:empty{display:none}`);
       this.#drawn = kind;
       this.#count.textContent = text;
       this.#button.setAttribute("aria-pressed", !!liked);
-      this.#button.setAttribute("aria-label", `${this.getAttribute("label") || (kind === "like" ? "Like" : kind)} ${text}`.trim());
+      this.#button.setAttribute(
+        "aria-label",
+        `${this.getAttribute("label") || (kind === "like" ? "Like" : kind)} ${text}`.trim(),
+      );
     }
   }
 

@@ -32,7 +32,8 @@ function chosenSpace() {
   const named = (name) => spaces.find((space) => space.name === name);
   const asked = current().space;
   if (asked && !named(asked)) throw new Error(`There is no space named ${asked}.`);
-  const space = named(asked ?? localStorage.getItem(LAST_SPACE)) ?? spaces.find((s) => s.origins.length) ?? named("default");
+  const space =
+    named(asked ?? localStorage.getItem(LAST_SPACE)) ?? spaces.find((s) => s.origins.length) ?? named("default");
   localStorage.setItem(LAST_SPACE, space.name);
   window.history.replaceState(null, "", link({ space: space.name }));
   return space;
@@ -54,8 +55,24 @@ function bar(space, page) {
       {},
       h("a.brand", { href: pageLink("overview", here) }, h("img", { src: "dashboard/icon.svg", alt: "" }), "Tally"),
       names.length > 0 && select({ id: "space", "aria-label": "Space", onchange }, names, space?.name),
-      h("nav.tabs", {}, TABS.map(([name, text]) => h("a", { id: `tab-${name}`, href: pageLink(name, here), "aria-current": name === page && "page" }, text))),
-      h("form", { role: "search", onsubmit: open }, h("input", { name: "find", type: "search", required: true, placeholder: "Find an id", "aria-label": "Open a content id" })),
+      h(
+        "nav.tabs",
+        {},
+        TABS.map(([name, text]) =>
+          h("a", { id: `tab-${name}`, href: pageLink(name, here), "aria-current": name === page && "page" }, text),
+        ),
+      ),
+      h(
+        "form",
+        { role: "search", onsubmit: open },
+        h("input", {
+          name: "find",
+          type: "search",
+          required: true,
+          placeholder: "Find an id",
+          "aria-label": "Open a content id",
+        }),
+      ),
       h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
     ),
   );

@@ -9,7 +9,10 @@ const FONT = "12px system-ui, sans-serif";
 const compact = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 });
 const wholeSteps = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
-const colour = (name, alpha = "") => () => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim() + alpha;
+const colour =
+  (name, alpha = "") =>
+  () =>
+    getComputedStyle(document.body).getPropertyValue(`--${name}`).trim() + alpha;
 
 const plots = new Set();
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => plots.forEach((plot) => plot.redraw()));
@@ -73,7 +76,9 @@ function chart(title, days, series) {
   const describe = (index) =>
     legend.replaceChildren(
       index == null ? "" : h("time", {}, formatDay(days[index].date)),
-      ...series.map(({ label, tone }, i) => h(`span.${tone}`, {}, h("b", {}, number(columns[i][index] ?? sums[i])), ` ${label}`)),
+      ...series.map(({ label, tone }, i) =>
+        h(`span.${tone}`, {}, h("b", {}, number(columns[i][index] ?? sums[i])), ` ${label}`),
+      ),
     );
   describe(null);
 

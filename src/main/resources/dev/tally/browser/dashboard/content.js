@@ -15,13 +15,26 @@ export async function content(space) {
     {},
     h("a.back", { href: pageLink("overview") }, "← Overview"),
     h("h1", {}, h("bdi", {}, id)),
-    tags.length > 0 && h("p.tags", {}, tags.map((tag) => h("a", { href: pageLink("overview", { tag }) }, tag))),
+    tags.length > 0 &&
+      h(
+        "p.tags",
+        {},
+        tags.map((tag) => h("a", { href: pageLink("overview", { tag }) }, tag)),
+      ),
   );
-  return Promise.all([title, panel(() => figures(key, today), 5), history(space, today, "contents/-/days", id), likers(space, id)]);
+  return Promise.all([
+    title,
+    panel(() => figures(key, today), 5),
+    history(space, today, "contents/-/days", id),
+    likers(space, id),
+  ]);
 }
 
 async function figures(key, today) {
-  const [counts, { days }] = await Promise.all([get("contents/-", key), get("contents/-/days", { ...key, from: today, to: today })]);
+  const [counts, { days }] = await Promise.all([
+    get("contents/-", key),
+    get("contents/-/days", { ...key, from: today, to: today }),
+  ]);
   const of = (label, total, added, tone) => figure(label, number(total), `${number(added)} today`, tone);
   const [day] = days;
   return h(
@@ -36,7 +49,11 @@ async function figures(key, today) {
 
 async function likers(space, id) {
   const kind = chosenKind(space);
-  const time = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: space.timezone });
+  const time = new Intl.DateTimeFormat(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+    timeZone: space.timezone,
+  });
   const row = ({ user, at }) =>
     h(
       "li",
@@ -45,7 +62,13 @@ async function likers(space, id) {
       h("time", { datetime: at }, Date.parse(at) ? time.format(new Date(at)) : "undated"),
     );
   const list = await pagedList("ul.likers", "Nobody yet.", async (cursor) => {
-    const { items, next } = await get("contents/-/likes", { space: space.name, id, kind, cursor, limit: cursor ? 50 : 10 });
+    const { items, next } = await get("contents/-/likes", {
+      space: space.name,
+      id,
+      kind,
+      cursor,
+      limit: cursor ? 50 : 10,
+    });
     return { rows: items.map(row), next };
   });
   return card(kind === "like" ? "Latest likes" : `Latest ${kind}`, h("p.note", {}, space.timezone), list);

@@ -35,7 +35,11 @@ export function rangePicker(range, today) {
     return h("input", { id, type: "date", value: range[id], max: today, required: true, "aria-label": label });
   });
   const presets = PRESETS.map(([days, text]) =>
-    h("a", { id: `days-${days}`, href: link({ days, from: null, to: null }), "aria-current": days === range.preset }, text),
+    h(
+      "a",
+      { id: `days-${days}`, href: link({ days, from: null, to: null }), "aria-current": days === range.preset },
+      text,
+    ),
   );
   return h(
     "div.range",

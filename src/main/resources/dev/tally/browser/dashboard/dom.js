@@ -15,7 +15,8 @@ export function h(selector, attributes, ...children) {
 
 export const number = (value) => value.toLocaleString();
 
-export const card = (title, aside, ...body) => h("section.card", {}, h("header", {}, h("h2", {}, title), aside), ...body);
+export const card = (title, aside, ...body) =>
+  h("section.card", {}, h("header", {}, h("h2", {}, title), aside), ...body);
 
 export const note = (...text) => h("p.note", {}, ...text);
 

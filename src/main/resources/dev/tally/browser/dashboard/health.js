@@ -15,7 +15,12 @@ const OUTCOMES = [
 ];
 
 export async function health(space) {
-  const title = h("div.title", {}, h("h1", {}, "Health"), note("Of the node that answers, in all spaces, since it started."));
+  const title = h(
+    "div.title",
+    {},
+    h("h1", {}, "Health"),
+    note("Of the node that answers, in all spaces, since it started."),
+  );
   return [title, await panel(() => report(space), 5)];
 }
 
@@ -26,7 +31,12 @@ function parse(text) {
 }
 
 async function report(space) {
-  const [metrics, stores] = await Promise.all([request("metrics").then((answer) => answer.text()).then(parse), probe(space)]);
+  const [metrics, stores] = await Promise.all([
+    request("metrics")
+      .then((answer) => answer.text())
+      .then(parse),
+    probe(space),
+  ]);
   const value = (name, label) => metrics(name).find(([key]) => key === label)?.[1] ?? 0;
   const count = (name, label) => number(value(name, label));
   const oldest = value("oldest_unflushed_seconds");
@@ -41,8 +51,17 @@ async function report(space) {
     h(
       "dl.figures",
       {},
-      figure("Status", stores ? "Degraded" : behind ? "Behind" : "Healthy", stores ?? (behind ? "Flushes are late" : "Counts are current"), stores || behind ? "bad" : "good"),
-      figure("Oldest unflushed event", `${number(Math.round(oldest))} s`, `${count("unflushed_rows")} rows wait for a flush`),
+      figure(
+        "Status",
+        stores ? "Degraded" : behind ? "Behind" : "Healthy",
+        stores ?? (behind ? "Flushes are late" : "Counts are current"),
+        stores || behind ? "bad" : "good",
+      ),
+      figure(
+        "Oldest unflushed event",
+        `${number(Math.round(oldest))} s`,
+        `${count("unflushed_rows")} rows wait for a flush`,
+      ),
       figure("Connections", count("connections"), `${count("live_ids")} ids watched live`),
     ),
     h(

@@ -30,7 +30,12 @@ function todaysFigures(space, totals, { days }) {
   const of = (label, name) =>
     figure(label, number(today[name]), `${number(yesterday[name])} yesterday · ${number(totals[name])} in all`, name);
   return [
-    h("div.heading", {}, h("h1", {}, "Today"), note(`${formatDay(today.date, { dateStyle: "full" })} · ${space.timezone}`)),
+    h(
+      "div.heading",
+      {},
+      h("h1", {}, "Today"),
+      note(`${formatDay(today.date, { dateStyle: "full" })} · ${space.timezone}`),
+    ),
     h("dl.figures", {}, of("Views", "views"), of("Visitors", "visitors"), of("Likes", "likes")),
   ];
 }
@@ -43,7 +48,8 @@ async function rankings(space, { from, to }) {
     event.preventDefault();
     go(link(Object.fromEntries(new FormData(event.target))));
   };
-  const field = (name, label, value) => h("input", { id: name, name, value, type: "search", placeholder: label, "aria-label": label });
+  const field = (name, label, value) =>
+    h("input", { id: name, name, value, type: "search", placeholder: label, "aria-label": label });
   const lists = await Promise.all([
     ranking("Most viewed", "views", { ...scope, by: "views" }),
     ranking(kind === "like" ? "Most liked" : `Most ${kind}`, "likes", { ...scope, by: kind }),
@@ -64,7 +70,13 @@ async function rankings(space, { from, to }) {
           h("a", { id: "dated", href: link({ period: null }), "aria-current": period !== "all" }, "These dates"),
           h("a", { id: "all", href: link({ period: "all" }), "aria-current": period === "all" }, "All time"),
         ),
-        h("form", { onsubmit: filter }, field("prefix", "Id starts with", prefix), field("tag", "Tag", tag), h("button", { id: "filter" }, "Filter")),
+        h(
+          "form",
+          { onsubmit: filter },
+          field("prefix", "Id starts with", prefix),
+          field("tag", "Tag", tag),
+          h("button", { id: "filter" }, "Filter"),
+        ),
       ),
     ),
     h("div.columns", {}, lists),
@@ -76,13 +88,20 @@ async function ranking(title, tone, parameters) {
   const row = ({ id, count }) => {
     const bar = h("span.bar");
     bar.style.width = `${Math.max(0, (100 * count) / highest)}%`;
-    return h("li", {}, h("a", { href: pageLink("content", { id }), title: id }, bar, h("bdi", {}, id), h("b", {}, number(count))));
+    return h(
+      "li",
+      {},
+      h("a", { href: pageLink("content", { id }), title: id }, bar, h("bdi", {}, id), h("b", {}, number(count))),
+    );
   };
   const list = await pagedList(`ol.ranking.${tone}`, "Nothing here for this choice.", async (offset = 0) => {
     const limit = Math.min(offset ? 4 * PAGE : PAGE, LAST_PLACE - offset);
     const { items } = await get("top", { ...parameters, limit, offset });
     highest ??= items[0]?.count;
-    return { rows: items.map(row), next: items.length === limit && offset + limit < LAST_PLACE ? offset + limit : null };
+    return {
+      rows: items.map(row),
+      next: items.length === limit && offset + limit < LAST_PLACE ? offset + limit : null,
+    };
   });
   return card(title, null, list);
 }

@@ -36,12 +36,22 @@ export const setup = (space) => [
 function fromServer(space) {
   const curl = (method, path, parameters) => {
     const search = String(query({ ...parameters, space: spaceOf(space) }));
-    return snippet(`curl -X ${method} -H "Authorization: Bearer $TALLY_API_KEY" \\\n  "${service}v1/contents/hello/${path}${search && `?${search}`}"`);
+    return snippet(
+      `curl -X ${method} -H "Authorization: Bearer $TALLY_API_KEY" \\\n  "${service}v1/contents/hello/${path}${search && `?${search}`}"`,
+    );
   };
   return card(
     "From your server",
     h("a", { href: "openapi.yaml" }, "API reference"),
-    h("p", {}, "With a write or admin key in ", code("TALLY_API_KEY"), ", count a view of the content ", code("hello"), ":"),
+    h(
+      "p",
+      {},
+      "With a write or admin key in ",
+      code("TALLY_API_KEY"),
+      ", count a view of the content ",
+      code("hello"),
+      ":",
+    ),
     curl("POST", "views", { user: "1" }),
     h("p", {}, "And a like:"),
     curl("PUT", "likes/1"),
@@ -56,7 +66,13 @@ function fromSite(space, empty = false) {
     "From your site",
     null,
     closed && [
-      h("p", {}, "This space is closed to browsers. List your site in the file that ", code("TALLY_CONFIG"), " names, and restart:"),
+      h(
+        "p",
+        {},
+        "This space is closed to browsers. List your site in the file that ",
+        code("TALLY_CONFIG"),
+        " names, and restart:",
+      ),
       snippet(`spaces:\n  ${space.name}:\n    origins: [https://blog.example]${empty ? "\n    ids: url" : ""}`),
     ],
     h("p", {}, closed ? "Then add this to every page:" : `Add this to every page of ${space.origins.join(", ")}:`),

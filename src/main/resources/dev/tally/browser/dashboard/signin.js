@@ -3,7 +3,13 @@ import { failure, h, note } from "./dom.js";
 
 export function signIn(onDone) {
   // A header holds nothing but printable ASCII.
-  const input = h("input", { id: "key", type: "password", required: true, pattern: "[ -~]+", autocomplete: "current-password" });
+  const input = h("input", {
+    id: "key",
+    type: "password",
+    required: true,
+    pattern: "[ -~]+",
+    autocomplete: "current-password",
+  });
   const problem = h("div");
   const submit = async (event) => {
     event.preventDefault();
@@ -29,7 +35,11 @@ export function signIn(onDone) {
       input,
       problem,
       h("button.primary", {}, "Open the dashboard"),
-      note("A read key is enough, and it stays in this tab. Unless you set one, the first start wrote a key to ", h("code", {}, "data/api-key"), "."),
+      note(
+        "A read key is enough, and it stays in this tab. Unless you set one, the first start wrote a key to ",
+        h("code", {}, "data/api-key"),
+        ".",
+      ),
     ),
   );
 }
