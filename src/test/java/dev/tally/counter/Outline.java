@@ -8,15 +8,21 @@ import java.util.stream.Stream;
 /**
  * Just enough of an entry to tell which writes it carries.
  *
+ * @param endedWindow the window that it seals or retires, or 0
  * @param time when its batch was made
  * @param items in the terms of {@link #items(List, List)}; none unless it is a batch
  */
-public record Outline(boolean isSeal, long time, List<Object> items) {
+public record Outline(boolean isSeal, long endedWindow, long time, List<Object> items) {
   public static Outline of(byte[] body) {
     Entry entry = Entry.decode(body);
-    return entry instanceof Entry.Batch batch
-        ? new Outline(false, batch.time(), batch.items().stream().map(Outline::item).toList())
-        : new Outline(entry instanceof Entry.Seal, 0, List.of());
+    if (entry instanceof Entry.Batch batch) {
+      return new Outline(
+          false, 0, batch.time(), batch.items().stream().map(Outline::item).toList());
+    } else if (entry instanceof Entry.Seal seal) {
+      return new Outline(true, seal.window(), 0, List.of());
+    }
+    long upTo = entry instanceof Entry.Flushed flushed ? flushed.flush().upTo() : 0;
+    return new Outline(false, upTo, 0, List.of());
   }
 
   /** The items that a write should become. */

@@ -104,7 +104,7 @@ final class Clients {
   private void acknowledge(Host host, Request write, List<Outcome> outcomes) {
     world.check(write.landed != null, () -> write + " was acknowledged but is in no journal");
     world.check(
-        outcomes.equals(write.landed.outcomes),
+        outcomes.equals(write.landed.outcomes) || !history.knowsOutcomes(),
         () -> write + " gave " + outcomes + " in place of " + write.landed.outcomes);
     history.acknowledge(write, host.counter().flushedUpTo());
   }

@@ -13,6 +13,8 @@ enum Fault {
   WIPE,
   /** The journal returns to an earlier state, as after a failover, and every connection breaks. */
   ROLLBACK,
+  /** The journal returns to what it was before a wipe or a rollback, as when an old master wins. */
+  COMEBACK,
   /** An export pauses flushing, and may never come back. */
   LEASE,
   SHORT_PAGES,

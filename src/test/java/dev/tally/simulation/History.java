@@ -22,7 +22,8 @@ import java.util.function.Predicate;
  * writes, and after which write each pinned flush was sealed. The {@link Model} gives the rest.
  *
  * <p>When the journal loses data, a write survives if it is still there or a flush pins it. From
- * then until the next write lands, reads are not judged; the store always is.
+ * then until the next write lands, reads are not judged. Once lost writes come back, their priors
+ * may be wrong until they are flushed, and no live answer is judged. The store always is.
  */
 final class History {
   private static final int NEVER = Integer.MAX_VALUE;
@@ -33,6 +34,8 @@ final class History {
     final List<Edit> edits = new ArrayList<>();
     Landed previous;
     int order;
+    long window;
+    boolean cameBack;
     int losses;
     List<Outcome> outcomes;
 
@@ -45,9 +48,9 @@ final class History {
   }
 
   /** A state of the journal. */
-  record Point(Landed last, Memory memory) {
+  record Point(Landed last, long window, Memory memory) {
     static Point empty() {
-      return new Point(null, new Memory());
+      return new Point(null, 1, new Memory());
     }
   }
 
@@ -70,6 +73,8 @@ final class History {
   private Memory memory = new Memory();
   private Model live;
   private Floor floor = new Floor(0, 0, 0);
+  private long window = 1;
+  private boolean cameBack;
   private int writes;
   private long arrivals;
   private int losses;
@@ -104,6 +109,7 @@ final class History {
     landed.edits.addAll(fresh ? request.edits : List.of());
     landed.previous = last;
     landed.order = ++writes;
+    landed.window = window;
     landed.losses = losses;
     landed.outcomes = landed.applyTo(live);
     last = landed;
@@ -120,6 +126,10 @@ final class History {
       return model -> model.view(view, at, sight);
     }
     return model -> event instanceof Event.Crawl ? Outcome.BOT : Outcome.DUPLICATE;
+  }
+
+  void endWindow(long ended) {
+    window = Math.max(window, ended + 1);
   }
 
   void seal(Host host) {
@@ -185,14 +195,27 @@ final class History {
   }
 
   Point point() {
-    return new Point(last, memory.copy());
+    return new Point(last, window, memory.copy());
   }
 
   void returnTo(Point point) {
     last = point.last();
+    window = point.window();
     memory = point.memory().copy();
     losses++;
     replay();
+  }
+
+  void resume(Point point) {
+    cameBack = true;
+    for (Landed write = point.last(); write != null; write = write.previous) {
+      write.cameBack = true;
+    }
+    returnTo(point);
+  }
+
+  boolean knowsOutcomes() {
+    return !cameBack;
   }
 
   private void replay() {
@@ -223,7 +246,7 @@ final class History {
 
   /** Whether the journal has lost nothing that this floor may count on. */
   boolean holds(Floor since) {
-    return since.losses() == losses;
+    return since.losses() == losses && !cameBack;
   }
 
   boolean isStored(Floor since) {
@@ -268,9 +291,12 @@ final class History {
   }
 
   /** The writes up to this one that came after that flush, oldest first. */
-  private static List<Landed> unflushed(Landed upTo, int flush) {
+  private List<Landed> unflushed(Landed upTo, int flush) {
     Deque<Landed> found = new ArrayDeque<>();
     for (Landed write = upTo; write != null && write.flush > flush; write = write.previous) {
+      if (write.cameBack && write.window <= flushes.get(flush).upTo()) {
+        break; // Its window was flushed without it.
+      }
       found.addFirst(write);
     }
     return List.copyOf(found);

@@ -120,6 +120,29 @@ class OutagesTest {
     assertThat(stored()).isEqualTo(new Counts(1, 0, 1, Map.of()));
   }
 
+  @Test
+  void aFlushedLikeDoesNotCountAgainWhenAnOldJournalComesBack() {
+    start(Fault.COMEBACK);
+    write(VIEW);
+    // A flusher dies after its seal, so the like lands in window 2 with nothing stored.
+    Host flusher = simulation.hosts.get(1);
+    flusher.counter().flush(false);
+    while (simulation.servers.history.lastSealOf(flusher) == null) {
+      world.runFor(1);
+    }
+    flusher.kill();
+    assertThat(write(LIKE).succeeded()).isTrue();
+
+    simulation.servers.wipe();
+    assertThat(write(LIKE).succeeded()).isTrue();
+    await(node().counter().flush(false));
+    assertThat(node().counter().flushedUpTo()).isEqualTo(1);
+
+    simulation.servers.comeBack();
+    simulation.settle();
+    assertThat(stored().likes()).isEqualTo(1);
+  }
+
   private void start(Fault fault) {
     world = new World(1, null);
     world.faults.add(fault);

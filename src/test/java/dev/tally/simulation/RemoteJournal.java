@@ -54,6 +54,7 @@ final class RemoteJournal implements Journal {
           if (reply.result() instanceof Page page && page.report() != null) {
             world.log(() -> host + " appends " + (char) draft.body()[0] + " " + writes);
             writes.forEach(write -> servers.history.land(write, outline.time()));
+            servers.history.endWindow(outline.endedWindow());
             if (outline.isSeal()) {
               servers.history.seal(host);
             }

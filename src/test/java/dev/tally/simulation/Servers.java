@@ -24,6 +24,8 @@ final class Servers {
   private final int pageEntries;
   private final List<Snapshot> snapshots = new ArrayList<>();
 
+  private Snapshot abandoned;
+
   Servers(World world, Setup setup) {
     this.world = world;
     history = new History(world, setup.space(), store);
@@ -40,6 +42,7 @@ final class Servers {
   }
 
   void wipe() {
+    abandoned = new Snapshot(journal, history.point());
     journal = new MemoryJournal(pageEntries);
     snapshots.clear();
     history.returnTo(History.Point.empty());
@@ -49,11 +52,24 @@ final class Servers {
     if (snapshots.isEmpty()) {
       return;
     }
+    abandoned = new Snapshot(journal, history.point());
     int back = world.random.nextInt(Math.min(snapshots.size(), world.oneIn(2) ? 3 : 30));
     snapshots.subList(snapshots.size() - back, snapshots.size()).clear();
     Snapshot snapshot = snapshots.get(snapshots.size() - 1);
     journal = snapshot.journal().copy();
     journalLife++;
     history.returnTo(snapshot.point());
+  }
+
+  void comeBack() {
+    if (abandoned == null) {
+      return;
+    }
+    Snapshot resumed = abandoned;
+    abandoned = new Snapshot(journal, history.point());
+    snapshots.clear();
+    journal = resumed.journal();
+    journalLife++;
+    history.resume(resumed.point());
   }
 }

@@ -24,7 +24,7 @@ final class Simulation {
 
   /** What a journal in the node's own process cannot suffer. */
   private static final Set<Fault> NETWORK_FAULTS =
-      Set.of(Fault.BROKEN_CALLS, Fault.WIPE, Fault.ROLLBACK);
+      Set.of(Fault.BROKEN_CALLS, Fault.WIPE, Fault.ROLLBACK, Fault.COMEBACK);
 
   final World world;
   final Servers servers;
@@ -83,8 +83,10 @@ final class Simulation {
       }
     }
     for (Fault fault : world.faults) {
+      // Live answers are not judged after a comeback, so it strikes late.
+      int earliest = fault == Fault.COMEBACK ? STORM_MILLIS / 2 : 0;
       for (int times = world.random.nextInt(1, 5); times > 0; times--) {
-        world.after(world.random.nextInt(STORM_MILLIS), () -> strike(fault));
+        world.after(world.random.nextInt(earliest, STORM_MILLIS), () -> strike(fault));
       }
     }
     world.runFor(STORM_MILLIS + 100);
@@ -123,6 +125,7 @@ final class Simulation {
       case JOURNAL_AWAY -> servers.toJournal.takeAway(millis, world.oneIn(2));
       case JOURNAL_FULL -> servers.journalFullUntil = world.now() + millis;
       case WIPE -> servers.wipe();
+      case COMEBACK -> servers.comeBack();
       case LEASE -> onAnyNode(node -> clients.export(node, millis));
       case ROLLBACK -> servers.rollBack();
       default -> {} // The others last all through the storm.
