@@ -30,8 +30,8 @@ final class RowLines {
   private static final HexFormat HEX = HexFormat.of();
   private static final Pattern BITS = Pattern.compile("[0-9a-f]{32}");
 
-  /** What stands for a viewer in the like that remembers a {@code once} view. */
-  private static final Pattern ALIAS = Pattern.compile("\\x01[0-9a-z]{1,13}");
+  /** A user that Tally named itself: a {@code once} viewer, or a browser's anonymous liker. */
+  private static final Pattern ALIAS = Pattern.compile("[\\x01-\\x1f][\\w-]{1,64}");
 
   private RowLines() {}
 
@@ -92,8 +92,10 @@ final class RowLines {
 
   private static Row liked(Line.Like like, Secret secret) {
     String content = Ids.text("content", like.content(), Ids.MAX_CONTENT_BYTES);
-    if (!like.kind().equals(Like.VIEWED) || !ALIAS.matcher(like.user()).matches()) {
+    if (!ALIAS.matcher(like.user()).matches()) {
       Ids.user("user", like.user());
+    }
+    if (!like.kind().equals(Like.VIEWED)) {
       name("kind", like.kind());
     }
     return new Row.Liked(

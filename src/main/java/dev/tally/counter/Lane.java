@@ -325,7 +325,7 @@ final class Lane {
         close(
             new IllegalStateException(
                 reply.result() == Journal.Break.LOST
-                    ? "it was emptied or rolled back; unflushed events may be lost"
+                    ? "it was emptied or rolled back; unless by a restore, unflushed events may be lost"
                     : "its connection closed, or its master moved"));
       }
     }

@@ -24,6 +24,8 @@ class BackupTest {
     try (TestTally source = TestTally.start(from, Traffic.SETTINGS);
         TestTally target = TestTally.start(to, Traffic.SETTINGS)) {
       Traffic.fill(source, 1);
+      String token = Traffic.anonymousToken(source);
+      assertThat(Traffic.likeAnonymously(source, token)).isTrue();
       String backup = export(source);
       Map<String, Object> expected = Traffic.answers(source);
       List<JsonObject> contents = objects(source.get("/v1/changes"), "items");
@@ -50,6 +52,7 @@ class BackupTest {
         assertThat(target.ok("PUT", "/v1/contents" + path))
             .isEqualTo(source.ok("PUT", "/v1/contents" + path));
       }
+      assertThat(Traffic.likeAnonymously(target, token)).isFalse();
       String once = "/v1/contents/%2Fab/views?space=pages&user=u1";
       assertThat(target.ok("POST", once).getBoolean("counted")).isFalse();
       target.restart();

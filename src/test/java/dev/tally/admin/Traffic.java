@@ -16,16 +16,28 @@ import java.util.stream.IntStream;
 final class Traffic {
   static final String SETTINGS =
       """
-      {"spaces": {"default": {"kinds": ["like", "🎉"]},
+      {"spaces": {"default": {"kinds": ["like", "🎉"], "origins": ["https://blog.example"]},
                   "pages": {"ids": "url", "cooldown": "once", "timezone": "Asia/Seoul"}}}
       """;
 
+  private static final String SITE = "https://blog.example";
   private static final List<String> SPACES = List.of("default", "pages");
   private static final List<String> CONTENTS =
       List.of(
           "/a", "/a b", "/ab", "/$x.y", "/글", "/😀", "/\uFFEE", "/\"q\\", "/merged", "/deleted");
 
   private Traffic() {}
+
+  /** Gives whether it changed anything. */
+  static boolean likeAnonymously(TestTally tally, String token) {
+    return tally
+        .ok("PUT", "/public/like?id=/a", null, "Origin", SITE, "Authorization", "Bearer " + token)
+        .getBoolean("changed");
+  }
+
+  static String anonymousToken(TestTally tally) {
+    return tally.ok("POST", "/public/token", null, "Origin", SITE).getString("token");
+  }
 
   static void fill(TestTally tally, long seed) {
     Random random = new Random(seed);
