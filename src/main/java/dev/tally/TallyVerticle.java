@@ -109,7 +109,7 @@ public final class TallyVerticle extends VerticleBase {
 
   private Future<?> deployTransports(Api api, Function<Context, Courier> couriers) {
     Future<?> siblings =
-        bus ? vertx.deployVerticle(new BusVerticle(api, couriers)) : succeededFuture();
+        bus ? vertx.deployVerticle(new BusVerticle(api, couriers, registry)) : succeededFuture();
     if (!api.settings().http()) {
       return siblings;
     }

@@ -58,6 +58,10 @@ public final class Json {
     }
   }
 
+  static Problem tooMany(String name) {
+    return new Problem(413, name + " must hold at most " + MAX_ITEMS + " items");
+  }
+
   private @Nullable Object value(String name, @Nullable JsonToken token, int depth)
       throws IOException {
     if (depth > MAX_DEPTH) {
@@ -91,7 +95,7 @@ public final class Json {
         token != JsonToken.END_ARRAY;
         token = parser.nextToken()) {
       if (items.size() == MAX_ITEMS) {
-        throw new Problem(413, name + " must hold at most " + MAX_ITEMS + " items");
+        throw tooMany(name);
       }
       items.add(value(name, token, depth + 1));
     }

@@ -1,65 +1,125 @@
 package dev.tally.bus;
 
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
 import dev.tally.api.Api;
-import dev.tally.api.Fields;
-import dev.tally.api.Json;
 import dev.tally.api.Operation;
+import dev.tally.counter.Counters;
 import dev.tally.counter.Courier;
-import dev.tally.model.Problem;
+import dev.tally.counter.Limits;
+import dev.tally.counter.Sequence;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.Message;
+import io.vertx.core.eventbus.MessageConsumer;
+import io.vertx.core.eventbus.MessageProducer;
 import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Serves every operation to plain JSON messages, on a local or a clustered bus. */
+/** Serves every operation to sibling verticles, on a local or a clustered bus. */
 public final class BusVerticle extends VerticleBase {
+  /** Enough for full batches, and few enough that the last is done long before its deadline. */
+  private static final int MAX_RUNNING_EVENTS = 2048;
+
+  private static final long GRACE_MILLIS = 5000;
+
   private final Api api;
   private final Function<Context, Courier> couriers;
+  private final PrometheusMeterRegistry registry;
+  private final String address;
+  private final Inbox inbox =
+      new Inbox(MAX_RUNNING_EVENTS, Limits.forHeap(Runtime.getRuntime().maxMemory()).waiting());
+  private final List<MessageConsumer<?>> consumers = new ArrayList<>();
+  private @Nullable Desks desks;
+  private boolean stopping;
 
-  public BusVerticle(Api api, Function<Context, Courier> couriers) {
+  public BusVerticle(
+      Api api, Function<Context, Courier> couriers, PrometheusMeterRegistry registry) {
     this.api = api;
     this.couriers = couriers;
+    this.registry = registry;
+    address = api.settings().address();
   }
 
   @Override
   public Future<?> start() {
-    Courier courier = couriers.apply(context);
-    return Future.all(
-        Stream.of(Operation.values())
-            .map(
-                operation ->
-                    vertx
-                        .eventBus()
-                        .consumer(
-                            api.settings().address() + "." + operation.label(),
-                            message -> serve(courier, operation, message))
-                        .completion())
-            .toList());
-  }
-
-  private void serve(Courier courier, Operation operation, Message<Object> message) {
-    Future.succeededFuture(message)
-        .compose(received -> api.call(courier, operation, fields(operation, received.body())))
-        .onComplete(
-            answer -> message.reply(new JsonObject(Buffer.buffer(Json.write(answer)))),
-            failure -> {
-              Problem problem = Api.problem(failure);
-              message.fail(problem.status(), problem.detail());
-            });
-  }
-
-  private static Fields fields(Operation operation, @Nullable Object body) {
-    if (body != null && !(body instanceof JsonObject)) {
-      throw Problem.invalid("the body must be a JsonObject");
+    Desks mine = new Desks(api, context, couriers);
+    if (Desks.of(vertx).putIfAbsent(address, mine) != null) {
+      // The bus would deal the messages out between them, and each would count a part.
+      return failedFuture(
+          new IllegalStateException(
+              "address "
+                  + address
+                  + " is taken by another Tally in this Vert.x; give each its own"));
     }
-    Fields fields =
-        body == null ? new Fields() : Json.read(((JsonObject) body).toBuffer().getBytes());
-    fields.refuseOthers(operation.fields());
-    return fields;
+    desks = mine;
+    Drops drops = new Drops(registry);
+    for (Operation operation : Operation.values()) {
+      consume(
+          operation.label(),
+          message -> inbox.add(new JsonLetter(operation, message, mine.own, drops)));
+    }
+    consume("metrics", message -> message.reply(registry.scrape()));
+    return Future.all(consumers.stream().map(MessageConsumer::completion).toList())
+        .compose(registered -> followChanges())
+        .onFailure(failure -> Desks.of(vertx).removeIfPresent(address, mine));
+  }
+
+  /** It is never paused: Vert.x would then keep 1,000 messages and drop the rest uncounted. */
+  private void consume(String label, Handler<Message<Object>> handler) {
+    consumers.add(vertx.eventBus().consumer(address + "." + label, handler));
+  }
+
+  private Future<?> followChanges() {
+    Courier courier = couriers.apply(context);
+    MessageProducer<JsonObject> publisher =
+        vertx
+            .eventBus()
+            .publisher(address + "." + Changed.LABEL, new DeliveryOptions().setLocalOnly(true));
+    return courier
+        .send(
+            counters ->
+                succeededFuture(
+                    counters.all().stream()
+                        .map(each -> new Herald(each, courier, publisher))
+                        .toList()))
+        .onSuccess(heralds -> publishSoon(courier, heralds));
+  }
+
+  private void publishSoon(Courier courier, List<Herald> heralds) {
+    if (stopping) {
+      return;
+    }
+    vertx
+        .timer(Counters.WATCH_MILLIS, TimeUnit.MILLISECONDS)
+        .compose(
+            due ->
+                courier.send(
+                    all -> succeededFuture(heralds.stream().filter(Herald::hasNews).toList())))
+        .compose(some -> Sequence.each(some, herald -> herald.publish().otherwiseEmpty()))
+        .onComplete(done -> publishSoon(courier, heralds));
+  }
+
+  /** The counter verticle still runs, so what has arrived is served if the stores allow. */
+  @Override
+  public Future<?> stop() {
+    stopping = true;
+    Desks mine = requireNonNull(desks);
+    long timer = vertx.setTimer(GRACE_MILLIS, id -> inbox.abandon(Desk.STOPPED));
+    return Future.join(consumers.stream().map(MessageConsumer::unregister).toList())
+        .transform(unregistered -> inbox.drain())
+        .andThen(drained -> vertx.cancelTimer(timer))
+        .compose(drained -> mine.close(GRACE_MILLIS))
+        .andThen(closed -> Desks.of(vertx).removeIfPresent(address, mine));
   }
 }

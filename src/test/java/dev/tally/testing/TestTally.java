@@ -82,7 +82,8 @@ public final class TestTally implements AutoCloseable {
   }
 
   private void deploy() {
-    verticle = new TallyVerticle(clock, clock, true);
+    // All nodes share one Vert.x, where an address can be served only once.
+    verticle = new TallyVerticle(clock, clock, config.containsKey("address"));
     deployment =
         VERTX.deployVerticle(verticle, new DeploymentOptions().setConfig(config.copy())).await();
   }

@@ -1,0 +1,88 @@
+package dev.tally;
+
+import dev.tally.api.Answer;
+import dev.tally.api.Fields;
+import dev.tally.model.Counts;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Spells the client's arguments as the fields that every transport validates. */
+final class Requests {
+  private Requests() {}
+
+  static Fields content(String id) {
+    return new Fields().add("content", id);
+  }
+
+  static Fields event(TallyEvent event) {
+    // As text, since a small number would be read as seconds.
+    Fields fields = content(event.content()).add("at", text(event.at())).add("key", event.key());
+    if (event instanceof TallyEvent.View view) {
+      return fields.add("user", view.user()).add("ip", view.ip()).add("agent", view.agent());
+    }
+    TallyEvent.Like like = (TallyEvent.Like) event;
+    return fields.add("user", like.user()).add("kind", like.kind());
+  }
+
+  static List<Fields> events(List<? extends TallyEvent> events) {
+    return events.stream().map(event -> event(event).add("type", type(event))).toList();
+  }
+
+  private static String type(TallyEvent event) {
+    return event instanceof TallyEvent.Like like ? (like.liked() ? "like" : "unlike") : "view";
+  }
+
+  /** The caller may change its list while another thread reads this one. */
+  static List<String> texts(List<String> texts) {
+    return new ArrayList<>(texts);
+  }
+
+  static Fields page(int limit, @Nullable String cursor) {
+    return new Fields().add("limit", limit).add("cursor", cursor);
+  }
+
+  static Fields dates(@Nullable LocalDate from, @Nullable LocalDate to) {
+    return new Fields().add("from", text(from)).add("to", text(to));
+  }
+
+  static Fields ranking(Ranking ranking) {
+    return dates(ranking.from(), ranking.to())
+        .add("by", ranking.by())
+        .add("period", ranking.period())
+        .add("tag", ranking.tag())
+        .add("prefix", ranking.prefix());
+  }
+
+  static Fields baseline(Baseline baseline) {
+    Fields fields = new Fields().add("date", text(baseline.date())).add("total", baseline.total());
+    Fields kinds = new Fields();
+    baseline
+        .counts()
+        .forEach(
+            (name, count) ->
+                (Counts.PLAIN_MEASURES.contains(name) ? fields : kinds).add(name, count));
+    return fields.add("kinds", kinds);
+  }
+
+  static List<Fields> baselines(Map<String, Baseline> byContent) {
+    return byContent.entrySet().stream()
+        .map(each -> baseline(each.getValue()).add("content", each.getKey()))
+        .toList();
+  }
+
+  static Fields batch(String name, long from, Answer.Progress reached) {
+    return new Fields()
+        .add("name", name)
+        .add("from", from)
+        .add("lines", reached.lines())
+        .add("digest", reached.digest());
+  }
+
+  private static @Nullable String text(@Nullable Object time) {
+    return Objects.toString(time, null);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.tally;
+
+import dev.tally.api.Answer;
+import dev.tally.api.Fields;
+import dev.tally.api.Operation;
+import dev.tally.bus.Changed;
+import dev.tally.bus.Link;
+import dev.tally.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.MessageConsumer;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls a {@link TallyVerticle} in this Vert.x or elsewhere on its clustered bus. A client holds no
+ * resources, and any thread may use it. Its futures complete on the caller's context, and fail with
+ * a {@link Problem} whose status is the one that HTTP would give.
+ */
+public final class TallyClient {
+  private final Link link;
+  private final @Nullable String space;
+
+  private TallyClient(Link link, @Nullable String space) {
+    this.link = link;
+    this.space = space;
+  }
+
+  public static TallyClient create(Vertx vertx) {
+    return create(vertx, "tally");
+  }
+
+  /** For a Tally with this {@code address} setting. */
+  public static TallyClient create(Vertx vertx, String address) {
+    return new TallyClient(new Link(vertx, address), null);
+  }
+
+  /** A client for this space. Without one, calls go to the default space. */
+  public TallyClient space(String name) {
+    return new TallyClient(link, name);
+  }
+
+  public Future<Answer.Liked> like(String content, String user) {
+    return count(TallyEvent.like(content, user));
+  }
+
+  public Future<Answer.Liked> unlike(String content, String user) {
+    return count(TallyEvent.unlike(content, user));
+  }
+
+  public Future<Answer.Viewed> view(String content, String user) {
+    return count(TallyEvent.view(content).byUser(user));
+  }
+
+  public Future<Answer.Liked> count(TallyEvent.Like like) {
+    Operation operation = like.liked() ? Operation.LIKE : Operation.UNLIKE;
+    return call(operation, Requests.event(like), Answer.Liked.class);
+  }
+
+  public Future<Answer.Viewed> count(TallyEvent.View view) {
+    return call(Operation.VIEW, Requests.event(view), Answer.Viewed.class);
+  }
+
+  /** Up to 10,000, in order. An invalid one gets an error as its result, and the rest apply. */
+  public Future<Answer.Results> events(List<? extends TallyEvent> events) {
+    Fields fields = new Fields().add("events", Requests.events(events));
+    return call(Operation.EVENTS, fields, Answer.Results.class);
+  }
+
+  public Future<Answer.Content> content(String id) {
+    return content(id, null);
+  }
+
+  /** With a user, the answer says whether they like it. */
+  public Future<Answer.Content> content(String id, @Nullable String user) {
+    return call(Operation.CONTENT, Requests.content(id).add("user", user), Answer.Content.class);
+  }
+
+  /** Up to 200 contents, in the order asked. */
+  public Future<Answer.Contents> lookup(List<String> ids, @Nullable String user) {
+    Fields fields = new Fields().add("ids", Requests.texts(ids)).add("user", user);
+    return call(Operation.LOOKUP, fields, Answer.Contents.class);
+  }
+
+  /**
+   * Who likes a content, newest first.
+   *
+   * @param kind null for like
+   * @param cursor the last page's {@code next}, or null for the first page
+   */
+  public Future<Answer.Likers> likers(
+      String content, @Nullable String kind, int limit, @Nullable String cursor) {
+    Fields fields = Requests.page(limit, cursor).add("content", content).add("kind", kind);
+    return call(Operation.LIKERS, fields, Answer.Likers.class);
+  }
+
+  /** What a user likes, paged as {@link #likers}. */
+  public Future<Answer.Likes> likes(
+      String user, @Nullable String kind, int limit, @Nullable String cursor) {
+    Fields fields = Requests.page(limit, cursor).add("user", user).add("kind", kind);
+    return call(Operation.LIKES, fields, Answer.Likes.class);
+  }
+
+  public Future<Answer.Top> top(Ranking ranking, int limit) {
+    return top(ranking, limit, 0);
+  }
+
+  public Future<Answer.Top> top(Ranking ranking, int limit, int offset) {
+    Fields fields = Requests.ranking(ranking).add("limit", limit).add("offset", offset);
+    return call(Operation.TOP, fields, Answer.Top.class);
+  }
+
+  /** Replaces a content's tags. */
+  public Future<Answer.Content> tags(String content, List<String> tags) {
+    Fields fields = Requests.content(content).add("tags", Requests.texts(tags));
+    return call(Operation.TAGS, fields, Answer.Content.class);
+  }
+
+  /** Both days included; without them, the last 30. */
+  public Future<Answer.Days> days(
+      String content, @Nullable LocalDate from, @Nullable LocalDate to) {
+    return call(
+        Operation.CONTENT_DAYS,
+        Requests.dates(from, to).add("content", content),
+        Answer.Days.class);
+  }
+
+  /** The whole space's days. */
+  public Future<Answer.Days> days(@Nullable LocalDate from, @Nullable LocalDate to) {
+    return call(Operation.DAYS, Requests.dates(from, to), Answer.Days.class);
+  }
+
+  public Future<Answer.Totals> totals() {
+    return call(Operation.TOTALS, new Fields(), Answer.Totals.class);
+  }
+
+  /** What changed since the cursor, or without one everything. An empty page means up to date. */
+  public Future<Answer.Changes> changes(int limit, @Nullable String cursor) {
+    return call(Operation.CHANGES, Requests.page(limit, cursor), Answer.Changes.class);
+  }
+
+  /**
+   * Hears, soon after each flush, what it changed: in every space, unless this client names one.
+   * Only a Tally in this Vert.x is heard. Unregister the consumer to stop.
+   */
+  public MessageConsumer<?> onChanged(Handler<Changed> handler) {
+    return link.onChanged(
+        changed -> {
+          if (space == null || space.equals(changed.space())) {
+            handler.handle(changed);
+          }
+        });
+  }
+
+  public Future<Answer.Spaces> spaces() {
+    return call(Operation.SPACES, new Fields(), Answer.Spaces.class);
+  }
+
+  /** Stores what was acknowledged before now: in every space, unless this client names one. */
+  public Future<Void> flush() {
+    return call(Operation.FLUSH, new Fields(), Answer.Done.class).mapEmpty();
+  }
+
+  public Future<Answer.Content> baseline(String content, Baseline baseline) {
+    Fields fields = Requests.baseline(baseline).add("content", content);
+    return call(Operation.CONTENT_BASELINE, fields, Answer.Content.class);
+  }
+
+  /** The space's own baseline, which its totals include beside its contents'. */
+  public Future<Answer.Totals> baseline(Baseline baseline) {
+    return call(Operation.BASELINE, Requests.baseline(baseline), Answer.Totals.class);
+  }
+
+  /** Moves a content's likes, counts, baseline and days to another, and answers with that. */
+  public Future<Answer.Content> merge(String content, String into) {
+    return call(Operation.MERGE, Requests.content(content).add("into", into), Answer.Content.class);
+  }
+
+  public Future<Void> delete(String content) {
+    return call(Operation.DELETE, Requests.content(content), Answer.Done.class).mapEmpty();
+  }
+
+  /** Withdraws a user's likes and forgets them: in every space, unless this client names one. */
+  public Future<Void> erase(String user) {
+    return call(Operation.ERASE, new Fields().add("user", user), Answer.Done.class).mapEmpty();
+  }
+
+  /** How far the import of this name has got. */
+  public Future<Answer.Progress> progress(String name) {
+    return call(Operation.PROGRESS, new Fields().add("name", name), Answer.Progress.class);
+  }
+
+  /**
+   * Applies one batch of an import together with its progress, once for each {@code from}.
+   *
+   * @param from how many lines were done before this batch
+   * @param reached the lines done with it, and any digest of them that the importer wants back
+   */
+  public Future<Answer.Results> importEvents(
+      String name, long from, Answer.Progress reached, List<? extends TallyEvent> events) {
+    Fields batch = Requests.batch(name, from, reached).add("events", Requests.events(events));
+    return call(Operation.IMPORT, batch, Answer.Results.class);
+  }
+
+  /** As {@link #importEvents}, for baselines by content. Results are in the map's order. */
+  public Future<Answer.Results> importBaselines(
+      String name, long from, Answer.Progress reached, Map<String, Baseline> baselines) {
+    Fields batch =
+        Requests.batch(name, from, reached).add("baselines", Requests.baselines(baselines));
+    return call(Operation.IMPORT, batch, Answer.Results.class);
+  }
+
+  private <A extends Answer> Future<A> call(Operation operation, Fields fields, Class<A> type) {
+    return link.call(operation, fields.add("space", space), type);
+  }
+}
