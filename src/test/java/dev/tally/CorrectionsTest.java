@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 class CorrectionsTest extends BothModes {
   @Override
   String settings() {
-    return json("{'spaces':{'other':{},'once':{'cooldown':'once'}}}").encode();
+    return json("{'spaces':{'other':{'origins':['https://blog.example']},'once':{'cooldown':'once'}}}")
+        .encode();
   }
 
   private void likes(String content, int first, int end) {
@@ -129,6 +130,27 @@ class CorrectionsTest extends BothModes {
     assertThat(tally.get("/v1/contents/77").getLong("likes")).isOne();
     assertThat(tally.get("/v1/contents/77?space=other").getLong("likes")).isZero();
     assertThat(like("77", "spammer?at=2026-01-01T00:00:00Z").getBoolean("liked")).isFalse();
+  }
+
+  @Test
+  void anAnonymousLikerCanBeErasedByTheIdThatTheListShows() {
+    String origin = "https://blog.example";
+    String token =
+        tally.ok("POST", "/public/token?space=other", null, "Origin", origin).getString("token");
+    tally.ok(
+        "PUT",
+        "/public/like?space=other&id=77",
+        null,
+        "Origin",
+        origin,
+        "Authorization",
+        "Bearer " + token);
+    tally.ok(
+        "DELETE",
+        "/v1/users/"
+            + TestTally.escape(
+                items("/v1/contents/77/likes?space=other").get(0).getString("user")));
+    assertThat(tally.get("/v1/contents/77?space=other").getLong("likes")).isZero();
   }
 
   @Test

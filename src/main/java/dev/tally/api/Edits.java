@@ -90,7 +90,10 @@ final class Edits {
 
   /** In every space, unless one is named. */
   static Task<Answer.Done> erase(Input input) {
-    List<Edit> erase = List.of(new Edit.Erase(input.requiredUser()));
+    String user = input.fields().requiredText("user");
+    // Nobody can act as an anonymous liker here, but one that a list shows can be erased.
+    Ids.user("user", user.startsWith(Ids.ANONYMOUS) ? user.substring(1) : user);
+    List<Edit> erase = List.of(new Edit.Erase(user));
     return counters -> {
       List<Counter> where =
           input.fields().has("space") ? List.of(counters.of(input.space())) : counters.all();

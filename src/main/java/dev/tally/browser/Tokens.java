@@ -33,8 +33,6 @@ import java.util.regex.Pattern;
  * from the space's stored secret, so it holds on every node and nothing is stored for it.
  */
 final class Tokens {
-  /** No caller can send a user id with a control character, so these never meet a site's users. */
-  private static final String ANONYMOUS_USER = "\u001f";
 
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer (\\S{1,8192})");
   private static final Pattern ANONYMOUS = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
@@ -78,7 +76,7 @@ final class Tokens {
         .compose(
             genuine ->
                 MessageDigest.isEqual(genuine.getBytes(UTF_8), token.getBytes(UTF_8))
-                    ? succeededFuture(ANONYMOUS_USER + anonymous.group(1))
+                    ? succeededFuture(Ids.ANONYMOUS + anonymous.group(1))
                     : refuse("the anonymous token is not one of this space's"));
   }
 

@@ -12,6 +12,11 @@ public final class Ids {
   /** Stands for the space where a content id is expected; no caller can send it. */
   public static final String SPACE = "";
 
+  /**
+   * Begins the id of a browser's anonymous liker. A control character, so no site's user has it.
+   */
+  public static final String ANONYMOUS = "\u001f";
+
   /** The order of UTF-8 bytes, which both stores use. UTF-16 order differs for emoji. */
   public static final Comparator<String> ORDER = Ids::compareCodePoints;
 
