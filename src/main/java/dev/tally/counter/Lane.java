@@ -50,7 +50,6 @@ final class Lane {
   private final Space space;
   private final Journal journal;
   private final Ledger ledger;
-
   private final WriteQueue writes;
   private final Consumer<Throwable> broken;
   private final Alarm alarm;
@@ -85,7 +84,6 @@ final class Lane {
     this.space = space;
     this.journal = journal;
     this.ledger = ledger;
-
     this.broken = broken;
     writes = new WriteQueue(space, ledger, loader, cache, this::wake);
     alarm = new Alarm(space.name(), "append", "writes get 503", node.metrics());
@@ -334,7 +332,6 @@ final class Lane {
     } else if (sync != null) {
       sync().onComplete(done -> sync.tryComplete(), sync::tryFail);
     }
-
     wake();
   }
 

@@ -36,7 +36,7 @@ public final class HttpVerticle extends VerticleBase {
   private static final int MAX_HEADER_BYTES = 16 << 10;
   private static final int MAX_CONNECTIONS = 50_000;
 
-  /** Above the 60 seconds of common proxies, so that they close first, and of the longest sum. */
+  /** Above the 60 seconds of common proxies, so that they close first. */
   private static final int IDLE_SECONDS = 75;
 
   private static final Duration DRAIN = Duration.ofSeconds(5);

@@ -91,18 +91,26 @@ final class Operations {
         throw Problem.invalid(
             "Idempotency-Key is for a single write; in a batch, give each event its own key");
       } else if (!Bodies.hasBody(request)) {
-        return web.api().call(courier, operation, fields);
+        return call(request, operation, fields);
       }
       return web.bodies()
           .read(
               request,
               body ->
-                  web.api()
-                      .call(courier, operation, withBody(operation, fields, body))
+                  call(request, operation, withBody(operation, fields, body))
                       .map(Answer.class::cast));
     } catch (RuntimeException e) {
       return failedFuture(e);
     }
+  }
+
+  private Future<? extends Answer> call(
+      HttpServerRequest request, Operation operation, Fields fields) {
+    Future<? extends Answer> answer = web.api().call(courier, operation, fields);
+    if (Patience.isNeededBy(operation)) {
+      Patience.keepOpen(request, answer);
+    }
+    return answer;
   }
 
   private static Fields withBody(Operation operation, Fields fields, byte[] body) {
