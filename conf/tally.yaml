@@ -39,3 +39,5 @@
 #    origins: [https://blog.example]   # opens the public routes to these sites
 #    jwtSecret: replace-with-32-or-more-random-characters   # signs the tokens of logged-in users
 #    badgeCounts: false                # whether a badge may count a view
+#    anonymousLikes: true              # false: only logged-in users can like
+#    limits: {newIdsPerHour: 1000, viewersPerDay: 1000, tokensPerDay: 200}   # per address; see docs/browser.md

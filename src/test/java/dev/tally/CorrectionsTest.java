@@ -154,6 +154,17 @@ class CorrectionsTest extends BothModes {
   }
 
   @Test
+  void anErasureReachesASpaceThatIsNoLongerDeclared() {
+    like("77", "spammer?space=other");
+    Object spaces = tally.config().remove("spaces");
+    tally.restart();
+    tally.ok("DELETE", "/v1/users/spammer");
+    tally.config().put("spaces", spaces);
+    tally.restart();
+    assertThat(items("/v1/contents/77/likes?space=other")).isEmpty();
+  }
+
+  @Test
   void tagsShowAtOnceAndAreReplaced() {
     call("PUT", "/v1/contents/77/tags", "{'tags':['a','b']}");
     tally.flush();

@@ -3,7 +3,6 @@ package dev.tally.api;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
-import dev.tally.counter.Counter;
 import dev.tally.counter.Sequence;
 import dev.tally.counter.Task;
 import dev.tally.model.Counts;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Tags, baselines, merges, deletes, erasures and the batches of imports. */
@@ -60,7 +60,7 @@ final class Edits {
       Fields kinds = Fields.object("kinds", fields.value("kinds"));
       kinds.forEach(
           (name, value) -> {
-            String kind = input.kind("each of kinds", name);
+            String kind = input.space().kind("each of kinds", name);
             counts.put(
                 kind.equals(Counts.LIKE) ? Counts.LIKES : kind,
                 kinds.number(name, 0, 0, MAX_COUNT));
@@ -95,13 +95,22 @@ final class Edits {
     Ids.user("user", user.startsWith(Ids.ANONYMOUS) ? user.substring(1) : user);
     List<Edit> erase = List.of(new Edit.Erase(user));
     return counters -> {
-      List<Counter> where =
-          input.fields().has("space") ? List.of(counters.of(input.space())) : counters.all();
-      return Sequence.each(
-              Lists.partition(where, 8),
-              some ->
-                  Future.all(
-                      some.stream().map(counter -> counter.edit(List.of(), erase, null)).toList()))
+      // From the store, which also knows the spaces that are no longer declared.
+      Future<List<String>> spaces =
+          input.fields().has("space")
+              ? succeededFuture(List.of(input.space().name()))
+              : counters.of(input.space()).bounded(counters::storedSpaces);
+      Function<String, Future<?>> eraseIn =
+          name ->
+              counters
+                  .ofStored(name, false)
+                  .compose(counter -> counter.edit(List.of(), erase, null));
+      return spaces
+          .compose(
+              names ->
+                  Sequence.each(
+                      Lists.partition(names, 8),
+                      some -> Future.all(some.stream().map(eraseIn).toList())))
           .map(new Answer.Done());
     };
   }

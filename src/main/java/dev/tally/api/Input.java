@@ -52,17 +52,7 @@ record Input(Api api, Fields fields, Space space, long now) {
   }
 
   String kind() {
-    return kind("kind", Objects.requireNonNullElse(fields.text("kind"), Counts.LIKE));
-  }
-
-  /** The space's own string, so that events share it. */
-  String kind(String name, String kind) {
-    int index = space.kinds().indexOf(kind);
-    if (index < 0) {
-      throw Problem.invalid(
-          name + " must be one of this space's kinds: " + String.join(", ", space.kinds()));
-    }
-    return space.kinds().get(index);
+    return space.kind("kind", Objects.requireNonNullElse(fields.text("kind"), Counts.LIKE));
   }
 
   Event view() {

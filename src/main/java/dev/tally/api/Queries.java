@@ -139,7 +139,7 @@ final class Queries {
     if (by.equals(Counts.VIEWS) || by.equals(Counts.LIKES)) {
       return by;
     }
-    String kind = input.kind("by, unless it is views or likes,", by);
+    String kind = input.space().kind("by, unless it is views or likes,", by);
     return kind.equals(Counts.LIKE) ? Counts.LIKES : kind;
   }
 

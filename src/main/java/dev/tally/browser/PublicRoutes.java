@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import dev.tally.api.Answer;
+import dev.tally.api.Api;
 import dev.tally.api.Operation;
 import dev.tally.api.Reads;
 import dev.tally.api.Writes;
@@ -44,6 +45,9 @@ final class PublicRoutes {
   private final Tokens tokens;
   private final Live live;
 
+  /** With a queue of sums of its own, which strangers can fill without refusing the site's. */
+  private final Api rankings;
+
   PublicRoutes(Web web, Courier courier, Gate gate, Quotas quotas, Tokens tokens, Live live) {
     this.web = web;
     this.courier = courier;
@@ -51,6 +55,7 @@ final class PublicRoutes {
     this.quotas = quotas;
     this.tokens = tokens;
     this.live = live;
+    rankings = new Api(web.api().settings(), web.api().clock());
   }
 
   void mount(Router router) {
@@ -106,8 +111,8 @@ final class PublicRoutes {
 
   private Future<Answer.Liked> wish(Caller caller, boolean liked) {
     String id = caller.content();
-    String kind = requireNonNullElse(caller.query().text("kind"), Counts.LIKE);
-    requireKind(caller, "kind", kind);
+    String kind =
+        caller.space().kind("kind", requireNonNullElse(caller.query().text("kind"), Counts.LIKE));
     return tokens
         .user(caller)
         .compose(user -> chargeIfNew(caller, id).map(user))
@@ -157,7 +162,7 @@ final class PublicRoutes {
   }
 
   private Future<? extends Answer> top(Caller caller) {
-    return web.api().call(courier, Operation.TOP, caller.query());
+    return rankings.call(courier, Operation.TOP, caller.query());
   }
 
   private Future<?> live(Caller caller) {
@@ -171,7 +176,7 @@ final class PublicRoutes {
     boolean ofSpace = show.startsWith(OF_SPACE);
     String measure = ofSpace ? show.substring(OF_SPACE.length()) : show;
     if (!Counts.PLAIN_MEASURES.contains(measure)) {
-      requireKind(caller, "show, unless it is views, visitors or likes,", measure);
+      caller.space().kind("show, unless it is views, visitors or likes,", measure);
     }
     String id = ofSpace ? Ids.SPACE : caller.content();
     String label =
@@ -201,13 +206,5 @@ final class PublicRoutes {
     return courier
         .send(counters -> counters.of(caller.space()).read(List.of(id), null))
         .map(reading -> reading.contents().get(0).counts());
-  }
-
-  private static void requireKind(Caller caller, String name, String kind) {
-    List<String> kinds = caller.space().kinds();
-    if (!kinds.contains(kind)) {
-      throw Problem.invalid(
-          name + " must be one of this space's kinds: " + String.join(", ", kinds));
-    }
   }
 }

@@ -13,6 +13,16 @@ public record Space(
     String name, Cooldown cooldown, ZoneId timezone, List<String> kinds, boolean urlIds) {
   public static final String DEFAULT = "default";
 
+  /** The space's own string for a kind, so that events share it. A refusal names the field. */
+  public String kind(String field, String kind) {
+    int index = kinds.indexOf(kind);
+    if (index < 0) {
+      throw Problem.invalid(
+          field + " must be one of this space's kinds: " + String.join(", ", kinds));
+    }
+    return kinds.get(index);
+  }
+
   /** The epoch day, in this space's zone, of a time in epoch milliseconds. */
   public int dayOf(long at) {
     int offsetSeconds = timezone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds();
