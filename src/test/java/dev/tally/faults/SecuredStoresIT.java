@@ -81,8 +81,7 @@ class SecuredStoresIT extends Rig {
         "~tally:*",
         "+@all",
         "-@dangerous",
-        "+info",
-        "+role");
+        "+info");
     redisUrl = "rediss://tally:" + ESCAPED + "@127.0.0.1:" + tlsPort;
 
     MongoProcess mongo =

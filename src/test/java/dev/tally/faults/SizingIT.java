@@ -28,7 +28,7 @@ class SizingIT extends Rig {
 
     assertGrowth("Redis, viewers", memory, () -> send(node, SizingIT::view), 130);
     assertGrowth("Redis, keys", memory, () -> send(node, SizingIT::keyedView), 65);
-    assertGrowth("MongoDB, likes", () -> disk(mongo), () -> send(node, SizingIT::like), 450);
+    assertGrowth("MongoDB, likes", () -> disk(mongo), () -> send(node, SizingIT::like), 200);
   }
 
   @Test
