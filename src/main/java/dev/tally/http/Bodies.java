@@ -2,6 +2,7 @@ package dev.tally.http;
 
 import static io.vertx.core.Future.failedFuture;
 
+import dev.tally.counter.Limits;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -17,6 +18,12 @@ import java.util.function.Function;
 public final class Bodies {
   static final int MAX_BYTES = 16 << 20;
 
+  /** A single event or lookup is never refused for the batches around it. */
+  private static final int SMALL_BYTES = 4096;
+
+  /** About the least JSON for an event. */
+  private static final int BYTES_PER_EVENT = 40;
+
   private static final Problem TOO_LARGE =
       new Problem(413, "the body must be at most " + MAX_BYTES + " bytes");
   private static final Problem BUSY =
@@ -24,10 +31,15 @@ public final class Bodies {
   private static final Problem BROKEN = Problem.invalid("the body ended early");
 
   private final long maxHeldBytes;
+  private final long maxParsedBytes;
   private final AtomicLong held = new AtomicLong();
+
+  /** Of the bodies that are parsed and wait for their answers. */
+  private final AtomicLong parsed = new AtomicLong();
 
   public Bodies(long heapBytes) {
     maxHeldBytes = Math.max(2L * MAX_BYTES, heapBytes / 16);
+    maxParsedBytes = (long) Limits.forHeap(heapBytes).waiting() * BYTES_PER_EVENT;
   }
 
   static boolean hasBody(HttpServerRequest request) {
@@ -42,6 +54,8 @@ public final class Bodies {
     String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
     if (length != null && Long.parseLong(length) > MAX_BYTES) {
       return failedFuture(TOO_LARGE);
+    } else if (length != null && isSaturatedFor(Long.parseLong(length))) {
+      return failedFuture(BUSY);
     } else if (request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
       request.response().writeContinue();
     }
@@ -50,7 +64,25 @@ public final class Bodies {
         .handler(reading::add)
         .endHandler(end -> reading.end())
         .exceptionHandler(failure -> reading.fail(BROKEN));
-    return reading.body.future().compose(use).andThen(done -> held.addAndGet(-reading.size));
+    return reading
+        .body
+        .future()
+        .compose(body -> parse(body, use))
+        .andThen(done -> held.addAndGet(-reading.size));
+  }
+
+  /** What the counters would refuse anyway is refused unparsed, so that overload stays cheap. */
+  private boolean isSaturatedFor(long bytes) {
+    return bytes > SMALL_BYTES && parsed.get() > maxParsedBytes;
+  }
+
+  private <T> Future<T> parse(byte[] body, Function<byte[], Future<T>> use) {
+    int size = body.length;
+    if (isSaturatedFor(size)) {
+      return failedFuture(BUSY);
+    }
+    parsed.addAndGet(size);
+    return Future.succeededFuture(body).compose(use).andThen(done -> parsed.addAndGet(-size));
   }
 
   private final class Reading {

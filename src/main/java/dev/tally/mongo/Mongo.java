@@ -3,6 +3,7 @@ package dev.tally.mongo;
 import static io.vertx.core.Future.failedFuture;
 
 import com.google.common.base.Throwables;
+import com.mongodb.MongoTimeoutException;
 import dev.tally.counter.Indexes;
 import dev.tally.counter.Store;
 import io.vertx.core.Context;
@@ -10,6 +11,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.ext.mongo.MongoClient;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * An open MongoDB database.
@@ -17,6 +19,8 @@ import java.util.function.Supplier;
  * @param id random, made with the database; it prefixes the keys of its journals
  */
 public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>> closer) {
+  private static final Pattern NESTED_ERROR = Pattern.compile("Exception: ([^{}]+)}");
+
   /** Call it on the context where the store's futures should complete. */
   public static Future<Mongo> open(Vertx vertx, String connectionString) {
     Context context = vertx.getOrCreateContext();
@@ -25,18 +29,27 @@ public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>>
         .compose(
             url ->
                 open(context, url)
-                    .recover(
-                        failure ->
-                            failedFuture(
-                                "at "
-                                    + url.hosts()
-                                    + ": "
-                                    + Throwables.getRootCause(failure).getMessage())))
+                    .recover(failure -> failedFuture("at " + url.hosts() + ": " + cause(failure))))
         .recover(
             failure ->
                 failedFuture(
                     new IllegalStateException(
                         "cannot use MongoDB " + failure.getMessage(), failure)));
+  }
+
+  /** A timeout's message is the driver's whole view of the cluster; its last error is the news. */
+  private static String cause(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    String message = String.valueOf(root.getMessage());
+    if (!(root instanceof MongoTimeoutException)) {
+      return message;
+    }
+    return "no primary answered"
+        + NESTED_ERROR
+            .matcher(message)
+            .results()
+            .map(error -> " (" + error.group(1) + ")")
+            .reduce("", (earlier, last) -> last);
   }
 
   private static Future<Mongo> open(Context context, MongoUrl url) {
