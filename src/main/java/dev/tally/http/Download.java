@@ -24,7 +24,7 @@ final class Download implements Output {
   Download(HttpServerResponse response, String type) {
     this.response = response;
     this.type = type;
-    response.drainHandler(drained -> room.tryComplete()).closeHandler(closed -> room.tryFail(GONE));
+    response.closeHandler(closed -> room.tryFail(GONE));
   }
 
   @Override
@@ -40,8 +40,12 @@ final class Download implements Output {
           .putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
     }
     wroteAt = System.nanoTime();
-    room = Promise.promise();
-    response.write(lines.length == 0 ? Buffer.buffer(" ") : Buffer.buffer(lines));
-    return response.writeQueueFull() ? room.future() : Future.succeededFuture();
+    // The write queue counts writes, not bytes, so wait for the socket to take each one.
+    Promise<Void> taken = Promise.promise();
+    room = taken;
+    response
+        .write(lines.length == 0 ? Buffer.buffer(" ") : Buffer.buffer(lines))
+        .onComplete(taken::tryComplete, failure -> taken.tryFail(GONE));
+    return taken.future();
   }
 }

@@ -34,6 +34,13 @@ final class Exchange implements AutoCloseable {
     return answer.readLine();
   }
 
+  void skipPast(String text) throws IOException {
+    String line;
+    do {
+      line = answer.readLine();
+    } while (!line.contains(text));
+  }
+
   /** What follows the status line, with its chunks' sizes, until the connection ends. */
   String rest() {
     StringBuilder text = new StringBuilder();

@@ -92,6 +92,8 @@ class ExportTest {
   private static Exchange stalled() throws IOException {
     Exchange export = new Exchange(tally, "GET /v1/export", "");
     assertThat(export.statusLine()).contains("200");
+    // A space is written only once its lease is held.
+    export.skipPast("\"type\":\"space\"");
     return export;
   }
 }
