@@ -8,7 +8,6 @@ import dev.tally.model.Event;
 import dev.tally.model.Like;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
-import dev.tally.model.Viewer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +93,7 @@ final class Batcher {
       int key = write.key == null && event.key() != null ? nextKey++ : shared;
       Write.Pairing pairing = write.pairings.isEmpty() ? null : write.pairings.get(i);
       if (event instanceof Event.View view) {
-        addView(view, key, pairing, write);
+        addView(view, key, pairing, write, i);
       } else if (event instanceof Event.Wish wish) {
         addWish(wish, key, requireNonNull(pairing), write);
       }
@@ -107,11 +106,11 @@ final class Batcher {
     }
   }
 
-  private void addView(Event.View view, int key, Write.@Nullable Pairing once, Write write) {
+  private void addView(
+      Event.View view, int key, Write.@Nullable Pairing once, Write write, int index) {
     long at = view.at() == Event.UNDATED ? now : view.at();
     int day = dayOf(at);
-    Viewer viewer = view.viewer();
-    if (viewer == null) {
+    if (view.viewer() == null) {
       items.add(new Entry.View(key, view.content(), day, Entry.Rule.NO_VIEWER));
       return;
     }
@@ -123,9 +122,9 @@ final class Batcher {
     int time = (int) (at - (day - 2) * DAY_MILLIS);
     int floor = cooldownMillis == 0 ? Marks.NOTHING : (int) (time - cooldownMillis);
     int gate = key == Entry.Item.NO_KEY ? Marks.NOTHING : 2 * keys + key;
-    long hash = secret.viewer(viewer);
-    marks.add(table, secret.view(hash, view.content()), time, floor, gate);
-    marks.add(table, hash, time, floor, gate);
+    long[] fields = write.fields(secret);
+    marks.add(table, fields[2 * index], time, floor, gate);
+    marks.add(table, fields[2 * index + 1], time, floor, gate);
     if (once != null) {
       Like prior = prior(once, write);
       items.add(

@@ -58,7 +58,8 @@ public final class Counters {
   }
 
   private Counter create(Space space) {
-    Counter counter = new Counter(node, space, journals.apply(space.name()), cache.new Shelf());
+    Counter counter =
+        new Counter(node, space, journals.apply(space.name()), cache.new Shelf(node.loop()));
     watched.add(counter);
     return counter;
   }

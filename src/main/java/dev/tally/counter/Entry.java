@@ -2,6 +2,8 @@ package dev.tally.counter;
 
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import java.util.List;
 
@@ -63,6 +65,13 @@ sealed interface Entry {
       implements Item {
     Like applyTo(Like before, long arrival) {
       return before.after(liked, at, dated, arrival);
+    }
+
+    Row.Pair row(Like like, long upTo) {
+      Place place = like.place();
+      return place == null
+          ? new Row.Unliked(pair, like.wishedAt(), upTo)
+          : new Row.Liked(pair, content, user, kind, place, like.wishedAt(), upTo);
     }
 
     boolean isView() {

@@ -4,10 +4,13 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -24,6 +27,9 @@ final class Flusher {
   static final Problem OVERTAKEN = Problem.unavailable("another node is flushing");
 
   static final Problem PAUSED = Problem.unavailable("flushing is paused by an export or a check");
+
+  /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */
+  private static final int CHUNKS_PER_APPLY = 8;
 
   private final Node node;
   private final Space space;
@@ -93,10 +99,12 @@ final class Flusher {
 
   private Future<Head> apply(Head head) {
     Head.Pending pending = requireNonNull(head.pending());
-    long upTo = pending.flush().upTo();
+    List<Store.Chunk> chunks =
+        IntStream.range(0, pending.chunks())
+            .mapToObj(index -> new Store.Chunk(head.upTo() + 1, pending.record(), index))
+            .toList();
     return Sequence.each(
-            IntStream.range(0, pending.chunks()).boxed().toList(),
-            index -> apply(new Store.Chunk(head.upTo() + 1, pending.record(), index), upTo))
+            Lists.partition(chunks, CHUNKS_PER_APPLY), some -> apply(some, pending.flush().upTo()))
         .compose(applied -> swap(head.advance()).recover(failure -> advanceAgain(pending)));
   }
 
@@ -111,14 +119,17 @@ final class Flusher {
                 applied.equals(head.pending()) ? swap(head.advance()) : failedFuture(OVERTAKEN));
   }
 
-  private Future<Void> apply(Store.Chunk chunk, long upTo) {
-    return node.store()
-        .getChunk(space.name(), chunk)
-        .compose(
-            bytes ->
-                node.loop()
-                    .offload(() -> RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), upTo)))
-        .compose(puts -> node.store().apply(space.name(), puts));
+  private Future<Void> apply(List<Store.Chunk> chunks, long upTo) {
+    List<Iterable<Store.Put>> puts = new ArrayList<>();
+    return Sequence.each(
+            chunks,
+            chunk ->
+                node.store()
+                    .getChunk(space.name(), chunk)
+                    .map(
+                        bytes ->
+                            puts.add(RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), upTo))))
+        .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
   }
 
   /** Chunks go first: they name users, and an erasure is answered once the journal is told. */

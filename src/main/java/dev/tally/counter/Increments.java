@@ -2,77 +2,73 @@ package dev.tally.counter;
 
 import dev.tally.model.Counts;
 import dev.tally.model.Row;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one window adds to one content, or to the space. */
 final class Increments {
-  /** Views and visitors only: the flush derives each day's likes from the stored rows. */
-  static final class Day {
-    final int day;
-    long views;
-    long visitors;
-
-    Day(int day) {
-      this.day = day;
-    }
-  }
+  private static final int NO_DAY = Integer.MIN_VALUE;
 
   private long views;
   private long visitors;
-  private Counts wished = Counts.ZERO;
+  private long likes;
 
-  /** Nearly all traffic is of one day, so only imports pay for a map. */
-  private @Nullable Day latest;
+  /** Other kinds, and views that count once. */
+  private Counts otherWishes = Counts.ZERO;
 
-  private @Nullable Int2ObjectOpenHashMap<Day> days;
+  /** Nearly all traffic is of one day, whose share is the rest, so only imports pay for a map. */
+  private int firstDay = NO_DAY;
+
+  private @Nullable Map<Integer, Counts> otherDays;
 
   @Nullable List<String> tags;
 
-  /** The head of this content's list of pairs. */
-  Window.@Nullable Pair pairs;
+  /** The head of this content's list in {@link Wishes}. */
+  int latestWish = Wishes.NONE;
 
   /** Returns whether this is the first view of another day. */
   boolean addView(int day, boolean counted, boolean visitor) {
-    boolean another = false;
-    if (latest == null) {
-      latest = new Day(day);
-    } else if (latest.day != day) {
-      if (days == null) {
-        days = new Int2ObjectOpenHashMap<>();
-        days.put(latest.day, latest);
-      }
-      another = !days.containsKey(day);
-      latest = days.computeIfAbsent(day, Day::new);
+    views += counted ? 1 : 0;
+    visitors += visitor ? 1 : 0;
+    if (firstDay == day || firstDay == NO_DAY) {
+      firstDay = day;
+      return false;
+    } else if (otherDays == null) {
+      otherDays = new HashMap<>();
     }
-    if (counted) {
-      views++;
-      latest.views++;
-    }
-    if (visitor) {
-      visitors++;
-      latest.visitors++;
-    }
-    return another;
+    int known = otherDays.size();
+    otherDays.merge(day, new Counts(counted ? 1 : 0, visitor ? 1 : 0, 0, Map.of()), Counts::plus);
+    return otherDays.size() > known;
   }
 
   void addWished(Counts change) {
-    wished = wished.plus(change);
-  }
-
-  Collection<Day> days() {
-    return days != null ? days.values() : latest != null ? List.of(latest) : List.of();
-  }
-
-  /** The row as it will be once this window is flushed. */
-  Row.Count addTo(Row.Count row, long window) {
-    if (row.upTo() >= window) {
-      return row;
+    if (change.likes() != 0) {
+      likes += change.likes();
+    } else {
+      otherWishes = otherWishes.plus(change);
     }
-    Counts counts = row.counts().plus(new Counts(views, visitors, 0, Map.of())).plus(wished);
+  }
+
+  /** Views and visitors only: the flush derives each day's likes from the stored rows. */
+  void forEachDay(ObjIntConsumer<Counts> each) {
+    Counts rest = new Counts(views, visitors, 0, Map.of());
+    if (otherDays != null) {
+      for (Map.Entry<Integer, Counts> day : otherDays.entrySet()) {
+        each.accept(day.getValue(), day.getKey());
+        rest = rest.minus(day.getValue());
+      }
+    }
+    if (firstDay != NO_DAY) {
+      each.accept(rest, firstDay);
+    }
+  }
+
+  Row.Count addTo(Row.Count row, long window) {
+    Counts counts =
+        row.counts().plus(new Counts(views, visitors, likes, Map.of())).plus(otherWishes);
     return new Row.Count(
         row.key(), counts, row.baseline(), tags != null ? tags : row.tags(), window);
   }

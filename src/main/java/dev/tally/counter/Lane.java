@@ -137,6 +137,9 @@ final class Lane {
       return failedFuture(AWAY);
     }
     write.deadline = node.deadlines().limit(write.promise, LATE);
+    if (secret != null) {
+      write.fields(secret); // Now, while the journal is busy with the batch before.
+    }
     writes.add(write);
     wake();
     return write.promise.future();

@@ -149,11 +149,7 @@ final class Ledger {
   Row.Count live(Row.Count stored) {
     Row.Count row = stored;
     for (int i = 0; i < windows.size(); i++) {
-      Window window = windows.get(i);
-      Increments increments = window.contents.get(row.key().content());
-      if (increments != null) {
-        row = increments.addTo(row, window.number);
-      }
+      row = windows.get(i).addTo(row);
     }
     return row;
   }

@@ -82,7 +82,7 @@ final class PairFilter {
   private void scan(List<Window> unflushed) {
     lookups = 0;
     if (filters.isEmpty() && grow()) {
-      unflushed.forEach(window -> window.pairs.keySet().forEach(this::add));
+      unflushed.forEach(window -> window.wishes.steps().forEach(step -> add(step.wish().pair())));
     }
     if (tooLarge) {
       return;

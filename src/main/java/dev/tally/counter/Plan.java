@@ -4,17 +4,15 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.tally.model.Counts;
+import com.google.common.collect.Lists;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
-import dev.tally.model.Place;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Rows;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,74 +82,47 @@ final class Plan {
         .map(done -> done ? jobs.remove(0) : null);
   }
 
-  /** Books views, tags and jobs, and gives each pair's wishes, window by window, in key order. */
-  private List<List<Window.Pair>> gather() {
-    List<Window.Pair> pairs = new ArrayList<>();
+  private Future<Void> writeLikes(List<List<Wishes.Step>> wishes) {
+    return withStored(wishes, steps -> steps.get(0).wish().pair(), this::replay)
+        .onSuccess(done -> jobLikes.values().forEach(put -> record.add(put.row(), put.isNew())));
+  }
+
+  /** Books views, tags and jobs, and gives each pair's wishes. */
+  private List<List<Wishes.Step>> gather() {
     for (Window window : windows) {
       window.contents.forEach(
           (content, increments) -> {
-            for (Increments.Day day : increments.days()) {
-              adjustments.addOnDay(
-                  content, day.day, new Counts(day.views, day.visitors, 0, Map.of()));
-            }
+            increments.forEachDay((viewed, day) -> adjustments.addOnDay(content, day, viewed));
             if (increments.tags != null) {
               adjustments.setTags(content, increments.tags);
             }
           });
-      pairs.addAll(window.pairs.values());
       window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
     }
-    pairs.sort(Comparator.comparing(pair -> pair.key));
-    List<List<Window.Pair>> wishes = new ArrayList<>(pairs.size());
-    for (int first = 0, end = 0; first < pairs.size(); first = end) {
-      while (end < pairs.size() && pairs.get(end).key.equals(pairs.get(first).key)) {
-        end++;
-      }
-      wishes.add(pairs.subList(first, end));
-    }
-    return wishes;
-  }
-
-  private Future<Void> writeLikes(List<List<Window.Pair>> wishes) {
-    return withStored(wishes, pairs -> pairs.get(0).key, this::replay)
-        .onSuccess(done -> jobLikes.values().forEach(put -> record.add(put.row(), put.isNew())));
+    return Wishes.byPair(windows);
   }
 
   /**
    * Likes are counted from the stored row, not from the live answers, so the stored count equals
    * the likers whatever the journal has lost.
    */
-  private void replay(List<Window.Pair> pairs, Rows stored) {
-    RowKey.Pair key = pairs.get(0).key;
+  private void replay(List<Wishes.Step> steps, Rows stored) {
+    Entry.Wish first = steps.get(0).wish();
+    RowKey.Pair key = first.pair();
     Store.Put byJob = jobLikes.remove(key);
     Like before = byJob != null ? ((Row.Pair) byJob.row()).like() : stored.like(key);
     Like like = before;
-    for (Window.Pair pair : pairs) {
-      plain &= like.equals(pair.first.wish.prior());
-      for (Window.Step step = pair.first; step != null; step = step.next) {
-        Like next = step.wish.applyTo(like, step.arrival);
-        if (next.liked() != like.liked()) {
-          adjustments.book(
-              step.wish.content(), step.wish.day(), Like.counts(step.wish.kind(), next.liked()));
-        }
-        like = next;
+    for (Wishes.Step step : steps) {
+      Entry.Wish wish = step.wish();
+      plain &= !step.opens() || like.equals(wish.prior());
+      Like next = wish.applyTo(like, step.arrival());
+      if (next.liked() != like.liked()) {
+        adjustments.book(wish.content(), wish.day(), Like.counts(wish.kind(), next.liked()));
       }
+      like = next;
     }
     if (byJob != null || !like.equals(before)) {
-      Entry.Wish wish = pairs.get(0).first.wish;
-      Place place = like.place();
-      record.add(
-          place == null
-              ? new Row.Unliked(key, like.wishedAt(), last.number)
-              : new Row.Liked(
-                  key,
-                  wish.content(),
-                  wish.user(),
-                  wish.kind(),
-                  place,
-                  like.wishedAt(),
-                  last.number),
-          !stored.has(key));
+      record.add(first.row(like, last.number), !stored.has(key));
     }
   }
 
@@ -199,20 +170,21 @@ final class Plan {
   /** A page at a time, so that a flush holds few rows in memory however many it writes. */
   private <T> Future<Void> withStored(
       Iterable<T> items, Function<T, RowKey> keyOf, BiConsumer<T, Rows> each) {
-    return Sequence.each(
+    record Page<T>(List<T> items, List<Row> found) {}
+    return Sequence.ahead(
         Iterables.partition(items, ROWS_PER_READ),
-        page ->
+        some ->
             node.store()
-                .get(space.name(), page.stream().map(keyOf).toList())
-                .compose(
-                    found ->
-                        node.loop()
-                            .offload(
-                                () -> {
-                                  Rows stored = new Rows(found);
-                                  page.forEach(item -> each.accept(item, stored));
-                                  return stored;
-                                }))
+                .get(space.name(), Lists.transform(some, keyOf::apply))
+                .map(found -> new Page<>(some, found)),
+        page ->
+            node.loop()
+                .offload(
+                    () -> {
+                      Rows stored = new Rows(page.found());
+                      page.items().forEach(item -> each.accept(item, stored));
+                      return stored;
+                    })
                 .compose(done -> record.spill()));
   }
 }

@@ -1,16 +1,15 @@
 package dev.tally.counter;
 
+import com.google.common.collect.AbstractIterator;
 import dev.tally.model.Row;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a record, the rows of one flush, to the store in chunks as they are made. */
 final class RecordWriter {
-  /**
-   * A chunk is applied as one. The more rows share a transaction, the fewer times SQLite writes
-   * each page of an index; with the largest possible row a chunk still stays below 4 MB.
-   */
+  /** With the largest possible row on top, a chunk stays below 4 MB. */
   private static final int CHUNK_BYTES = 3 << 20;
 
   private final Store store;
@@ -60,11 +59,16 @@ final class RecordWriter {
     chunk = new Encoder(1024);
   }
 
-  static List<Store.Put> read(byte[] chunk, long upTo) {
-    List<Store.Put> puts = new ArrayList<>();
-    for (Decoder in = new Decoder(chunk); in.hasMore(); ) {
-      puts.add(in.put(upTo));
-    }
-    return puts;
+  /** Decodes the rows as they are asked for. */
+  static Iterable<Store.Put> read(byte[] chunk, long upTo) {
+    return () ->
+        new AbstractIterator<>() {
+          private final Decoder in = new Decoder(chunk);
+
+          @Override
+          protected Store.@Nullable Put computeNext() {
+            return in.hasMore() ? in.put(upTo) : endOfData();
+          }
+        };
   }
 }

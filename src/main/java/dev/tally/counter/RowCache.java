@@ -4,6 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tally.model.Row;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -11,16 +14,36 @@ import org.jspecify.annotations.Nullable;
 final class RowCache {
   private static final Duration IDLE = Duration.ofMinutes(10);
 
+  /** Telling the cache of a use costs more than the lookup, so it hears of one in this time. */
+  private static final long USE_GRAIN_MILLIS = 10_000;
+
+  /** About half a millisecond of work. */
+  private static final int ROWS_PER_SLICE = 1000;
+
   private record Key(Shelf shelf, String content) {}
 
-  /** Changed in place, so that a flush does not count as a use. */
-  private static final class Slot {
-    final long generation;
-    Row.Count row;
+  private record Retired(Window window, Iterator<String> left) {}
 
-    Slot(long generation, Row.Count row) {
+  /** Changed in place, so that a flush does not count as a use. */
+  private final class Slot {
+    final long generation;
+
+    /** Windows up to this one were in the store when the row was loaded. */
+    final long loadedAfter;
+
+    Row.Count row;
+    long usedAt = now;
+
+    Slot(long generation, long loadedAfter, Row.Count row) {
       this.generation = generation;
+      this.loadedAfter = loadedAfter;
       this.row = row;
+    }
+
+    void add(Window window) {
+      if (window.number > loadedAfter) {
+        row = window.addTo(row);
+      }
     }
   }
 
@@ -53,31 +76,67 @@ final class RowCache {
 
   /** One space's rows. */
   final class Shelf {
+    private final Loop loop;
+
+    /** Flushed windows that some cached rows still lack, oldest first. */
+    private final List<Retired> retired = new ArrayList<>();
+
     private long generation;
 
+    Shelf(Loop loop) {
+      this.loop = loop;
+    }
+
     Row.@Nullable Count get(String content) {
-      Slot slot = slots.getIfPresent(new Key(this, content));
-      return slot != null && slot.generation == generation ? slot.row : null;
+      Slot slot = slots.policy().getIfPresentQuietly(new Key(this, content));
+      if (slot == null || slot.generation != generation) {
+        return null;
+      } else if (now - slot.usedAt >= USE_GRAIN_MILLIS) {
+        slot.usedAt = now;
+        Slot unused = slots.getIfPresent(new Key(this, content));
+      }
+      for (int i = 0; i < retired.size(); i++) {
+        slot.add(retired.get(i).window());
+      }
+      return slot.row;
     }
 
     void put(Row.Count row) {
-      slots.put(new Key(this, row.key().content()), new Slot(generation, row));
+      long flushed = retired.isEmpty() ? 0 : retired.get(retired.size() - 1).window().number;
+      slots.put(new Key(this, row.key().content()), new Slot(generation, flushed, row));
     }
 
-    /** Brings the cached rows up to a window that was flushed. */
+    /** Brings the cached rows up to a window that was flushed, in slices between other work. */
     void add(Window window) {
-      var policy = slots.policy();
-      window.contents.forEach(
-          (content, increments) -> {
-            Slot slot = policy.getIfPresentQuietly(new Key(this, content));
-            if (slot != null) {
-              slot.row = increments.addTo(slot.row, window.number);
-            }
-          });
+      retired.add(new Retired(window, window.contents.keySet().iterator()));
+      if (retired.size() == 1) {
+        addSlice(retired.get(0));
+      }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It may have been cleared meanwhile.
+    private void addSlice(Retired oldest) {
+      if (retired.isEmpty() || retired.get(0) != oldest) {
+        return;
+      }
+      for (int i = 0; i < ROWS_PER_SLICE && oldest.left().hasNext(); i++) {
+        Slot slot = slots.policy().getIfPresentQuietly(new Key(this, oldest.left().next()));
+        if (slot != null) {
+          slot.add(oldest.window());
+        }
+      }
+      if (!oldest.left().hasNext()) {
+        retired.remove(0);
+      }
+      if (!retired.isEmpty()) {
+        Retired next = retired.get(0);
+        loop.after(1, () -> addSlice(next));
+      }
     }
 
     void clear() {
       generation++;
+      retired.clear();
     }
   }
 }

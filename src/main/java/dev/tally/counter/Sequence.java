@@ -4,6 +4,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +25,31 @@ public final class Sequence {
     Iterator<T> left = items.iterator();
     return repeat(
         () -> left.hasNext() ? step.apply(left.next()).map(true) : succeededFuture(false));
+  }
+
+  /** Uses what is fetched for each item, in order, while the next item's is being fetched. */
+  static <T, F> Future<Void> ahead(
+      Iterable<T> items, Function<T, Future<F>> fetch, Function<F, Future<?>> use) {
+    Iterator<T> left = items.iterator();
+    Deque<Future<F>> fetched = new ArrayDeque<>();
+    Runnable fetchNext =
+        () -> {
+          if (left.hasNext()) {
+            fetched.add(fetch.apply(left.next()));
+          }
+        };
+    fetchNext.run();
+    return repeat(
+        () ->
+            fetched.isEmpty()
+                ? succeededFuture(false)
+                : fetched
+                    .remove()
+                    .compose(
+                        value -> {
+                          fetchNext.run();
+                          return use.apply(value).map(true);
+                        }));
   }
 
   private static void run(Supplier<Future<Boolean>> step, Promise<Void> done) {

@@ -34,8 +34,10 @@ public interface Store {
   /**
    * Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. A
    * key and an {@code upTo} belong to one record, so a repeat is always the same row.
+   *
+   * @param puts gone through once, on any thread, so that few need be in memory
    */
-  Future<Void> apply(String space, List<Put> puts);
+  Future<Void> apply(String space, Iterable<Put> puts);
 
   /**
    * A part of a record: the rows that one flush will write.

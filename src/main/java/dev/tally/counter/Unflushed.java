@@ -8,6 +8,7 @@ import dev.tally.model.RowKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The likes that are not in the store yet. It stays whole when its windows retire. */
@@ -24,29 +25,25 @@ public final class Unflushed {
     PriorityQueue<Row.Liked> newest = new PriorityQueue<>(Comparator.comparing(Row.Liked::place));
     // Lists run newest first, so the heap is soon full and most pairs cost one comparison.
     for (Window window : Lists.reverse(windows)) {
-      for (Window.Pair pair = first(window, side, subject);
-          pair != null;
-          pair = side == Indexes.Side.USER ? pair.nextOfUser : pair.nextOfContent) {
-        Entry.Wish wish = pair.first.wish;
-        Place place = pair.state.place();
-        if (place != null
-            && place.compareTo(below) < 0
-            && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
-            && wish.kind().equals(kind)
-            && latest(windows, wish.pair()) == pair) {
-          newest.add(
-              new Row.Liked(
-                  wish.pair(),
-                  wish.content(),
-                  wish.user(),
-                  kind,
-                  place,
-                  pair.state.wishedAt(),
-                  window.number));
-          if (newest.size() > limit) {
-            newest.remove();
-          }
-        }
+      Consumer<Wishes.Step> offer =
+          step -> {
+            Entry.Wish wish = step.wish();
+            Place place = step.state().place();
+            if (place != null
+                && place.compareTo(below) < 0
+                && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
+                && wish.kind().equals(kind)
+                && step.equals(latest(windows, wish.pair()))) {
+              newest.add((Row.Liked) wish.row(step.state(), window.number));
+              if (newest.size() > limit) {
+                newest.remove();
+              }
+            }
+          };
+      if (side == Indexes.Side.USER) {
+        window.wishes.forEachOf(subject, offer);
+      } else if (window.contents.containsKey(subject)) {
+        window.wishes.forEachOf(window.contents.get(subject), offer);
       }
     }
     return List.copyOf(newest);
@@ -59,25 +56,17 @@ public final class Unflushed {
   }
 
   static @Nullable Like like(List<Window> windows, RowKey.Pair key) {
-    Window.Pair pair = latest(windows, key);
-    return pair == null ? null : pair.state;
+    Wishes.Step step = latest(windows, key);
+    return step == null ? null : step.state();
   }
 
-  private static Window.@Nullable Pair latest(List<Window> windows, RowKey.Pair key) {
+  private static Wishes.@Nullable Step latest(List<Window> windows, RowKey.Pair key) {
     for (int i = windows.size() - 1; i >= 0; i--) {
-      Window.Pair pair = windows.get(i).pairs.get(key);
-      if (pair != null) {
-        return pair;
+      Wishes.Step step = windows.get(i).wishes.latest(key);
+      if (step != null) {
+        return step;
       }
     }
     return null;
-  }
-
-  private static Window.@Nullable Pair first(Window window, Indexes.Side side, String subject) {
-    if (side == Indexes.Side.USER) {
-      return window.pairsByUser.get(subject);
-    }
-    Increments content = window.contents.get(subject);
-    return content == null ? null : content.pairs;
   }
 }

@@ -5,7 +5,7 @@ import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
 import dev.tally.model.Outcome;
-import dev.tally.model.RowKey;
+import dev.tally.model.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,43 +17,11 @@ import org.jspecify.annotations.Nullable;
  * changes, so a flush may read it from another thread.
  */
 final class Window {
-  /** Far more wishes than the backlog admits, so arrivals of different windows never meet. */
-  private static final int ARRIVAL_BITS = 26;
-
   private static final int ROWS_PER_WISH = 3;
-
-  /** One user, content and kind, with its wishes in this window. */
-  static final class Pair {
-    final RowKey.Pair key;
-    final Step first;
-    private Step last;
-    Like state;
-    @Nullable Pair nextOfContent;
-    @Nullable Pair nextOfUser;
-
-    private Pair(Step first) {
-      key = first.wish.pair();
-      this.first = first;
-      last = first;
-      state = first.wish.prior();
-    }
-  }
-
-  static final class Step {
-    final Entry.Wish wish;
-    final long arrival;
-    @Nullable Step next;
-
-    private Step(Entry.Wish wish, long arrival) {
-      this.wish = wish;
-      this.arrival = arrival;
-    }
-  }
 
   final long number;
   final Map<String, Increments> contents = new HashMap<>();
-  final Map<RowKey.Pair, Pair> pairs = new HashMap<>();
-  final Map<String, Pair> pairsByUser = new HashMap<>();
+  final Wishes wishes;
   final Map<String, Edit.Progress> imports = new HashMap<>();
   final List<Edit.Baseline> baselines = new ArrayList<>();
   final List<Edit.Job> jobs = new ArrayList<>();
@@ -67,11 +35,12 @@ final class Window {
   Journal.@Nullable Cursor seal;
 
   private final Increments space = new Increments();
-  private int wishes;
+
   private int extraRows;
 
   Window(long number) {
     this.number = number;
+    wishes = new Wishes(number);
     contents.put(Ids.SPACE, space);
   }
 
@@ -84,7 +53,7 @@ final class Window {
   int size() {
     return contents.size()
         - 1
-        + ROWS_PER_WISH * wishes
+        + ROWS_PER_WISH * wishes.steps().size()
         + extraRows
         + baselines.size()
         + imports.size();
@@ -101,22 +70,8 @@ final class Window {
   }
 
   Outcome wish(Entry.Wish wish) {
-    Step step = new Step(wish, (number << ARRIVAL_BITS) + wishes++);
     Increments content = of(wish.content());
-    Pair pair = pairs.get(wish.pair());
-    if (pair == null) {
-      pair = new Pair(step);
-      pairs.put(wish.pair(), pair);
-      pair.nextOfContent = content.pairs;
-      content.pairs = pair;
-      pair.nextOfUser = pairsByUser.put(wish.user(), pair);
-    } else {
-      pair.last.next = step;
-      pair.last = step;
-    }
-    Like before = pair.state;
-    pair.state = wish.applyTo(before, step.arrival);
-    Outcome outcome = Outcome.of(before, pair.state);
+    Outcome outcome = wishes.add(wish, content);
     if (outcome.changed()) {
       Counts change = Like.counts(wish.kind(), outcome.liked());
       content.addWished(change);
@@ -127,9 +82,15 @@ final class Window {
 
   /** The outcome of a wish that does not apply. */
   Outcome ignore(Entry.Wish wish) {
-    Pair pair = pairs.get(wish.pair());
-    Like state = pair != null ? pair.state : wish.prior();
+    Wishes.Step latest = wishes.latest(wish.pair());
+    Like state = latest != null ? latest.state() : wish.prior();
     return Outcome.of(state, state);
+  }
+
+  /** An all-time row as it will be once this window is flushed. */
+  Row.Count addTo(Row.Count row) {
+    Increments increments = row.upTo() < number ? contents.get(row.key().content()) : null;
+    return increments == null ? row : increments.addTo(row, number);
   }
 
   void edit(Edit edit) {

@@ -4,6 +4,7 @@ import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
 import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
 import io.vertx.core.Promise;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ final class Write {
   Loader.@Nullable Loaded priors;
   boolean lookingUp;
 
+  private long[] fields = {};
+  private @Nullable Secret fieldsSecret;
+
   /**
    * @param user as the row will name them
    */
@@ -36,6 +40,23 @@ final class Write {
     this.events = events;
     this.edits = edits;
     this.key = key;
+  }
+
+  /**
+   * For each event, by twice its index, the fields of its marks: (viewer, content) and (viewer).
+   */
+  long[] fields(Secret secret) {
+    if (!secret.equals(fieldsSecret)) {
+      fieldsSecret = secret;
+      fields = new long[2 * events.size()];
+      for (int i = 0; i < events.size(); i++) {
+        if (events.get(i) instanceof Event.View view && view.viewer() != null) {
+          fields[2 * i + 1] = secret.viewer(view.viewer());
+          fields[2 * i] = secret.view(fields[2 * i + 1], view.content());
+        }
+      }
+    }
+    return fields;
   }
 
   int size() {

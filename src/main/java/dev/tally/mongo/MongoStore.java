@@ -4,7 +4,7 @@ import static dev.tally.mongo.Documents.doc;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterators;
 import dev.tally.counter.Head;
 import dev.tally.counter.Indexes.Table;
 import dev.tally.counter.Sequence;
@@ -26,6 +26,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The store in MongoDB. */
 final class MongoStore implements Store {
@@ -33,6 +36,9 @@ final class MongoStore implements Store {
 
   /** Even of the largest rows, a command stays below MongoDB's 16 MB. */
   private static final int ROWS_PER_BULK = 2000;
+
+  /** Building and reading a larger lookup would stall every request for milliseconds. */
+  private static final int MAX_KEYS_ON_LOOP = 500;
 
   private final Context context;
   private final MongoClient client;
@@ -123,67 +129,65 @@ final class MongoStore implements Store {
 
   @Override
   public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
-    Map<Table, JsonArray> ids = new EnumMap<>(Table.class);
-    for (RowKey key : keys) {
-      ids.computeIfAbsent(Table.of(key), table -> new JsonArray()).add(Documents.id(space, key));
-    }
-    List<Row> rows = new ArrayList<>();
-    List<Future<?>> finds = new ArrayList<>();
-    ids.forEach(
-        (table, some) ->
-            finds.add(
-                client
-                    // One more than it can find, so that the server closes the cursor at once.
-                    .findWithOptions(
-                        Documents.collection(table),
-                        doc("_id", doc("$in", some)),
-                        new FindOptions().setBatchSize(some.size() + 1))
-                    .map(
-                        found ->
-                            rows.addAll(
-                                found.stream()
-                                    .map(document -> Documents.read(table, document))
-                                    .toList()))));
-    return Future.all(finds).map(rows);
+    boolean many = keys.size() > MAX_KEYS_ON_LOOP;
+    List<Future<List<Row>>> finds = new ArrayList<>();
+    keys.stream()
+        .collect(Collectors.groupingBy(Table::of))
+        .forEach(
+            (table, some) ->
+                finds.add(
+                    run(many, () -> find(space, table, some))
+                        .compose(find -> find)
+                        .compose(found -> run(many, () -> read(table, found)))));
+    return Future.all(finds)
+        .map(all -> finds.stream().flatMap(find -> find.result().stream()).toList());
+  }
+
+  private Future<List<JsonObject>> find(String space, Table table, List<? extends RowKey> keys) {
+    JsonArray ids = new JsonArray(keys.stream().map(key -> Documents.id(space, key)).toList());
+    // One more than it can find, so that the server closes the cursor at once.
+    return client.findWithOptions(
+        Documents.collection(table),
+        doc("_id", doc("$in", ids)),
+        new FindOptions().setBatchSize(keys.size() + 1));
+  }
+
+  private static List<Row> read(Table table, List<JsonObject> documents) {
+    return documents.stream().map(document -> Documents.read(table, document)).toList();
+  }
+
+  private <T> Future<T> run(boolean offLoop, Supplier<T> work) {
+    return offLoop ? context.executeBlocking(work::get, false) : succeededFuture(work.get());
   }
 
   @Override
-  public Future<Void> apply(String space, List<Put> puts) {
+  public Future<Void> apply(String space, Iterable<Put> puts) {
     // Two streams of bulks, so that one is built while MongoDB works on the other.
-    Iterator<List<Put>> bulks = Lists.partition(puts, ROWS_PER_BULK).iterator();
+    Iterator<List<Put>> bulks = Iterators.partition(puts.iterator(), ROWS_PER_BULK);
     Iterable<List<Put>> shared = () -> bulks;
-    return Future.join(
-            Sequence.each(shared, some -> write(space, some)),
-            Sequence.each(shared, some -> write(space, some)))
-        .mapEmpty();
+    Function<List<Put>, Future<?>> write =
+        some -> context.executeBlocking(() -> write(space, some), false).compose(Future::join);
+    return Future.join(Sequence.each(shared, write), Sequence.each(shared, write)).mapEmpty();
   }
 
   /** Inserts are the cheaper write, and with no upsert a duplicate key can mean only "done". */
-  private Future<Void> write(String space, List<Put> puts) {
-    return context
-        .executeBlocking(
-            () -> {
-              Map<Table, List<JsonObject>> inserts = new EnumMap<>(Table.class);
-              Map<Table, List<JsonObject>> updates = new EnumMap<>(Table.class);
-              for (Put put : puts) {
-                JsonObject document = Documents.write(space, put.row());
-                (put.isNew() ? inserts : updates)
-                    .computeIfAbsent(Table.of(put.row().key()), table -> new ArrayList<>())
-                    .add(put.isNew() ? document : guarded(document));
-              }
-              List<Future<Void>> bulks = new ArrayList<>();
-              inserts.forEach(
-                  (table, documents) ->
-                      bulks.add(
-                          bulk("insert", Documents.collection(table), "documents", documents)));
-              updates.forEach(
-                  (table, changes) ->
-                      bulks.add(bulk("update", Documents.collection(table), "updates", changes)));
-              return bulks;
-            },
-            false)
-        .compose(Future::join)
-        .mapEmpty();
+  private List<Future<Void>> write(String space, List<Put> puts) {
+    Map<Table, List<JsonObject>> inserts = new EnumMap<>(Table.class);
+    Map<Table, List<JsonObject>> updates = new EnumMap<>(Table.class);
+    for (Put put : puts) {
+      JsonObject document = Documents.write(space, put.row());
+      (put.isNew() ? inserts : updates)
+          .computeIfAbsent(Table.of(put.row().key()), table -> new ArrayList<>())
+          .add(put.isNew() ? document : guarded(document));
+    }
+    List<Future<Void>> bulks = new ArrayList<>();
+    inserts.forEach(
+        (table, documents) ->
+            bulks.add(bulk("insert", Documents.collection(table), "documents", documents)));
+    updates.forEach(
+        (table, changes) ->
+            bulks.add(bulk("update", Documents.collection(table), "updates", changes)));
+    return bulks;
   }
 
   private static JsonObject guarded(JsonObject document) {

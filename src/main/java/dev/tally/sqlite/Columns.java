@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How rows lie in their tables. Every reader expects {@code SELECT *}. */
@@ -64,21 +65,42 @@ final class Columns {
     return values;
   }
 
-  static String upsert(Indexes.Table table) {
-    List<String> columns =
-        switch (table) {
-          case CONTENTS, DAYS ->
-              List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
-          case LIKES ->
-              List.of("content", "user", "kind", "since", "arrival", "wished_at", "up_to");
-          case IMPORTS -> List.of("lines", "digest", "up_to");
-        };
-    return "INSERT INTO %s VALUES (%s) ON CONFLICT DO UPDATE SET (%s) = (excluded.%s) WHERE up_to < excluded.up_to"
+  /** Takes {@link #values}, and leaves a row that is there alone. */
+  static String insert(Indexes.Table table) {
+    return "INSERT OR IGNORE INTO %s VALUES (%s)"
+        .formatted(name(table), parameters(1 + key(table).size() + others(table).size()));
+  }
+
+  /**
+   * Takes {@link #values}. An upsert, or an update that may abort, would make SQLite copy every
+   * page that a statement changes in a table with triggers, which more than doubles its cost.
+   */
+  static String update(Indexes.Table table) {
+    int keys = 1 + key(table).size();
+    return "UPDATE OR FAIL %s SET (%s) = (%s) WHERE (space, %s) = (%s) AND up_to < ?%s"
         .formatted(
             name(table),
-            parameters(1 + key(table).size() + columns.size()),
-            String.join(", ", columns),
-            String.join(", excluded.", columns));
+            String.join(", ", others(table)),
+            numbered(keys + 1, keys + others(table).size()),
+            String.join(", ", key(table)),
+            numbered(1, keys),
+            keys + others(table).size());
+  }
+
+  private static String numbered(int first, int last) {
+    return IntStream.rangeClosed(first, last)
+        .mapToObj(i -> "?" + i)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The columns after the key. */
+  private static List<String> others(Indexes.Table table) {
+    return switch (table) {
+      case CONTENTS, DAYS ->
+          List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
+      case LIKES -> List.of("content", "user", "kind", "since", "arrival", "wished_at", "up_to");
+      case IMPORTS -> List.of("lines", "digest", "up_to");
+    };
   }
 
   static @Nullable Object[] values(String space, Row row) {

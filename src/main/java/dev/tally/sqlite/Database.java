@@ -66,7 +66,8 @@ final class Database {
   Database(Context context, Path folder, Role role) throws SQLException {
     this.context = context;
     SQLiteConfig config = new SQLiteConfig();
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    // A flush changes most pages of an index, and pays by the page; an append changes few.
+    config.setPageSize(role == Role.JOURNAL ? 4096 : 8192);
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setCacheSize(-1024 * role.cacheMegabytes);
     config.setJournalSizeLimit(64 << 20);
@@ -79,6 +80,8 @@ final class Database {
     config.setGetGeneratedKeys(false);
     // As a URI, a folder may have a question mark in its name.
     connection = config.createConnection("jdbc:sqlite:" + folder.resolve(role.file).toUri());
+    // Only now: a new file in this mode keeps the page size that it has.
+    list("PRAGMA journal_mode = WAL", row -> row.getString(1));
     thread =
         Executors.newSingleThreadExecutor(
             task -> new Thread(task, "tally-" + role.name().toLowerCase(Locale.ROOT)));

@@ -21,6 +21,7 @@ import java.util.Map;
  */
 final class MarkLog {
   private static final int CHANGE_BYTES = 12;
+  private static final int PREFETCHED = 128;
 
   /** Spares most appends a write of their tables' expiry. */
   private static final long EXPIRY_GRAIN_MILLIS = 60_000;
@@ -96,12 +97,11 @@ final class MarkLog {
       Name name = new Name(space, marks.table(tested));
       MarkTable table = marks.value(tested) == Marks.NOTHING ? tables.get(name) : renew(name);
       ByteBuffer changes = ByteBuffer.allocate(CHANGE_BYTES * (end - tested));
-      // Nearly every mark misses the processor's cache; in a tight loop many misses overlap.
-      for (int mark = tested; table != null && mark < end; mark++) {
-        had[mark] = table.get(marks.field(mark));
-      }
+
       for (int mark = tested; mark < end; mark = ++tested) {
-        // Again, since an earlier mark may have had the same field.
+        if (table != null && mark % PREFETCHED == 0) {
+          table.prefetch(marks, mark, Math.min(end, mark + PREFETCHED));
+        }
         had[mark] = table == null ? Marks.NOTHING : table.get(marks.field(mark));
         report[mark] = marks.judge(mark, had[mark], report);
         if (table != null && changed(mark)) {

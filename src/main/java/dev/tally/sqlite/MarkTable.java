@@ -1,6 +1,7 @@
 package dev.tally.sqlite;
 
 import dev.tally.counter.Marks;
+import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 
 /**
@@ -21,16 +22,43 @@ final class MarkTable {
     }
   }
 
+  private static final class Part extends Long2IntOpenHashMap {
+    private static final long serialVersionUID = 1;
+
+    Part() {
+      super(2, 0.8f);
+      defaultReturnValue(Marks.NOTHING);
+    }
+
+    /** Reads the slot where the search for a field begins. */
+    long peek(long field) {
+      int slot = (int) HashCommon.mix(field) & mask;
+      return key[slot] + value[slot];
+    }
+  }
+
   /** Its row in the log's list of tables. */
   final long id;
 
   long expiresAt;
 
-  private final Long2IntOpenHashMap[] maps = new Long2IntOpenHashMap[MAPS];
+  private final Part[] maps = new Part[MAPS];
+
+  /** Only keeps the compiler from dropping the reads of {@link #prefetch}. */
+  long peeked;
 
   MarkTable(long id, long expiresAt) {
     this.id = id;
     this.expiresAt = expiresAt;
+  }
+
+  /** Nearly every mark misses the processor's cache; in a loop without branches misses overlap. */
+  void prefetch(Marks marks, int first, int end) {
+    long sum = 0;
+    for (int mark = first; mark < end; mark++) {
+      sum += map(marks.field(mark)).peek(marks.field(mark));
+    }
+    peeked = sum;
   }
 
   int get(long field) {
@@ -48,17 +76,16 @@ final class MarkTable {
 
   long size() {
     long size = 0;
-    for (Long2IntOpenHashMap map : maps) {
+    for (Part map : maps) {
       size += map == null ? 0 : map.size();
     }
     return size;
   }
 
-  private Long2IntOpenHashMap map(long field) {
+  private Part map(long field) {
     int route = ROUTES[(int) (field >>> (Long.SIZE - ROUTE_BITS))];
     if (maps[route] == null) {
-      maps[route] = new Long2IntOpenHashMap(2, 0.8f);
-      maps[route].defaultReturnValue(Marks.NOTHING);
+      maps[route] = new Part();
     }
     return maps[route];
   }

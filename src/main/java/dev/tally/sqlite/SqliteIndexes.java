@@ -78,21 +78,10 @@ final class SqliteIndexes implements Indexes {
         (prefix.text().isEmpty() ? "" : "+")
             + "day BETWEEN ?3 AND ?4 AND id >= ?6 AND id < ?7 AND id <> ''";
     String query = sql.formatted(source.column(), table, source.filter(), where);
+    Object[] values = {space, measure, from, to, limit, prefix.text(), prefix.end()};
     return sums.run(
         () ->
-            sums.within(
-                Duration.ofSeconds(MAX_SUM_SECONDS),
-                () ->
-                    sums.list(
-                        query,
-                        RANK,
-                        space,
-                        measure,
-                        from,
-                        to,
-                        limit,
-                        prefix.text(),
-                        prefix.end())));
+            sums.within(Duration.ofSeconds(MAX_SUM_SECONDS), () -> sums.list(query, RANK, values)));
   }
 
   @Override
@@ -137,14 +126,16 @@ final class SqliteIndexes implements Indexes {
   }
 
   private static String likesOf(Side side) {
-    return "SELECT * FROM likes INDEXED BY likes_by_%1$s WHERE space = ? AND %1$s = ?"
+    return "SELECT * FROM likes INDEXED BY likes_by_%1$s WHERE space_%1$s = ? || ':' || ?"
         .formatted(side == Side.USER ? "user" : "content");
   }
 
   @Override
   public Future<List<Likers>> likers(String space, String first, String last) {
     String sql =
-        "SELECT content, kind, count(*) FROM likes INDEXED BY likes_by_content WHERE space = ? AND content BETWEEN ? AND ? GROUP BY content, kind";
+        """
+        SELECT substr(space_content, length(?1) + 2), kind, count(*) FROM likes INDEXED BY likes_by_content
+        WHERE space_content BETWEEN ?1 || ':' || ?2 AND ?1 || ':' || ?3 GROUP BY space_content, kind""";
     return sums.run(
         () ->
             sums.list(

@@ -2,6 +2,7 @@ package dev.tally.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.tally.counter.Head;
@@ -25,8 +26,15 @@ final class SqliteStore implements Store {
   /** Starting a statement costs more than a lookup, so each looks up this many keys, or nulls. */
   private static final int KEYS_PER_SELECT = 32;
 
+  private static final int ROWS_PER_BATCH = 500;
+
   private static final Map<Table, String> SELECTS =
       Maps.toMap(List.of(Table.values()), table -> Columns.select(table, KEYS_PER_SELECT));
+
+  private static final Map<Table, String> INSERTS =
+      Maps.toMap(List.of(Table.values()), Columns::insert);
+  private static final Map<Table, String> UPDATES =
+      Maps.toMap(List.of(Table.values()), Columns::update);
 
   private final Database writer;
   private final Database lookups;
@@ -120,21 +128,25 @@ final class SqliteStore implements Store {
   }
 
   @Override
-  public Future<Void> apply(String space, List<Put> puts) {
+  public Future<Void> apply(String space, Iterable<Put> puts) {
     return writer
         .runInTransaction(
             () -> {
-              for (var table :
-                  puts.stream()
-                      .collect(Collectors.groupingBy(put -> Table.of(put.row().key())))
-                      .entrySet()) {
-                writer.updateAll(
-                    Columns.upsert(table.getKey()),
-                    table.getValue(),
-                    put -> Columns.values(space, put.row()));
+              for (List<Put> some : Iterables.partition(puts, ROWS_PER_BATCH)) {
+                for (var group :
+                    some.stream()
+                        .collect(Collectors.groupingBy(SqliteStore::statement))
+                        .entrySet()) {
+                  writer.updateAll(
+                      group.getKey(), group.getValue(), put -> Columns.values(space, put.row()));
+                }
               }
               return true;
             })
         .mapEmpty();
+  }
+
+  private static String statement(Put put) {
+    return requireNonNull((put.isNew() ? INSERTS : UPDATES).get(Table.of(put.row().key())));
   }
 }

@@ -40,7 +40,7 @@ class EncodingTest {
           samples.some(() -> new Store.Put(samples.row(7), samples.random.nextBoolean()));
       Encoder chunk = new Encoder(1);
       puts.forEach(chunk::put);
-      assertThat(RecordWriter.read(chunk.toBytes(), 7)).isEqualTo(puts);
+      assertThat(RecordWriter.read(chunk.toBytes(), 7)).containsExactlyElementsOf(puts);
     }
   }
 

@@ -73,7 +73,7 @@ public final class MemoryStore implements Store, Indexes {
 
   /** As literal as MongoDB: a new row is only ever inserted, and any other only updated. */
   @Override
-  public Future<Void> apply(String space, List<Put> puts) {
+  public Future<Void> apply(String space, Iterable<Put> puts) {
     for (Put put : puts) {
       Row stored = rowsOf(space).get(put.row().key());
       if (put.isNew() ? stored == null : stored != null && stored.upTo() < put.row().upTo()) {

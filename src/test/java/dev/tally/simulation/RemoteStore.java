@@ -2,6 +2,7 @@ package dev.tally.simulation;
 
 import static java.util.stream.Collectors.partitioningBy;
 
+import com.google.common.collect.Lists;
 import dev.tally.counter.Head;
 import dev.tally.counter.Indexes;
 import dev.tally.counter.Store;
@@ -55,7 +56,8 @@ final class RemoteStore implements Store, Indexes {
 
   /** In two parts, since a bulk is not atomic. */
   @Override
-  public Future<Void> apply(String space, List<Put> puts) {
+  public Future<Void> apply(String space, Iterable<Put> all) {
+    List<Put> puts = Lists.newArrayList(all);
     servers.history.checkWrittenBehind(puts);
     return Future.join(
             puts.stream().collect(partitioningBy(put -> world.oneIn(2))).values().stream()
