@@ -76,6 +76,12 @@
       <artifactId>guava</artifactId>
       <version>33.8.0-jre</version>
     </dependency>
+    <!-- Twice as fast as Guava's on short texts, and it allocates nothing. -->
+    <dependency>
+      <groupId>io.whitfin</groupId>
+      <artifactId>siphash</artifactId>
+      <version>3.0.0</version>
+    </dependency>
     <dependency>
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>

@@ -1,17 +1,18 @@
 package dev.tally.browser;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
 import dev.tally.config.Site;
 import dev.tally.model.Problem;
 import dev.tally.model.Viewer;
 import io.vertx.core.http.HttpHeaders;
+import io.whitfin.siphash.SipHash;
+import io.whitfin.siphash.SipHashContext;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -34,7 +35,7 @@ final class Quotas {
   private static final int LIVE_RETRY_SECONDS = 30;
 
   private final InstantSource clock;
-  private final HashFunction hash;
+  private final SipHashContext hash;
 
   private final Quota requests =
       new Quota("requestsPerMinute", Duration.ofMinutes(1), Site.Limits::requestsPerMinute);
@@ -53,8 +54,9 @@ final class Quotas {
 
   Quotas(InstantSource clock) {
     this.clock = clock;
-    SecureRandom random = new SecureRandom();
-    hash = Hashing.sipHash24(random.nextLong(), random.nextLong());
+    byte[] key = new byte[16];
+    new SecureRandom().nextBytes(key);
+    hash = SipHash.context(key);
   }
 
   void chargeRequest(Caller caller) {
@@ -104,16 +106,12 @@ final class Quotas {
   }
 
   private long key(Caller caller, String text) {
-    return hash.hashString(caller.space().name() + '\0' + text, UTF_8).asLong();
+    return hash.hash((caller.space().name() + '\0' + text).getBytes(UTF_8));
   }
 
   private long network(Caller caller) {
     byte[] address = caller.address().getAddress();
-    return hash.newHasher()
-        .putString(caller.space().name() + '\0', UTF_8)
-        .putBytes(address, 0, Math.min(address.length, NETWORK_BYTES))
-        .hash()
-        .asLong();
+    return key(caller, new String(address, 0, Math.min(address.length, NETWORK_BYTES), ISO_8859_1));
   }
 
   private static Problem refusal(Caller caller, String setting, int limit, long retrySeconds) {

@@ -1,7 +1,5 @@
 package dev.tally.counter;
 
-import com.google.common.hash.BloomFilter;
-import com.google.common.hash.Funnels;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import java.util.ArrayList;
@@ -18,17 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class PairFilter {
   private static final int PAGE = 2000;
   private static final int LOOKUPS_PER_PAGE = 500;
-  private static final long FIRST_CAPACITY = 1 << 19;
-  private static final double FALSE_POSITIVES = 0.01;
+  private static final long FIRST_CAPACITY = 500_000;
 
-  /** At that rate of false positives, rounded up. */
-  private static final double BYTES_PER_PAIR = 1.25;
+  /** With five bits set in one word, about one lookup in a hundred is then made in vain. */
+  private static final int PAIRS_PER_WORD = 5;
 
   private final Node node;
   private final String space;
 
   /** Each four times the size of the one before; the last takes new pairs. */
-  private List<BloomFilter<Long>> filters = new ArrayList<>();
+  private List<long[]> filters = new ArrayList<>();
 
   private long capacity;
   private long size;
@@ -62,8 +59,10 @@ final class PairFilter {
       }
       return true;
     }
+    long bits = bits(pair);
     for (int i = 0; i < filters.size(); i++) {
-      if (filters.get(i).mightContain(pair.high())) {
+      long[] words = filters.get(i);
+      if ((words[word(pair, words)] & bits) == bits) {
         return true;
       }
     }
@@ -71,11 +70,23 @@ final class PairFilter {
   }
 
   void add(RowKey.Pair pair) {
-    if (!filters.isEmpty()
-        && (size < capacity || grow())
-        && filters.get(filters.size() - 1).put(pair.high())) {
-      size++;
+    if (!filters.isEmpty() && (size < capacity || grow())) {
+      long[] words = filters.get(filters.size() - 1);
+      int word = word(pair, words);
+      long before = words[word];
+      words[word] |= bits(pair);
+      size += words[word] == before ? 0 : 1;
     }
+  }
+
+  /** A Bloom filter in one word costs one cache miss, and a pair is a hash already. */
+  private static int word(RowKey.Pair pair, long[] words) {
+    return (int) (((pair.low() >>> 32) * words.length) >>> 32);
+  }
+
+  private static long bits(RowKey.Pair pair) {
+    long low = pair.low();
+    return 1L << low | 1L << (low >> 6) | 1L << (low >> 12) | 1L << (low >> 18) | 1L << (low >> 24);
   }
 
   @SuppressWarnings("ReferenceEquality") // A new list means that it was cleared meanwhile.
@@ -88,7 +99,7 @@ final class PairFilter {
       return;
     }
     scanning = true;
-    List<BloomFilter<Long>> mine = filters;
+    List<long[]> mine = filters;
     node.indexes()
         .all(space, Indexes.Table.LIKES, scannedTo, PAGE)
         .onComplete(
@@ -119,11 +130,11 @@ final class PairFilter {
       return false;
     }
     capacity += more;
-    filters.add(BloomFilter.create(Funnels.longFunnel(), more, FALSE_POSITIVES));
+    filters.add(new long[(int) (more / PAIRS_PER_WORD)]);
     return true;
   }
 
   private static long bytes(long pairs) {
-    return (long) (pairs * BYTES_PER_PAIR);
+    return pairs / PAIRS_PER_WORD * Long.BYTES;
   }
 }

@@ -1,47 +1,70 @@
 package dev.tally.model;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import io.whitfin.siphash.SipHash;
+import io.whitfin.siphash.SipHashContext;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A space's hashing key. It is made once, kept in the store, and travels with an export. */
-public record Secret(long high, long low) {
-  /** Keeps the hashes of different things apart. */
-  private enum Use {
-    USER,
-    ANONYMOUS,
-    VIEW,
-    KEY,
-    PAIR_HIGH,
-    PAIR_LOW
+public final class Secret {
+  private final long high;
+  private final long low;
+
+  // A key for each use keeps the hashes of different things apart. Stored hashes depend on them.
+  private final SipHashContext users;
+  private final SipHashContext anonymous;
+  private final SipHashContext views;
+  private final SipHashContext keys;
+  private final SipHashContext pairHighs;
+  private final SipHashContext pairLows;
+
+  public Secret(long high, long low) {
+    this.high = high;
+    this.low = low;
+    users = SipHash.context(sipKey(0));
+    anonymous = SipHash.context(sipKey(1));
+    views = SipHash.context(sipKey(2));
+    keys = SipHash.context(sipKey(3));
+    pairHighs = SipHash.context(sipKey(4));
+    pairLows = SipHash.context(sipKey(5));
+  }
+
+  public long high() {
+    return high;
+  }
+
+  public long low() {
+    return low;
   }
 
   public long viewer(Viewer viewer) {
-    if (viewer instanceof Viewer.Anonymous anonymous) {
-      return hash(Use.ANONYMOUS, anonymous.ip() + '\0' + anonymous.agent());
+    if (viewer instanceof Viewer.Anonymous stranger) {
+      return anonymous.hash((stranger.ip() + '\0' + stranger.agent()).getBytes(UTF_8));
     }
-    return hash(Use.USER, ((Viewer.User) viewer).id());
+    return users.hash(((Viewer.User) viewer).id().getBytes(UTF_8));
   }
 
   public long view(long viewer, String content) {
-    return sip(Use.VIEW)
-        .newHasher()
-        .putLong(viewer)
-        .putBytes(content.getBytes(UTF_8))
-        .hash()
-        .asLong();
+    byte[] text = content.getBytes(UTF_8);
+    return views.hash(
+        ByteBuffer.allocate(Long.BYTES + text.length)
+            .order(LITTLE_ENDIAN)
+            .putLong(viewer)
+            .put(text)
+            .array());
   }
 
   public long key(String key) {
-    return hash(Use.KEY, key);
+    return keys.hash(key.getBytes(UTF_8));
   }
 
   public RowKey.Pair pair(String content, String user, String kind) {
     byte[] text = (content + '\0' + kind + '\0' + user).getBytes(UTF_8);
-    return new RowKey.Pair(
-        sip(Use.PAIR_HIGH).hashBytes(text).asLong(), sip(Use.PAIR_LOW).hashBytes(text).asLong());
+    return new RowKey.Pair(pairHighs.hash(text), pairLows.hash(text));
   }
 
   /** A 256-bit key for another purpose, such as signing tokens; the same on every node. */
@@ -51,16 +74,21 @@ public record Secret(long high, long low) {
   }
 
   @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Secret secret && high == secret.high && low == secret.low;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(high);
+  }
+
+  @Override
   public String toString() {
     return "Secret";
   }
 
-  private long hash(Use use, String text) {
-    return sip(use).hashBytes(text.getBytes(UTF_8)).asLong();
-  }
-
-  @SuppressWarnings("EnumOrdinal") // Stored hashes depend on this order: only ever append to Use.
-  private HashFunction sip(Use use) {
-    return Hashing.sipHash24(high, low + use.ordinal());
+  private byte[] sipKey(int use) {
+    return ByteBuffer.allocate(16).order(LITTLE_ENDIAN).putLong(high).putLong(low + use).array();
   }
 }
