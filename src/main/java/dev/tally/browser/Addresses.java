@@ -79,10 +79,13 @@ final class Addresses {
   }
 
   private static @Nullable InetAddress parse(String hop) {
-    Matcher standard = FOR.matcher(hop);
     try {
-      String host = HostAndPort.fromString(standard.find() ? standard.group(1) : hop).getHost();
-      byte[] bytes = NetUtil.createByteArrayFromIpAddressString(host);
+      byte[] bytes = NetUtil.createByteArrayFromIpAddressString(hop);
+      if (bytes == null) {
+        Matcher standard = FOR.matcher(hop);
+        String host = HostAndPort.fromString(standard.find() ? standard.group(1) : hop).getHost();
+        bytes = NetUtil.createByteArrayFromIpAddressString(host);
+      }
       return bytes == null ? null : InetAddress.getByAddress(bytes);
     } catch (IllegalArgumentException | UnknownHostException notAnAddress) {
       return null;

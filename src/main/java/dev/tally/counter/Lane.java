@@ -3,7 +3,7 @@ package dev.tally.counter;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.model.Event;
+import dev.tally.counter.Outbox.Call;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
@@ -11,11 +11,7 @@ import dev.tally.model.Space;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,33 +23,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lane {
   static final Problem AWAY = Problem.unavailable("the journal is away");
-  private static final Problem LATE =
-      Problem.unavailable(
-          "the write waited too long: a store is away or busy, or its content or user is being corrected");
-
-  /** An append must have landed or lapsed before its caller is told to try again. */
-  private static final long MARGIN_MILLIS = 50;
-
-  /**
-   * An entry of the flush protocol. It is made at the last moment, from the ledger as it is then.
-   */
-  private record Control(Supplier<Entry> entry, Promise<Void> promise, long deadline) {}
-
-  /** One call: its draft, what to do if that lands, and what if it is declined or refused. */
-  private record Call(
-      Journal.Draft draft,
-      BiConsumer<Journal.Cursor, byte[]> landed,
-      Runnable declined,
-      Consumer<Problem> refused) {}
 
   private final Node node;
-  private final Space space;
+
   private final Journal journal;
   private final Ledger ledger;
   private final WriteQueue writes;
   private final Consumer<Throwable> broken;
-  private final Alarm alarm;
-  private final Deque<Control> controls = new ArrayDeque<>();
+  private final Outbox outbox;
 
   /** Null while the journal is not open. */
   private Journal.@Nullable Cursor cursor;
@@ -81,12 +58,12 @@ final class Lane {
       RowCache.Shelf cache,
       Consumer<Throwable> broken) {
     this.node = node;
-    this.space = space;
+
     this.journal = journal;
     this.ledger = ledger;
     this.broken = broken;
     writes = new WriteQueue(space, ledger, loader, cache, this::wake);
-    alarm = new Alarm(space.name(), "append", "writes get 503", node.metrics());
+    outbox = new Outbox(node, space, ledger, writes);
   }
 
   /** Opens the journal and begins to replay it. Until then the old ledger serves stale reads. */
@@ -136,23 +113,20 @@ final class Lane {
     if (away) {
       return failedFuture(AWAY);
     }
-    write.deadline = node.deadlines().limit(write.promise, LATE);
+
     if (secret != null) {
       write.fields(secret); // Now, while the journal is busy with the batch before.
     }
-    writes.add(write);
     wake();
-    return write.promise.future();
+    return outbox.add(write);
   }
 
   Future<Void> append(Supplier<Entry> entry) {
     if (away) {
       return failedFuture(AWAY);
     }
-    Promise<Void> promise = Promise.promise();
-    controls.add(new Control(entry, promise, node.deadlines().limit(promise, AWAY)));
     wake();
-    return promise.future();
+    return outbox.add(entry);
   }
 
   /** Completes once the ledger holds every write that any node acknowledged before now. */
@@ -186,11 +160,10 @@ final class Lane {
 
   /** Forgets those who have given up. Others may wait for a ration, or another node's job. */
   void watch() {
-    if (writes.dropEnded()) {
+    if (outbox.dropEnded()) {
       sync();
       wake();
     }
-    controls.removeIf(control -> control.promise().future().isComplete());
   }
 
   private void wake() {
@@ -209,7 +182,7 @@ final class Lane {
     if (busy || from == null) {
       return;
     }
-    Call call = behind ? null : nextCall();
+    Call call = behind ? null : outbox.next(secret);
     Promise<Void> sync = nextSync;
     if (call == null && sync == null && !behind) {
       return;
@@ -218,87 +191,6 @@ final class Lane {
     busy = true;
     (call == null ? journal.read(from) : journal.append(from, call.draft()))
         .onComplete(reply -> replied(from, call, sync, reply));
-  }
-
-  private @Nullable Call nextCall() {
-    for (Control control = controls.poll(); control != null; control = controls.poll()) {
-      if (!control.promise().future().isComplete()) {
-        return call(control);
-      }
-    }
-    if (secret == null || node.backlog().isRationSpent()) {
-      return null;
-    }
-    List<Write> batch = writes.take();
-    return batch.isEmpty() ? null : call(batch, secret);
-  }
-
-  private Call call(Control control) {
-    Entry entry = control.entry().get();
-    Journal.Cursor seal =
-        entry instanceof Entry.Flushed flushed ? ledger.sealOf(flushed.flush().upTo()) : null;
-    byte[] body = entry.encode();
-    return new Call(
-        new Journal.Draft(
-            node.random().nextLong(),
-            body,
-            Marks.NONE,
-            Journal.Fence.RAISE,
-            seal == null ? 0 : seal.seq(),
-            millisUntil(control.deadline()),
-            true),
-        (at, report) -> {
-          ledger.apply(at, entry, body.length, report);
-          control.promise().tryComplete();
-        },
-        () -> controls.addFirst(control),
-        control.promise()::tryFail);
-  }
-
-  private Call call(List<Write> batch, Secret hashing) {
-    Batcher batcher = new Batcher(space, hashing, ledger, node.clock().millis(), batch);
-    Entry.Batch entry = batcher.batch();
-    byte[] body = entry.encode();
-    long deadline = batch.stream().mapToLong(write -> write.deadline).min().orElseThrow();
-    return new Call(
-        new Journal.Draft(
-            node.random().nextLong(),
-            body,
-            batcher.marks(),
-            batcher.fence(),
-            0,
-            millisUntil(deadline),
-            false),
-        (at, report) -> {
-          alarm.clear();
-          node.metrics().batch(entry.items().size());
-          Fold fold = ledger.fold(entry, body.length, report);
-          batch.forEach(write -> settle(write, fold));
-        },
-        () -> {
-          batch.stream()
-              .filter(write -> millisUntil(write.deadline) <= 0)
-              .forEach(write -> write.promise.tryFail(LATE));
-          writes.putBack(batch);
-        },
-        problem -> {
-          alarm.raise(problem);
-          batch.forEach(write -> write.promise.tryFail(problem));
-        });
-  }
-
-  private long millisUntil(long deadline) {
-    return deadline - MARGIN_MILLIS - node.loop().millis();
-  }
-
-  private void settle(Write write, Fold fold) {
-    Outcome[] outcomes = new Outcome[write.size()];
-    for (int i = 0; i < outcomes.length; i++) {
-      boolean crawl = i < write.events.size() && write.events.get(i) instanceof Event.Crawl;
-      outcomes[i] = crawl ? Outcome.BOT : fold.next();
-    }
-    node.metrics().events(outcomes);
-    write.promise.tryComplete(Arrays.asList(outcomes));
   }
 
   private void replied(
