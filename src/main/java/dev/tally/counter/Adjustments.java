@@ -5,6 +5,7 @@ import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,9 +71,11 @@ final class Adjustments {
     }
   }
 
-  /** In the stores' order, which keeps their writes close together. */
+  /** About in the stores' order, which keeps their writes close together. */
   List<RowKey.Count> keys() {
-    return byRow.keySet().stream().sorted().toList();
+    return byRow.keySet().stream()
+        .sorted(Comparator.comparing(RowKey.Count::content).thenComparingInt(RowKey.Count::day))
+        .toList();
   }
 
   Row.Count applyTo(Row.Count stored, long upTo) {

@@ -5,12 +5,14 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -30,6 +32,8 @@ final class Flusher {
 
   /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */
   private static final int CHUNKS_PER_APPLY = 8;
+
+  private static final int ROWS_PER_STEP = 500;
 
   private final Node node;
   private final Space space;
@@ -57,7 +61,7 @@ final class Flusher {
   /**
    * @param atLeast a window to flush even if it is empty
    */
-  Future<Void> flush(long atLeast) {
+  Future<Void> flush(long atLeast, Tempo tempo) {
     return head()
         .compose(this::settle)
         .compose(
@@ -65,17 +69,21 @@ final class Flusher {
               if (ledger.isFlushed() && ledger.retired() >= atLeast) {
                 return succeededFuture();
               }
-              return head.isLeased(node.clock().millis()) ? failedFuture(PAUSED) : flushAfter(head);
+              return head.isLeased(node.clock().millis())
+                  ? failedFuture(PAUSED)
+                  : flushAfter(head, tempo);
             });
   }
 
   /** Finishes what another flush left undone, until the ledger agrees with the head. */
   Future<Head> settle(Head head) {
-    return (head.pending() == null ? succeededFuture(head) : apply(head))
+    return (head.pending() == null
+            ? succeededFuture(head)
+            : apply(head, new Tempo(node.loop(), () -> true)))
         .compose(done -> lane.sync().compose(current -> announce(done)).map(done));
   }
 
-  private Future<Void> flushAfter(Head head) {
+  private Future<Void> flushAfter(Head head, Tempo tempo) {
     long began = node.loop().millis();
     return lane.append(() -> new Entry.Seal(ledger.open().number))
         .compose(
@@ -87,24 +95,25 @@ final class Flusher {
               if (windows.isEmpty()) {
                 return failedFuture(OVERTAKEN);
               }
-              Plan plan = new Plan(node, space, head, windows);
+              Plan plan = new Plan(node, space, head, windows, tempo);
               return plan.write()
                   .compose(pending -> swap(head.pin(pending)))
-                  .compose(this::apply)
+                  .compose(pinned -> apply(pinned, tempo))
                   .compose(this::announce)
                   .onSuccess(
                       done -> node.metrics().flushed(plan.rows(), node.loop().millis() - began));
             });
   }
 
-  private Future<Head> apply(Head head) {
+  private Future<Head> apply(Head head, Tempo tempo) {
     Head.Pending pending = requireNonNull(head.pending());
     List<Store.Chunk> chunks =
         IntStream.range(0, pending.chunks())
             .mapToObj(index -> new Store.Chunk(head.upTo() + 1, pending.record(), index))
             .toList();
     return Sequence.each(
-            Lists.partition(chunks, CHUNKS_PER_APPLY), some -> apply(some, pending.flush().upTo()))
+            Lists.partition(chunks, CHUNKS_PER_APPLY),
+            some -> apply(some, pending.flush().upTo(), tempo))
         .compose(applied -> swap(head.advance()).recover(failure -> advanceAgain(pending)));
   }
 
@@ -119,7 +128,7 @@ final class Flusher {
                 applied.equals(head.pending()) ? swap(head.advance()) : failedFuture(OVERTAKEN));
   }
 
-  private Future<Void> apply(List<Store.Chunk> chunks, long upTo) {
+  private Future<Void> apply(List<Store.Chunk> chunks, long upTo, Tempo tempo) {
     List<Iterable<Store.Put>> puts = new ArrayList<>();
     return Sequence.each(
             chunks,
@@ -129,7 +138,17 @@ final class Flusher {
                     .map(
                         bytes ->
                             puts.add(RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), upTo))))
-        .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
+        .compose(read -> apply(Iterables.concat(puts).iterator(), tempo));
+  }
+
+  private Future<Void> apply(Iterator<Store.Put> left, Tempo tempo) {
+    return Sequence.repeat(
+        () -> {
+          int rows = tempo.isHurried() ? Integer.MAX_VALUE : ROWS_PER_STEP;
+          return node.store()
+              .apply(space.name(), () -> Iterators.limit(left, rows))
+              .compose(done -> left.hasNext() ? tempo.rest().map(true) : succeededFuture(false));
+        });
   }
 
   /** Chunks go first: they name users, and an erasure is answered once the journal is told. */

@@ -25,7 +25,10 @@ final class Pacer {
   /** Below this many events a second the timer is always obeyed. */
   private static final int BUSY_EVENTS_PER_SECOND = 2000;
 
-  /** How long another node's flush is left alone before this one takes it over. */
+  /**
+   * How long another node's flush is left alone, besides its leisure, before this one takes it
+   * over.
+   */
   private static final long TAKEOVER_MILLIS = 10_000;
 
   /** How long a caller waits for an export to end. */
@@ -44,6 +47,7 @@ final class Pacer {
   private boolean running;
   private boolean probing;
   private boolean lastFailed;
+  private long restedMillis;
   private long retryAt;
   private long tickedAt;
   private long itemsAtTick;
@@ -75,7 +79,7 @@ final class Pacer {
             > BUSY_EVENTS_PER_SECOND * Math.max(1000, now - tickedAt);
     tickedAt = now;
     itemsAtTick = ledger.itemsSeen();
-    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * ledger.flushMillis());
+    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * (ledger.flushMillis() - restedMillis));
     if (!ledger.isFlushed()
         && !isAnotherFlushing()
         && !(busy && now - ledger.flushedAt() < stretched)) {
@@ -88,9 +92,9 @@ final class Pacer {
     if (!waiters.isEmpty()) {
       probe();
     }
-    boolean pressed = node.backlog().isPressing() || !ledger.jobs().isEmpty();
+
     if (node.loop().millis() >= retryAt
-        && (!waiters.isEmpty() || (pressed && !ledger.isFlushed() && !isAnotherFlushing()))) {
+        && (!waiters.isEmpty() || (isPressed() && !ledger.isFlushed() && !isAnotherFlushing()))) {
       run();
     }
   }
@@ -115,8 +119,15 @@ final class Pacer {
     }
   }
 
+  private boolean isPressed() {
+    return node.backlog().isPressing() || !ledger.jobs().isEmpty();
+  }
+
   private boolean isAnotherFlushing() {
-    long patience = Math.max(TAKEOVER_MILLIS, 2 * ledger.flushMillis());
+    long patience =
+        Math.max(
+            TAKEOVER_MILLIS + (isPressed() ? 0 : Tempo.MAX_LEISURE_MILLIS),
+            2 * ledger.flushMillis());
     return !lastFailed
         && ledger.isFlushing()
         && node.loop().millis() - ledger.sealedAt() < patience;
@@ -127,9 +138,14 @@ final class Pacer {
       return;
     }
     running = true;
+    Tempo tempo = new Tempo(node.loop(), () -> !waiters.isEmpty() || isPressed());
     flusher
-        .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0))
-        .onComplete((done, failure) -> ran(failure));
+        .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0), tempo)
+        .onComplete(
+            (done, failure) -> {
+              restedMillis = tempo.restedMillis();
+              ran(failure);
+            });
   }
 
   @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.

@@ -24,13 +24,14 @@ import java.util.function.Function;
  * as the head left it: if another flush gets in between, this record's pin fails.
  */
 final class Plan {
-  private static final int ROWS_PER_READ = 4000;
+  private static final int ROWS_PER_READ = 1000;
 
   private final Node node;
   private final Space space;
   private final Head head;
   private final List<Window> windows;
   private final Window last;
+  private final Tempo tempo;
   private final RecordWriter record;
   private final Adjustments adjustments = new Adjustments();
   private final Map<RowKey.Pair, Store.Put> jobLikes = new LinkedHashMap<>();
@@ -39,7 +40,8 @@ final class Plan {
   /** Whether nodes can bring their cached rows up to date by adding the windows. */
   private boolean plain = true;
 
-  Plan(Node node, Space space, Head head, List<Window> windows) {
+  Plan(Node node, Space space, Head head, List<Window> windows, Tempo tempo) {
+    this.tempo = tempo;
     this.node = node;
     this.space = space;
     this.head = head;
@@ -185,6 +187,7 @@ final class Plan {
                       page.items().forEach(item -> each.accept(item, stored));
                       return stored;
                     })
-                .compose(done -> record.spill()));
+                .compose(done -> record.spill())
+                .compose(done -> tempo.rest()));
   }
 }

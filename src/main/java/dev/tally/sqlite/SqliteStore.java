@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 /** The store in SQLite. */
 final class SqliteStore implements Store {
   /** Larger reads are a flush's or an import's, and would delay single likes. */
-  private static final int MAX_QUICK_KEYS = 1000;
+  private static final int MAX_QUICK_KEYS = 500;
 
   /** Starting a statement costs more than a lookup, so each looks up this many keys, or nulls. */
   private static final int KEYS_PER_SELECT = 32;
