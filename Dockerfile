@@ -7,6 +7,7 @@ WORKDIR /build
 COPY pom.xml .
 COPY .mvn .mvn
 COPY src src
+COPY conf/jvm.options .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick package -DskipTests
 
 # SQLite and Netty would unpack their native libraries into /tmp at each start, which fails on a
@@ -15,9 +16,9 @@ RUN sqlite="org/sqlite/native/Linux/$(uname -m)" \
  && jar xf target/tally.jar "$sqlite" META-INF/native \
  && mkdir -p /opt/tally/lib /opt/tally/bin \
  && cp "$sqlite"/*.so META-INF/native/*.so /opt/tally/lib \
- && cp target/tally.jar /opt/tally \
+ && cp target/tally.jar jvm.options /opt/tally \
  && echo '#!/bin/sh' > /opt/tally/bin/tally \
- && echo 'exec java -XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError' \
+ && echo 'exec java @/opt/tally/jvm.options -XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError' \
       '-Djava.library.path=/opt/tally/lib -Dorg.sqlite.lib.path=/opt/tally/lib' \
       '-jar /opt/tally/tally.jar "$@"' >> /opt/tally/bin/tally \
  && chmod -R a+rX /opt/tally \

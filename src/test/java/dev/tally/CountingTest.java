@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,23 @@ class CountingTest extends BothModes {
 
     await().until(() -> storedViews("77") == 1);
     assertThat(tally.get("/v1/contents/77").getLong("views")).isOne();
+  }
+
+  @Test
+  void aFlushOfManyStepsStoresEveryRowOnce() {
+    String events =
+        IntStream.range(0, 1500)
+            .mapToObj("{'type':'like','content':%d,'user':10}"::formatted)
+            .collect(Collectors.joining(","));
+    call("POST", "/v1/events", "{'events':[" + events + "]}");
+
+    tally.clock().advance(INTERVAL);
+
+    // Changes show a flush only when all of it is stored.
+    await().until(() -> !tally.get("/v1/changes").getJsonArray("items").isEmpty());
+    assertThat(IntStream.range(0, 1500))
+        .allMatch(id -> day("/v1/contents/" + id + "/days").getLong("likes") == 1);
+    assertThat(tally.get("/v1/totals").getLong("likes")).isEqualTo(1500);
   }
 
   @Test

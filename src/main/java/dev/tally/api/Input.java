@@ -10,6 +10,8 @@ import dev.tally.model.Space;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ValueRange;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -121,16 +123,12 @@ record Input(Api api, Fields fields, Space space, long now) {
     if (text == null) {
       return fallback;
     }
-    Problem invalid =
-        Problem.invalid(name + " must be a date from 1970 to 9999, such as 2027-01-02");
     try {
       long day = LocalDate.parse(text).toEpochDay();
-      if (day < Indexes.FIRST_DAY || day > Indexes.LAST_DAY) {
-        throw invalid;
-      }
-      return (int) day;
+      return ValueRange.of(Indexes.FIRST_DAY, Indexes.LAST_DAY)
+          .checkValidIntValue(day, ChronoField.EPOCH_DAY);
     } catch (DateTimeException e) {
-      throw invalid;
+      throw Problem.invalid(name + " must be a date from 1970 to 9999, such as 2027-01-02");
     }
   }
 

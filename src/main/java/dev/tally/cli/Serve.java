@@ -76,6 +76,7 @@ final class Serve implements Callable<Integer> {
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> vertx.undeploy(deployment).await(), "tally-stop"));
     greet(settings, tally.port());
+    System.gc(); // Starting grew the heap to several times what it holds; this gives that back.
     Thread.currentThread().join();
     return 0;
   }

@@ -77,12 +77,8 @@ final class MongoIndexes implements Indexes {
       Prefix prefix = (Prefix) selection;
       filter =
           prefix.text().isEmpty()
-              // Two ranges of the index: a day's likes may be below zero.
-              ? ranked(space, measure)
-                  .put(
-                      "$or",
-                      JsonArray.of(
-                          inRow(doc(path, doc("$gt", 0))), inRow(doc(path, doc("$lt", 0)))))
+              // Not above zero: a day's likes may be below it.
+              ? ranked(space, measure).put(path, doc("$gte", Long.MIN_VALUE))
               : doc(
                   "_id",
                   doc("$gte", space + ':' + prefix.text()).put("$lt", space + ':' + prefix.end()));
@@ -93,7 +89,10 @@ final class MongoIndexes implements Indexes {
     JsonArray pipeline =
         JsonArray.of(
             doc("$match", inRow(filter)),
-            doc("$group", doc("_id", "$row.id").put("count", doc("$sum", "$row." + path))),
+            // This keeps the group out of the slot-based engine, which spills it and takes three
+            // times as long.
+            doc("$replaceWith", doc("id", "$row.id").put("count", "$row." + path)),
+            doc("$group", doc("_id", "$id").put("count", doc("$sum", "$count"))),
             doc("$match", doc("count", doc("$gt", 0)).put("_id", doc("$ne", Ids.SPACE))),
             doc("$sort", doc("count", -1).put("_id", 1)),
             doc("$limit", limit));

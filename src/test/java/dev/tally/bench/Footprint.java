@@ -4,6 +4,8 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tally.testing.Mode;
 import dev.tally.testing.Programs;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,14 +35,18 @@ public final class Footprint {
     }
   }
 
-  private static void idle(Mode mode, Rig rig) {
+  private static void idle(Mode mode, Rig rig) throws IOException {
     Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(5));
     Duration cpu = cpu(rig);
     long commands = redisScripts(rig);
     Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(IDLE_SECONDS));
     System.out.printf(
-        "%s idle with 100 spaces: %.1f%% of a core, %.1f Redis scripts a second%n",
+        "%s idle with 100 spaces: %d MB resident, %.1f%% of a core, %.1f Redis scripts a second%n",
         mode,
+        find(
+                "VmRSS:\\s+(\\d+)",
+                Files.readString(Path.of("/proc/" + rig.service.pid() + "/status")))
+            / 1024,
         cpu(rig).minus(cpu).toMillis() / 10.0 / IDLE_SECONDS,
         (double) (redisScripts(rig) - commands) / IDLE_SECONDS);
   }

@@ -23,7 +23,7 @@ import org.HdrHistogram.Histogram;
  * late it could be sent. Argument: embedded or servers.
  */
 public final class Latency {
-  private static final int SECONDS = Integer.getInteger("seconds", 40);
+  private static final int SECONDS = Integer.getInteger("seconds", 60);
 
   private final Random random = new Random(1);
   private final Histogram micros = new Histogram(3);
@@ -36,7 +36,7 @@ public final class Latency {
   public static void main(String[] arguments) throws IOException {
     Mode mode = Rig.mode(arguments);
     try (Rig rig = Rig.tally(mode, "{}")) {
-      double peak = Load.of("mix").measure(rig, SECONDS / 2).perSecond();
+      double peak = Load.of("mix").measure(rig, SECONDS / 3).perSecond();
       new Latency().run(rig, 512, peak / 2, 3);
       System.out.printf(
           "%s half the peak, %,.0f/s: %s%n",

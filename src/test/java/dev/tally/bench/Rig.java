@@ -14,6 +14,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -41,11 +42,19 @@ final class Rig implements AutoCloseable {
   }
 
   /**
+   * With the launcher's flags, and the heap that BENCH_HEAP names, if it is set.
+   *
    * @param settings the settings file, with single quotes
    */
   static Rig tally(Mode mode, String settings, String... javaFlags) throws IOException {
     Rig rig = new Rig(mode);
-    TallyProcess node = new TallyProcess().javaFlags(javaFlags);
+    TallyProcess node =
+        new TallyProcess()
+            .javaFlags("@" + Path.of("conf", "jvm.options").toAbsolutePath())
+            .javaFlags(javaFlags);
+    if (System.getenv("BENCH_HEAP") != null) {
+      node.javaFlags("-Xmx" + System.getenv("BENCH_HEAP"));
+    }
     node.set(
         "TALLY_CONFIG",
         Files.writeString(node.folder().resolve("tally.yaml"), settings.replace('\'', '"'))

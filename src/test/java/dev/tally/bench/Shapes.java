@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * Arguments: embedded or servers, then shapes or growth if only one is wanted.
  */
 public final class Shapes {
-  private static final int SECONDS = Integer.getInteger("seconds", 15);
+  private static final int SECONDS = Integer.getInteger("seconds", 9);
 
   private static final String SITE =
       "{'trustedProxies':'127.0.0.1','spaces':{'default':{'origins':['https://blog.example']}}}";

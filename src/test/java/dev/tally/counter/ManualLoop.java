@@ -1,0 +1,44 @@
+package dev.tally.counter;
+
+import io.vertx.core.Future;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.concurrent.Callable;
+
+/** A loop whose time and tasks move only when the test says so. */
+final class ManualLoop implements Loop {
+  private record Timed(long due, Runnable task) {}
+
+  private final PriorityQueue<Timed> tasks =
+      new PriorityQueue<>(Comparator.comparingLong(Timed::due));
+  private long now;
+
+  void pass(long millis) {
+    long until = now + millis;
+    while (!tasks.isEmpty() && tasks.element().due() <= until) {
+      now = tasks.element().due();
+      tasks.remove().task().run();
+    }
+    now = until;
+  }
+
+  @Override
+  public void soon(Runnable task) {
+    after(0, task);
+  }
+
+  @Override
+  public void after(long millis, Runnable task) {
+    tasks.add(new Timed(now + millis, task));
+  }
+
+  @Override
+  public <T> Future<T> offload(Callable<T> work) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public long millis() {
+    return now;
+  }
+}
