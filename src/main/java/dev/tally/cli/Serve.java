@@ -75,8 +75,9 @@ final class Serve implements Callable<Integer> {
         vertx.deployVerticle(tally, new DeploymentOptions().setConfig(config)).await();
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> vertx.undeploy(deployment).await(), "tally-stop"));
-    greet(settings, tally.port());
     System.gc(); // Starting grew the heap to several times what it holds; this gives that back.
+    greet(settings, tally.port());
+
     Thread.currentThread().join();
     return 0;
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import dev.tally.model.Cooldown;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -93,9 +92,8 @@ public final class Counters {
   }
 
   private Future<Counter> startUndeclared(String name, boolean urlIds) {
-    Secret fresh = new Secret(node.random().nextLong(), node.random().nextLong());
     return node.store()
-        .head(name, Head.initial(fresh, urlIds))
+        .head(name, Head.initial(node.random(), urlIds))
         .map(
             head ->
                 create(

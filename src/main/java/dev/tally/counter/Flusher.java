@@ -8,7 +8,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.tally.model.Problem;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -48,8 +47,7 @@ final class Flusher {
   }
 
   Future<Head> head() {
-    Secret fresh = new Secret(node.random().nextLong(), node.random().nextLong());
-    return node.store().head(space.name(), Head.initial(fresh, space.urlIds()));
+    return node.store().head(space.name(), Head.initial(node.random(), space.urlIds()));
   }
 
   Future<Head> swap(Head next) {
@@ -97,12 +95,22 @@ final class Flusher {
               }
               Plan plan = new Plan(node, space, head, windows, tempo);
               return plan.write()
-                  .compose(pending -> swap(head.pin(pending)))
+                  .compose(pending -> pin(head, pending))
                   .compose(pinned -> apply(pinned, tempo))
                   .compose(this::announce)
                   .onSuccess(
                       done -> node.metrics().flushed(plan.rows(), node.loop().millis() - began));
             });
+  }
+
+  /** The flush that won may have erased a user whom this record names, so it must not linger. */
+  private Future<Head> pin(Head head, Head.Pending record) {
+    return swap(head.pin(record))
+        .recover(
+            failure ->
+                head()
+                    .compose(now -> node.store().dropChunks(space.name(), now.upTo()))
+                    .transform(dropped -> failedFuture(failure)));
   }
 
   private Future<Head> apply(Head head, Tempo tempo) {

@@ -6,6 +6,7 @@ import dev.tally.model.Edit;
 import dev.tally.model.Secret;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,8 @@ public record Head(
 
   public record Pending(long record, int chunks, Flush flush) {}
 
-  public static Head initial(Secret secret, boolean urlIds) {
+  public static Head initial(RandomGenerator random, boolean urlIds) {
+    Secret secret = new Secret(random.nextLong(), random.nextLong());
     return new Head(0, secret, urlIds, new Flush(0, 0, List.of()), null, Map.of());
   }
 

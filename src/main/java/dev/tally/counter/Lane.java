@@ -25,7 +25,6 @@ final class Lane {
   static final Problem AWAY = Problem.unavailable("the journal is away");
 
   private final Node node;
-
   private final Journal journal;
   private final Ledger ledger;
   private final WriteQueue writes;
@@ -58,7 +57,6 @@ final class Lane {
       RowCache.Shelf cache,
       Consumer<Throwable> broken) {
     this.node = node;
-
     this.journal = journal;
     this.ledger = ledger;
     this.broken = broken;
@@ -113,7 +111,6 @@ final class Lane {
     if (away) {
       return failedFuture(AWAY);
     }
-
     if (secret != null) {
       write.fields(secret); // Now, while the journal is busy with the batch before.
     }

@@ -98,12 +98,11 @@ public final class Lease {
     return found.withLeases(leases);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
   private Future<Head> retried(Supplier<Future<Head>> swap, int attempt) {
     return swap.get()
         .recover(
             failure ->
-                failure == Flusher.OVERTAKEN && attempt < MAX_ATTEMPTS
+                Flusher.OVERTAKEN.equals(failure) && attempt < MAX_ATTEMPTS
                     ? retried(swap, attempt + 1)
                     : failedFuture(failure));
   }

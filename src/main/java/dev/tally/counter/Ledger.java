@@ -225,6 +225,11 @@ final class Ledger {
     return flushing;
   }
 
+  /** For when the head's version was raised: no flush that began before can end well. */
+  void forgetFlush() {
+    flushing = false;
+  }
+
   /** When this node saw the last seal and the last flush, and how long that flush took. */
   long sealedAt() {
     return sealedAt;

@@ -46,8 +46,14 @@ final class Pacer {
   private final List<Waiter> waiters = new ArrayList<>();
   private boolean running;
   private boolean probing;
-  private boolean lastFailed;
+
+  /** While no window retires after a run that failed, the open seal is no other node's. */
+  private long failedInEra = -1;
+
+  /** How long this node's last run rested, and the last window that was flushed when it ended. */
   private long restedMillis;
+
+  private long restedUpTo;
   private long retryAt;
   private long tickedAt;
   private long itemsAtTick;
@@ -79,10 +85,11 @@ final class Pacer {
             > BUSY_EVENTS_PER_SECOND * Math.max(1000, now - tickedAt);
     tickedAt = now;
     itemsAtTick = ledger.itemsSeen();
-    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * (ledger.flushMillis() - restedMillis));
+    long rested = restedUpTo == ledger.retired() ? restedMillis : 0;
+    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * (ledger.flushMillis() - rested));
     if (!ledger.isFlushed()
         && !isAnotherFlushing()
-        && !(busy && now - ledger.flushedAt() < stretched)) {
+        && !(busy && now - ledger.flushedAt() + rested < stretched)) {
       run();
     }
   }
@@ -92,7 +99,6 @@ final class Pacer {
     if (!waiters.isEmpty()) {
       probe();
     }
-
     if (node.loop().millis() >= retryAt
         && (!waiters.isEmpty() || (isPressed() && !ledger.isFlushed() && !isAnotherFlushing()))) {
       run();
@@ -128,7 +134,7 @@ final class Pacer {
         Math.max(
             TAKEOVER_MILLIS + (isPressed() ? 0 : Tempo.MAX_LEISURE_MILLIS),
             2 * ledger.flushMillis());
-    return !lastFailed
+    return failedInEra != ledger.era()
         && ledger.isFlushing()
         && node.loop().millis() - ledger.sealedAt() < patience;
   }
@@ -138,23 +144,24 @@ final class Pacer {
       return;
     }
     running = true;
+    long era = ledger.era();
     Tempo tempo = new Tempo(node.loop(), () -> !waiters.isEmpty() || isPressed());
     flusher
         .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0), tempo)
         .onComplete(
             (done, failure) -> {
+              failedInEra = failure == null ? -1 : era;
               restedMillis = tempo.restedMillis();
+              restedUpTo = ledger.retired();
               ran(failure);
             });
   }
 
-  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
   private void ran(@Nullable Throwable failure) {
     running = false;
     long now = node.loop().millis();
-    lastFailed = failure != null;
     release(this::isServed, null);
-    if (failure == null || failure == Flusher.OVERTAKEN) {
+    if (failure == null || Flusher.OVERTAKEN.equals(failure)) {
       alarm.clear();
       if (!waiters.isEmpty()) {
         node.loop().soon(this::run);
@@ -162,7 +169,7 @@ final class Pacer {
       return;
     }
     retryAt = now + RETRY_MILLIS;
-    if (failure == Flusher.PAUSED) {
+    if (Flusher.PAUSED.equals(failure)) {
       release(waiter -> now - waiter.since() > MAX_PAUSE_MILLIS, Flusher.PAUSED);
     } else {
       alarm.raise(failure);

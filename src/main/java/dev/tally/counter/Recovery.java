@@ -59,9 +59,8 @@ final class Recovery {
         .onSuccess(done -> running = false);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
   private boolean isTransient(Throwable failure) {
-    return failure == Flusher.OVERTAKEN || lane.isReplaying();
+    return Flusher.OVERTAKEN.equals(failure) || lane.isReplaying();
   }
 
   void broke(Throwable cause) {
@@ -103,6 +102,7 @@ final class Recovery {
                 return failedFuture(Flusher.OVERTAKEN);
               }
               needed = false;
+              ledger.forgetFlush();
               secret = head.secret();
               lane.acceptWrites(head.secret());
               return succeededFuture();

@@ -130,13 +130,12 @@ public final class Refill {
     return commit(1);
   }
 
-  @SuppressWarnings("ReferenceEquality") // The flusher's signals are constants.
   private Future<Void> commit(int attempt) {
     return untouchedHead()
         .compose(head -> isFilled(head) ? Future.<Void>succeededFuture() : pin(head))
         .recover(
             failure ->
-                failure == Flusher.OVERTAKEN && attempt < MAX_ATTEMPTS
+                Flusher.OVERTAKEN.equals(failure) && attempt < MAX_ATTEMPTS
                     ? counter.flush(true).compose(flushed -> commit(attempt + 1))
                     : failedFuture(failure));
   }

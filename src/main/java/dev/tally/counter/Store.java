@@ -32,8 +32,9 @@ public interface Store {
   Future<List<Row>> get(String space, Collection<? extends RowKey> keys);
 
   /**
-   * Writes each row unless the stored one has reached its {@code upTo}. At most one put a key. A
-   * key and an {@code upTo} belong to one record, so a repeat is always the same row.
+   * Inserts each new row that is absent, and replaces each other row that is there and has not
+   * reached its {@code upTo}. At most one put a key. A key and an {@code upTo} belong to one
+   * record, so a repeat is always the same row.
    *
    * @param puts gone through once, on any thread, so that few need be in memory
    */

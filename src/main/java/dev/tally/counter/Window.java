@@ -35,7 +35,6 @@ final class Window {
   Journal.@Nullable Cursor seal;
 
   private final Increments space = new Increments();
-
   private int extraRows;
 
   Window(long number) {

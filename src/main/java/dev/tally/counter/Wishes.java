@@ -102,7 +102,7 @@ final class Wishes {
                 (a, b) ->
                     a.high() != b.high()
                         ? Long.compareUnsigned(a.high(), b.high())
-                        : Long.compare(a.low(), b.low()))
+                        : Long.compareUnsigned(a.low(), b.low()))
             .map(Keyed::step)
             .toList();
     List<List<Step>> byPair = new ArrayList<>(sorted.size());

@@ -171,7 +171,8 @@ public final class HttpVerticle extends VerticleBase {
     } else if (cause instanceof TooLongHttpHeaderException) {
       problem = new Problem(431, "the headers must be at most " + MAX_HEADER_BYTES + " bytes");
     }
-    web.replies().refuse(request.response(), problem);
+    web.replies()
+        .refuse(request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE), problem);
     request.connection().close();
   }
 }

@@ -24,7 +24,7 @@ public sealed interface RowKey {
   }
 
   /** A keyed hash of user, content and kind, so that what an unlike leaves behind names nobody. */
-  record Pair(long high, long low) implements RowKey, Comparable<Pair> {
+  record Pair(long high, long low) implements RowKey {
     public static Pair of(byte[] bytes) {
       ByteBuffer buffer = ByteBuffer.wrap(bytes);
       return new Pair(buffer.getLong(), buffer.getLong());
@@ -32,13 +32,6 @@ public sealed interface RowKey {
 
     public byte[] bytes() {
       return ByteBuffer.allocate(16).putLong(high).putLong(low).array();
-    }
-
-    @Override
-    public int compareTo(Pair other) {
-      return high != other.high
-          ? Long.compareUnsigned(high, other.high)
-          : Long.compareUnsigned(low, other.low);
     }
   }
 

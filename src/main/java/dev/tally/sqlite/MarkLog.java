@@ -97,9 +97,8 @@ final class MarkLog {
       Name name = new Name(space, marks.table(tested));
       MarkTable table = marks.value(tested) == Marks.NOTHING ? tables.get(name) : renew(name);
       ByteBuffer changes = ByteBuffer.allocate(CHANGE_BYTES * (end - tested));
-
-      for (int mark = tested; mark < end; mark = ++tested) {
-        if (table != null && mark % PREFETCHED == 0) {
+      for (int first = tested, mark = first; mark < end; mark = ++tested) {
+        if (table != null && (mark - first) % PREFETCHED == 0) {
           table.prefetch(marks, mark, Math.min(end, mark + PREFETCHED));
         }
         had[mark] = table == null ? Marks.NOTHING : table.get(marks.field(mark));

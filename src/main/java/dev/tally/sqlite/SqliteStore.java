@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** The store in SQLite. */
 final class SqliteStore implements Store {
-  /** Larger reads are a flush's or an import's, and would delay single likes. */
+  /** Larger reads, such as a flush's, go to another connection, so as not to delay single likes. */
   private static final int MAX_QUICK_KEYS = 500;
 
   /** Starting a statement costs more than a lookup, so each looks up this many keys, or nulls. */

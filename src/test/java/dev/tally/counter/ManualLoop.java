@@ -1,17 +1,19 @@
 package dev.tally.counter;
 
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.concurrent.Callable;
 
 /** A loop whose time and tasks move only when the test says so. */
 final class ManualLoop implements Loop {
-  private record Timed(long due, Runnable task) {}
+  private record Timed(long due, long number, Runnable task) {}
 
   private final PriorityQueue<Timed> tasks =
-      new PriorityQueue<>(Comparator.comparingLong(Timed::due));
+      new PriorityQueue<>(Comparator.comparingLong(Timed::due).thenComparingLong(Timed::number));
   private long now;
+  private long added;
 
   void pass(long millis) {
     long until = now + millis;
@@ -29,12 +31,23 @@ final class ManualLoop implements Loop {
 
   @Override
   public void after(long millis, Runnable task) {
-    tasks.add(new Timed(now + millis, task));
+    tasks.add(new Timed(now + millis, added++, task));
   }
 
+  /** The work takes a millisecond. */
   @Override
   public <T> Future<T> offload(Callable<T> work) {
-    throw new UnsupportedOperationException();
+    Promise<T> done = Promise.promise();
+    after(
+        1,
+        () -> {
+          try {
+            done.complete(work.call());
+          } catch (Exception e) {
+            done.tryFail(e);
+          }
+        });
+    return done.future();
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.tally.model.Place;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,6 +31,10 @@ public final class MemoryStore implements Store, Indexes {
 
   public <R extends Row> Stream<R> rows(String space, Class<R> type) {
     return rowsOf(space).values().stream().filter(type::isInstance).map(type::cast);
+  }
+
+  int chunkCount(String space) {
+    return chunksOf(space).size();
   }
 
   @Override
@@ -188,7 +193,7 @@ public final class MemoryStore implements Store, Indexes {
     if (a instanceof RowKey.Count count) {
       return count.compareTo((RowKey.Count) b);
     } else if (a instanceof RowKey.Pair pair) {
-      return pair.compareTo((RowKey.Pair) b);
+      return Arrays.compareUnsigned(pair.bytes(), ((RowKey.Pair) b).bytes());
     }
     return Ids.ORDER.compare(((RowKey.Import) a).name(), ((RowKey.Import) b).name());
   }
