@@ -18,8 +18,13 @@ final class Backlog {
   private static final int MAX_SCANS = 1000;
   private static final double PRESSING = 0.5;
 
-  /** Of the room that is left, at each watch. */
-  private static final double RATION = 0.04;
+  /** The first ration and the least, as shares of the limits. Together they last over a minute. */
+  private static final double FIRST_RATION = 0.02;
+
+  private static final double LEAST_RATION = 0.0001;
+
+  /** In rations, of which there are ten a second. */
+  private static final int MAX_OVERDRAFT = 8;
 
   private final Limits limits;
   private final List<Ledger> ledgers = new ArrayList<>();
@@ -83,7 +88,15 @@ final class Backlog {
   }
 
   <T> Future<T> admitWrite(int size, Supplier<Future<T>> write) {
-    return share() >= 1 ? failedFuture(FULL) : admit(size, write);
+    return share() >= 1 || (isPressing() && overdraws(size))
+        ? failedFuture(FULL)
+        : admit(size, write);
+  }
+
+  /** Such a batch, from an import say, would make single events wait past their deadline. */
+  private boolean overdraws(int size) {
+    return (double) size * Window.ROWS_PER_WISH / limits.unflushedRows()
+        > MAX_OVERDRAFT * nextRation();
   }
 
   /** Takes memory for a filter of pairs if half the cache's worth is not used up, or returns it. */
@@ -101,9 +114,17 @@ final class Backlog {
   /**
    * Hands out a little of the room that is left. Writes that outrun a flush then slow down to its
    * pace, where they would fill the journal and be refused.
+   *
+   * <p>How long the flush will take is unknown. Rations shrink with the square of the room, so that
+   * half of it is left whenever the time doubles. What a batch overdraws, the next ones wait for.
    */
   void ration() {
-    rationed = Math.max(PRESSING, share() + (1 - share()) * RATION);
+    rationed = Math.max(PRESSING, Math.min(rationed, share())) + nextRation();
+  }
+
+  private double nextRation() {
+    double room = Math.min(1, (1 - share()) / (1 - PRESSING));
+    return Math.max(LEAST_RATION, FIRST_RATION * room * room);
   }
 
   /** Whether the next batch must wait for the next ration. */

@@ -87,6 +87,7 @@ final class Batcher {
   }
 
   private void add(Write write) {
+    write.hash(secret);
     int shared = write.key != null ? nextKey++ : Entry.Item.NO_KEY;
     for (int i = 0; i < write.events.size(); i++) {
       Event event = write.events.get(i);
@@ -122,9 +123,8 @@ final class Batcher {
     int time = (int) (at - (day - 2) * DAY_MILLIS);
     int floor = cooldownMillis == 0 ? Marks.NOTHING : (int) (time - cooldownMillis);
     int gate = key == Entry.Item.NO_KEY ? Marks.NOTHING : 2 * keys + key;
-    long[] fields = write.fields(secret);
-    marks.add(table, fields[2 * index], time, floor, gate);
-    marks.add(table, fields[2 * index + 1], time, floor, gate);
+    marks.add(table, write.viewField(index), time, floor, gate);
+    marks.add(table, write.viewerField(index), time, floor, gate);
     if (once != null) {
       Like prior = prior(once, write);
       items.add(

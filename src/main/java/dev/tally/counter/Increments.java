@@ -1,6 +1,7 @@
 package dev.tally.counter;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Like;
 import dev.tally.model.Row;
 import java.util.HashMap;
 import java.util.List;
@@ -44,11 +45,11 @@ final class Increments {
     return otherDays.size() > known;
   }
 
-  void addWished(Counts change) {
-    if (change.likes() != 0) {
-      likes += change.likes();
+  void addWished(String kind, boolean liked) {
+    if (kind.equals(Counts.LIKE)) {
+      likes += liked ? 1 : -1;
     } else {
-      otherWishes = otherWishes.plus(change);
+      otherWishes = otherWishes.plus(Like.counts(kind, liked));
     }
   }
 

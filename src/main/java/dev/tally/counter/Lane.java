@@ -27,7 +27,7 @@ final class Lane {
   private final Node node;
   private final Journal journal;
   private final Ledger ledger;
-  private final WriteQueue writes;
+
   private final Consumer<Throwable> broken;
   private final Outbox outbox;
 
@@ -60,8 +60,8 @@ final class Lane {
     this.journal = journal;
     this.ledger = ledger;
     this.broken = broken;
-    writes = new WriteQueue(space, ledger, loader, cache, this::wake);
-    outbox = new Outbox(node, space, ledger, writes);
+    outbox =
+        new Outbox(node, space, ledger, new WriteQueue(space, ledger, loader, cache, this::wake));
   }
 
   /** Opens the journal and begins to replay it. Until then the old ledger serves stale reads. */
@@ -79,7 +79,7 @@ final class Lane {
 
   private void giveUp() {
     away = true;
-    writes.failAll(AWAY);
+    outbox.failWrites(AWAY);
     Promise<Void> sync = nextSync;
     nextSync = null;
     if (sync != null) {
@@ -112,7 +112,7 @@ final class Lane {
       return failedFuture(AWAY);
     }
     if (secret != null) {
-      write.fields(secret); // Now, while the journal is busy with the batch before.
+      write.hash(secret); // Now, while the journal is busy with the batch before.
     }
     wake();
     return outbox.add(write);
@@ -173,7 +173,7 @@ final class Lane {
   private void pump() {
     woken = false;
     if (secret != null) {
-      writes.lookUp(secret);
+      outbox.lookUp(secret);
     }
     Journal.Cursor from = cursor;
     if (busy || from == null) {

@@ -64,6 +64,14 @@ final class Outbox {
     return promise.future();
   }
 
+  void lookUp(Secret secret) {
+    writes.lookUp(secret);
+  }
+
+  void failWrites(Problem problem) {
+    writes.failAll(problem);
+  }
+
   /** Forgets those who have given up, and returns whether any writes are left. */
   boolean dropEnded() {
     controls.removeIf(control -> control.promise().future().isComplete());

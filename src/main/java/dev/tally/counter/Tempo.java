@@ -32,7 +32,7 @@ final class Tempo {
     return urgent.getAsBoolean() || loop.millis() - began > MAX_LEISURE_MILLIS;
   }
 
-  /** Waits twice as long as the last step took. */
+  /** Waits twice as long as the last step took, up to 50 ms. */
   Future<Void> rest() {
     long millis = isHurried() ? 0 : Math.min(MAX_REST_MILLIS, 2 * (loop.millis() - resumed));
     resumed = loop.millis() + millis;

@@ -1,6 +1,5 @@
 package dev.tally.counter;
 
-import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * changes, so a flush may read it from another thread.
  */
 final class Window {
-  private static final int ROWS_PER_WISH = 3;
+  static final int ROWS_PER_WISH = 3;
 
   final long number;
   final Map<String, Increments> contents = new HashMap<>();
@@ -72,9 +71,8 @@ final class Window {
     Increments content = of(wish.content());
     Outcome outcome = wishes.add(wish, content);
     if (outcome.changed()) {
-      Counts change = Like.counts(wish.kind(), outcome.liked());
-      content.addWished(change);
-      space.addWished(change);
+      content.addWished(wish.kind(), outcome.liked());
+      space.addWished(wish.kind(), outcome.liked());
     }
     return outcome;
   }

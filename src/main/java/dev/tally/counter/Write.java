@@ -29,7 +29,7 @@ final class Write {
   boolean lookingUp;
 
   private long[] fields = {};
-  private @Nullable Secret fieldsSecret;
+  private @Nullable Secret hashedWith;
 
   /**
    * @param user as the row will name them
@@ -42,21 +42,29 @@ final class Write {
     this.key = key;
   }
 
-  /**
-   * For each event, by twice its index, the fields of its marks: (viewer, content) and (viewer).
-   */
-  long[] fields(Secret secret) {
-    if (!secret.equals(fieldsSecret)) {
-      fieldsSecret = secret;
-      fields = new long[2 * events.size()];
-      for (int i = 0; i < events.size(); i++) {
-        if (events.get(i) instanceof Event.View view && view.viewer() != null) {
-          fields[2 * i + 1] = secret.viewer(view.viewer());
-          fields[2 * i] = secret.view(fields[2 * i + 1], view.content());
-        }
+  /** Hashes the views' viewers, unless that was done with this secret. */
+  void hash(Secret secret) {
+    if (secret.equals(hashedWith)) {
+      return;
+    }
+    hashedWith = secret;
+    for (int i = 0; i < events.size(); i++) {
+      if (events.get(i) instanceof Event.View view && view.viewer() != null) {
+        fields = fields.length == 0 ? new long[2 * events.size()] : fields;
+        fields[2 * i] = secret.viewer(view.viewer());
+        fields[2 * i + 1] = secret.view(fields[2 * i], view.content());
       }
     }
-    return fields;
+  }
+
+  /** The field of the mark (viewer), for a view by its index. */
+  long viewerField(int event) {
+    return fields[2 * event];
+  }
+
+  /** The field of its mark (viewer, content). */
+  long viewField(int event) {
+    return fields[2 * event + 1];
   }
 
   int size() {

@@ -10,7 +10,6 @@ import dev.tally.model.RowKey;
 import dev.tally.model.Rows;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
-import dev.tally.model.Viewer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -81,8 +80,9 @@ final class WriteQueue {
   private void lookUp(Write write, Secret secret) {
     List<RowKey> keys = new ArrayList<>(write.events.size() + 1);
     write.pairings = new ArrayList<>(write.events.size());
-    for (Event event : write.events) {
-      Write.Pairing pairing = pairing(event, secret);
+    write.hash(secret);
+    for (int i = 0; i < write.events.size(); i++) {
+      Write.Pairing pairing = pairing(write, i, secret);
       write.pairings.add(pairing);
       // While the store is away every like must be refused, not only some.
       if (pairing != null && (ledger.mustLookUp(pairing.pair()) || !loader.isAnswering())) {
@@ -175,29 +175,29 @@ final class WriteQueue {
 
   private boolean needsPriors(Write write) {
     for (Event event : write.events) {
-      if (event instanceof Event.Wish || viewerCountedOnce(event) != null) {
+      if (event instanceof Event.Wish || isCountedOnce(event)) {
         return true;
       }
     }
     return false;
   }
 
-  private Write.@Nullable Pairing pairing(Event event, Secret secret) {
+  private Write.@Nullable Pairing pairing(Write write, int index, Secret secret) {
+    Event event = write.events.get(index);
     if (event instanceof Event.Wish wish) {
       return new Write.Pairing(secret.pair(wish.content(), wish.user(), wish.kind()), wish.user());
     }
-    Viewer viewer = viewerCountedOnce(event);
-    if (viewer == null) {
+    if (!isCountedOnce(event)) {
       return null;
     }
     // The control character keeps the hash apart from every user's id.
-    String alias = '\1' + Long.toUnsignedString(secret.viewer(viewer), Character.MAX_RADIX);
+    String alias = '\1' + Long.toUnsignedString(write.viewerField(index), Character.MAX_RADIX);
     return new Write.Pairing(secret.pair(event.content(), alias, Like.VIEWED), alias);
   }
 
-  private @Nullable Viewer viewerCountedOnce(Event event) {
-    return space.cooldown() instanceof Cooldown.Once && event instanceof Event.View view
-        ? view.viewer()
-        : null;
+  private boolean isCountedOnce(Event event) {
+    return space.cooldown() instanceof Cooldown.Once
+        && event instanceof Event.View view
+        && view.viewer() != null;
   }
 }
