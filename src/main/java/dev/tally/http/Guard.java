@@ -1,10 +1,14 @@
 package dev.tally.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tally.config.ApiKey;
 import dev.tally.config.Scope;
 import dev.tally.model.Problem;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import java.security.MessageDigest;
 import java.util.List;
 import java.util.Locale;
 
@@ -14,10 +18,20 @@ public final class Guard {
   private static final Problem UNKNOWN =
       new Problem(401, "Authorization must be Bearer and a valid API key");
 
-  private final List<ApiKey> keys;
+  private static final class Known {
+    final byte[] bytes;
+    final Scope scope;
+
+    Known(ApiKey key) {
+      bytes = key.key().getBytes(UTF_8);
+      scope = key.scope();
+    }
+  }
+
+  private final List<Known> keys;
 
   public Guard(List<ApiKey> keys) {
-    this.keys = keys;
+    this.keys = keys.stream().map(Known::new).toList();
   }
 
   /** Throws a 401 or a 403 unless the key has this scope. */
@@ -26,11 +40,13 @@ public final class Guard {
     if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       throw UNKNOWN;
     }
+    byte[] given = header.substring(BEARER.length()).getBytes(ISO_8859_1);
     boolean known = false;
-    for (ApiKey key : keys) {
-      if (carries(header, key.key())) {
+    for (Known key : keys) {
+      // Takes the same time wherever they differ.
+      if (MessageDigest.isEqual(given, key.bytes)) {
         known = true;
-        if (key.scope().compareTo(needed) >= 0) {
+        if (key.scope.compareTo(needed) >= 0) {
           return;
         }
       }
@@ -38,14 +54,5 @@ public final class Guard {
     throw known
         ? new Problem(403, "this needs a key of scope " + needed.name().toLowerCase(Locale.ROOT))
         : UNKNOWN;
-  }
-
-  /** Takes the same time wherever they differ. */
-  private static boolean carries(String header, String key) {
-    int difference = (header.length() - BEARER.length()) ^ key.length();
-    for (int i = BEARER.length(); i < header.length(); i++) {
-      difference |= header.charAt(i) ^ key.charAt(Math.min(i - BEARER.length(), key.length() - 1));
-    }
-    return difference == 0;
   }
 }
