@@ -1,18 +1,24 @@
 package dev.tally.counter;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one flush changes the rows of counts, gathered before those rows are read. */
+/**
+ * How one flush changes the rows of counts. Views and tags are read from their windows row by row:
+ * a copy of them all would lengthen the garbage collector's pauses.
+ */
 final class Adjustments {
   private static final class Adjustment {
     Counts counts = Counts.ZERO;
@@ -20,7 +26,18 @@ final class Adjustments {
     @Nullable List<String> tags;
   }
 
+  private static final Adjustment NONE = new Adjustment();
+  private static final Comparator<RowKey.Count> ORDER =
+      Comparator.comparing(RowKey.Count::content).thenComparingInt(RowKey.Count::day);
+
   private final Map<RowKey.Count, Adjustment> byRow = new HashMap<>();
+
+  private List<Window> windows = List.of();
+
+  /** From now on rows have these windows' views and tags. A job before must not see them. */
+  void include(List<Window> sealed) {
+    windows = sealed;
+  }
 
   /** Adds to a content's day and to its all-time row. */
   void addOnDay(String content, int day, Counts change) {
@@ -72,23 +89,29 @@ final class Adjustments {
   }
 
   /** About in the stores' order, which keeps their writes close together. */
-  List<RowKey.Count> keys() {
-    return byRow.keySet().stream()
-        .sorted(Comparator.comparing(RowKey.Count::content).thenComparingInt(RowKey.Count::day))
-        .toList();
+  Set<RowKey.Count> keys() {
+    List<RowKey.Count> keys = new ArrayList<>(byRow.keySet());
+    for (Window window : windows) {
+      window.contents.forEach(
+          (content, increments) ->
+              increments.forEachRow(day -> keys.add(new RowKey.Count(content, day))));
+    }
+    return ImmutableSortedSet.copyOf(ORDER, keys);
   }
 
   Row.Count applyTo(Row.Count stored, long upTo) {
-    Adjustment adjustment = byRow.get(stored.key());
-    if (adjustment == null) {
-      return stored;
+    RowKey.Count key = stored.key();
+    Adjustment adjustment = byRow.getOrDefault(key, NONE);
+    Counts counts = stored.counts().plus(adjustment.counts);
+    List<String> tags = adjustment.tags != null ? adjustment.tags : stored.tags();
+    for (Window window : windows) {
+      Increments increments = window.contents.get(key.content());
+      if (increments != null) {
+        counts = counts.plus(increments.viewedOn(key.day()));
+        tags = key.isAllTime() && increments.tags != null ? increments.tags : tags;
+      }
     }
-    return new Row.Count(
-        stored.key(),
-        stored.counts().plus(adjustment.counts),
-        stored.baseline().plus(adjustment.baseline),
-        adjustment.tags != null ? adjustment.tags : stored.tags(),
-        upTo);
+    return new Row.Count(key, counts, stored.baseline().plus(adjustment.baseline), tags, upTo);
   }
 
   private Adjustment of(RowKey.Count row) {

@@ -3,10 +3,11 @@ package dev.tally.counter;
 import dev.tally.model.Counts;
 import dev.tally.model.Like;
 import dev.tally.model.Row;
+import dev.tally.model.RowKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjIntConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one window adds to one content, or to the space. */
@@ -53,18 +54,28 @@ final class Increments {
     }
   }
 
-  /** Views and visitors only: the flush derives each day's likes from the stored rows. */
-  void forEachDay(ObjIntConsumer<Counts> each) {
-    Counts rest = new Counts(views, visitors, 0, Map.of());
-    if (otherDays != null) {
-      for (Map.Entry<Integer, Counts> day : otherDays.entrySet()) {
-        each.accept(day.getValue(), day.getKey());
-        rest = rest.minus(day.getValue());
-      }
+  /** The day of each row that its views or tags change. */
+  void forEachRow(IntConsumer each) {
+    if (firstDay != NO_DAY || tags != null) {
+      each.accept(RowKey.Count.ALL_TIME);
     }
     if (firstDay != NO_DAY) {
-      each.accept(rest, firstDay);
+      each.accept(firstDay);
     }
+    if (otherDays != null) {
+      otherDays.keySet().forEach(each::accept);
+    }
+  }
+
+  /** Views and visitors only: the flush derives each day's likes from the stored rows. */
+  Counts viewedOn(int day) {
+    if (day != RowKey.Count.ALL_TIME && day != firstDay) {
+      return otherDays == null ? Counts.ZERO : otherDays.getOrDefault(day, Counts.ZERO);
+    }
+    Counts all = new Counts(views, visitors, 0, Map.of());
+    return day == RowKey.Count.ALL_TIME || otherDays == null
+        ? all
+        : otherDays.values().stream().reduce(all, Counts::minus);
   }
 
   Row.Count addTo(Row.Count row, long window) {

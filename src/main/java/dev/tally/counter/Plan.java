@@ -46,6 +46,7 @@ final class Plan {
     this.space = space;
     this.head = head;
     this.windows = windows;
+
     last = windows.get(windows.size() - 1);
     record =
         new RecordWriter(node.store(), space.name(), head.upTo() + 1, node.random().nextLong());
@@ -91,14 +92,8 @@ final class Plan {
 
   /** Books views, tags and jobs, and gives each pair's wishes. */
   private List<List<Wishes.Step>> gather() {
+    adjustments.include(windows);
     for (Window window : windows) {
-      window.contents.forEach(
-          (content, increments) -> {
-            increments.forEachDay((viewed, day) -> adjustments.addOnDay(content, day, viewed));
-            if (increments.tags != null) {
-              adjustments.setTags(content, increments.tags);
-            }
-          });
       window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
     }
     return Wishes.byPair(windows);

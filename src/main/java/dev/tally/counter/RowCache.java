@@ -17,8 +17,8 @@ final class RowCache {
   /** Telling the cache of a use costs more than the lookup, so it hears of one in this time. */
   private static final long USE_GRAIN_MILLIS = 10_000;
 
-  /** About half a millisecond of work. */
-  private static final int ROWS_PER_SLICE = 1000;
+  /** About a quarter of a millisecond of work, with a rest of two between slices. */
+  private static final int ROWS_PER_SLICE = 250;
 
   private record Key(Shelf shelf, String content) {}
 
@@ -130,7 +130,7 @@ final class RowCache {
       }
       if (!retired.isEmpty()) {
         Retired next = retired.get(0);
-        loop.after(1, () -> addSlice(next));
+        loop.after(2, () -> addSlice(next));
       }
     }
 

@@ -39,6 +39,8 @@ final class Database {
     T map(ResultSet row) throws SQLException;
   }
 
+  private static final long REST_MILLIS = 10;
+
   private final Context context;
   private final Connection connection;
   private final ExecutorService thread;
@@ -116,6 +118,11 @@ final class Database {
           }
         });
     return promise.future();
+  }
+
+  /** Between the steps of a chore, so that it takes little of the thread and the disk. */
+  Future<Void> rest() {
+    return context.owner().timer(REST_MILLIS);
   }
 
   <T> Future<T> runInTransaction(Work<T> work) {

@@ -1,5 +1,7 @@
 package dev.tally.sqlite;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import dev.tally.counter.Journal;
 import dev.tally.counter.Sequence;
 import dev.tally.model.Problem;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class SqliteJournal implements Journal {
   private static final int PAGE_BYTES = 4 << 20;
   private static final int PAGE_ENTRIES = 4096;
+  private static final int ENTRIES_PER_DELETE = 32;
+  private static final long SWEEP_NANOS = 500_000;
 
   /** Kept in memory, so that a current cursor costs no query. */
   private record State(long first, Cursor last, long fence) {}
@@ -32,20 +36,22 @@ final class SqliteJournal implements Journal {
 
   @Override
   public Future<Long> open(long id, byte[] first) {
-    return database.run(
-        () -> {
-          state = database.transaction(() -> load(id, first));
-          return state.last().epoch();
-        });
+    return database
+        .run(
+            () -> {
+              state = database.transaction(() -> load(id, first));
+              return state.last().epoch();
+            })
+        .onSuccess(epoch -> sweep());
   }
 
   private State load(long id, byte[] first) throws SQLException {
-    if (database.update("INSERT OR IGNORE INTO journals VALUES (?, ?)", space, id) == 1) {
+    if (database.update("INSERT OR IGNORE INTO journals VALUES (?, ?, 1)", space, id) == 1) {
       insert(1, id, first, new byte[0]);
     }
     String sql =
         """
-        SELECT (SELECT min(seq) FROM entries WHERE space = ?1), epoch, seq, id
+        SELECT first, epoch, seq, id
         FROM journals JOIN entries USING (space) WHERE space = ?1 ORDER BY seq DESC LIMIT 1""";
     return database
         .list(
@@ -77,7 +83,7 @@ final class SqliteJournal implements Journal {
         database.query(
             "SELECT seq, id, body, report FROM entries WHERE space = ? AND seq >= ? ORDER BY seq",
             space,
-            cursor.seq())) {
+            Math.max(cursor.seq(), state.first()))) {
       if (cursor.seq() != 0 && !(rows.next() && rows.getLong(2) == cursor.id())) {
         return Break.LOST;
       }
@@ -94,18 +100,25 @@ final class SqliteJournal implements Journal {
   @Override
   public Future<Reply> append(Cursor cursor, Draft draft) {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(draft.millisLeft());
-    return database.run(
-        () -> {
-          Reply reply = after(cursor);
-          if (state == null
-              || !(reply instanceof Page page)
-              || page.more()
-              || System.nanoTime() - deadline > 0
-              || (draft.fence() != Fence.IGNORE && cursor.seq() < state.fence())) {
-            return reply;
-          }
-          return new Page(page.entries(), false, commit(state, draft));
-        });
+    return database
+        .run(
+            () -> {
+              Reply reply = after(cursor);
+              if (state == null
+                  || !(reply instanceof Page page)
+                  || page.more()
+                  || System.nanoTime() - deadline > 0
+                  || (draft.fence() != Fence.IGNORE && cursor.seq() < state.fence())) {
+                return reply;
+              }
+              return new Page(page.entries(), false, commit(state, draft));
+            })
+        .onSuccess(
+            reply -> {
+              if (draft.trimTo() > 0) {
+                sweep();
+              }
+            });
   }
 
   private byte[] commit(State before, Draft draft) {
@@ -119,7 +132,8 @@ final class SqliteJournal implements Journal {
                 insert(seq, draft.id(), draft.body(), tested);
                 if (draft.trimTo() > before.first()) {
                   database.update(
-                      "DELETE FROM entries WHERE space = ? AND seq < ?", space, draft.trimTo());
+                      "UPDATE journals SET first = ? WHERE space = ?", draft.trimTo(), space);
+                  deleteSome(draft.trimTo());
                 }
                 return tested;
               });
@@ -137,6 +151,30 @@ final class SqliteJournal implements Journal {
 
   private void insert(long seq, long id, byte[] body, byte[] report) throws SQLException {
     database.update("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", space, seq, id, body, report);
+  }
+
+  /**
+   * Deletes what a trim left, between appends: a busy half minute's entries take a tenth of a
+   * second. If this fails, the next trim goes on.
+   */
+  private void sweep() {
+    Sequence.repeat(
+        () ->
+            database
+                .runInTransaction(() -> state != null && deleteSome(state.first()))
+                .compose(more -> more ? database.rest().map(true) : succeededFuture(false)));
+  }
+
+  /** For about half a millisecond. Gives whether any may be left. */
+  private boolean deleteSome(long before) throws SQLException {
+    String delete =
+        "DELETE FROM entries WHERE rowid IN (SELECT rowid FROM entries WHERE space = ? AND seq < ? LIMIT ?)";
+    long until = System.nanoTime() + SWEEP_NANOS;
+    boolean more;
+    do {
+      more = database.update(delete, space, before, ENTRIES_PER_DELETE) == ENTRIES_PER_DELETE;
+    } while (more && System.nanoTime() - until < 0);
+    return more;
   }
 
   @Override

@@ -1,4 +1,5 @@
-CREATE TABLE journals (space TEXT PRIMARY KEY, epoch INTEGER NOT NULL) WITHOUT ROWID;
+-- Entries before the first are trimmed, and wait to be deleted.
+CREATE TABLE journals (space TEXT PRIMARY KEY, epoch INTEGER NOT NULL, first INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE entries (
   space TEXT NOT NULL, seq INTEGER NOT NULL, id INTEGER NOT NULL, body BLOB NOT NULL, report BLOB NOT NULL,

@@ -2,6 +2,7 @@ package dev.tally.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tally.testing.Mode;
 import dev.tally.testing.TallyProcess;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Random;
@@ -58,6 +60,8 @@ public final class Latency {
                 .configureBlocking(false)
                 .register(selector, SelectionKey.OP_READ));
       }
+      // The service accepts the connections meanwhile, which is no part of a request's time.
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
       long total = (long) (perSecond * seconds);
       long began = System.nanoTime();
       for (long sent = 0; micros.getTotalCount() < total; ) {

@@ -15,9 +15,14 @@ import dev.tally.counter.Journal.Fence;
 import dev.tally.counter.Journal.Logged;
 import dev.tally.counter.Journal.Page;
 import dev.tally.counter.Journal.Reply;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -156,6 +161,22 @@ class JournalContractTest extends EveryBackend {
         .containsExactly("seal", "flushed", "flushed again");
   }
 
+  /** SQLite deletes so many in steps, after the trim is answered. */
+  @Test
+  void aLongTrimHoldsAtOnceAndFreesItsRoom() {
+    for (int i = 0; i < 300; i++) {
+      append(draft("a".repeat(100_000)));
+    }
+    append(draft("seal"));
+    append(draft("flushed", Fence.RAISE, end.seq()));
+    assertThat(bodies(read(Cursor.start(EPOCH)))).containsExactly("seal", "flushed");
+    open(space, 5);
+    assertThat(bodies(read(Cursor.start(EPOCH)))).containsExactly("seal", "flushed");
+    if (kind == Kind.SQLITE) {
+      Awaitility.await().until(() -> entriesOnDisk() == 2);
+    }
+  }
+
   @Test
   void aCursorFromAnotherHistoryIsLost() {
     append(draft("a"));
@@ -271,6 +292,16 @@ class JournalContractTest extends EveryBackend {
     Logged last = entries.get(entries.size() - 1);
     end = new Cursor(epoch, last.seq(), last.id());
     return epoch;
+  }
+
+  private int entriesOnDisk() throws SQLException {
+    try (Connection file =
+            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("journal.db"));
+        PreparedStatement count =
+            file.prepareStatement("SELECT count(*) FROM entries WHERE space = ?")) {
+      count.setString(1, space);
+      return count.executeQuery().getInt(1);
+    }
   }
 
   private Reply read(Cursor cursor) {

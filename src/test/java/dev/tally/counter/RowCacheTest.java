@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class RowCacheTest {
   /** Several slices. */
-  private static final List<String> IDS = IntStream.range(0, 2500).mapToObj(i -> "c" + i).toList();
+  private static final List<String> IDS = IntStream.range(0, 600).mapToObj(i -> "c" + i).toList();
 
   private final ManualLoop loop = new ManualLoop();
   private final RowCache.Shelf shelf = new RowCache(1 << 30, 0).new Shelf(loop);
@@ -21,7 +21,7 @@ class RowCacheTest {
     shelf.add(viewed(1));
     shelf.add(viewed(2));
     for (int millis = 0; millis < 10; millis++) {
-      assertThat(IDS.subList(250 * millis, 250 * millis + 250)).allMatch(id -> views(id) == 2);
+      assertThat(IDS.subList(60 * millis, 60 * millis + 60)).allMatch(id -> views(id) == 2);
       loop.pass(1);
     }
     assertThat(IDS).allMatch(id -> views(id) == 2);
