@@ -148,9 +148,11 @@ public final class Counter {
     return lane.sync().compose(current -> awaitFlush(jobsToo));
   }
 
+  /** Trimmed entries may name a user whose erasure is about to be answered. */
   private Future<Void> awaitFlush(boolean jobsToo) {
     return pacer
         .await(ledger.lastUsed(), jobsToo)
+        .compose(flushed -> journal.finishTrim())
         .compose(
             flushed ->
                 ledger.awaited() >= ledger.retired()

@@ -22,6 +22,11 @@ public interface Journal {
    */
   Future<Reply> append(Cursor cursor, Draft draft);
 
+  /** Completes once no trimmed entry is left anywhere, for a journal that deletes them later. */
+  default Future<Void> finishTrim() {
+    return Future.succeededFuture();
+  }
+
   /** Drops the tables of marks whose time has come. */
   Future<Void> expire(long now);
 

@@ -26,7 +26,11 @@ final class Columns {
     return table.name().toLowerCase(Locale.ROOT);
   }
 
-  /** The primary key's columns after the space. */
+  static String name(Indexes.Side side) {
+    return side.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The key's columns after the space. */
   static List<String> key(Indexes.Table table) {
     return switch (table) {
       case CONTENTS, DAYS -> List.of("id", "day");
@@ -67,8 +71,12 @@ final class Columns {
 
   /** Takes {@link #values}, and leaves a row that is there alone. */
   static String insert(Indexes.Table table) {
-    return "INSERT OR IGNORE INTO %s VALUES (%s)"
-        .formatted(name(table), parameters(1 + key(table).size() + others(table).size()));
+    return "INSERT OR IGNORE INTO %s (space, %s, %s) VALUES (%s)"
+        .formatted(
+            name(table),
+            String.join(", ", key(table)),
+            String.join(", ", others(table)),
+            parameters(1 + key(table).size() + others(table).size()));
   }
 
   /**

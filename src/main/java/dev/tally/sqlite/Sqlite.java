@@ -72,9 +72,12 @@ public final class Sqlite {
 
   private static String storeSchema() {
     String counts = Bundled.text(Sqlite.class, "counts.sql");
+    String lists = Bundled.text(Sqlite.class, "lists.sql");
     return counts.replace("{table}", "contents")
         + counts.replace("{table}", "days")
-        + Bundled.text(Sqlite.class, "store.sql");
+        + Bundled.text(Sqlite.class, "store.sql")
+        + lists.replace("{side}", "content")
+        + lists.replace("{side}", "user");
   }
 
   private interface Opener {

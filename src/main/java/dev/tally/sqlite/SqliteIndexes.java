@@ -116,7 +116,7 @@ final class SqliteIndexes implements Indexes {
       String space, Side side, String subject, String kind, Place below, int limit) {
     String sql =
         likesOf(side)
-            + " AND kind = ? AND (since, arrival) < (?, ?) ORDER BY since DESC, arrival DESC LIMIT ?";
+            + " AND list.kind = ? AND (list.since, list.arrival) < (?, ?) ORDER BY list.since DESC, list.arrival DESC LIMIT ?";
     return scan(sql, Columns::liked, space, subject, kind, below.since(), below.arrival(), limit);
   }
 
@@ -126,16 +126,16 @@ final class SqliteIndexes implements Indexes {
   }
 
   private static String likesOf(Side side) {
-    return "SELECT * FROM likes INDEXED BY likes_by_%1$s WHERE space_%1$s = ? || ':' || ?"
-        .formatted(side == Side.USER ? "user" : "content");
+    return "SELECT likes.* FROM likes_by_%s AS list CROSS JOIN likes USING (number) WHERE subject = ? || ':' || ?"
+        .formatted(Columns.name(side));
   }
 
   @Override
   public Future<List<Likers>> likers(String space, String first, String last) {
     String sql =
         """
-        SELECT substr(space_content, length(?1) + 2), kind, count(*) FROM likes INDEXED BY likes_by_content
-        WHERE space_content BETWEEN ?1 || ':' || ?2 AND ?1 || ':' || ?3 GROUP BY space_content, kind""";
+        SELECT substr(subject, length(?1) + 2), kind, count(*) FROM likes_by_content
+        WHERE subject BETWEEN ?1 || ':' || ?2 AND ?1 || ':' || ?3 GROUP BY subject, kind""";
     return sums.run(
         () ->
             sums.list(

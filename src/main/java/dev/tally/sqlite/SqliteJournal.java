@@ -1,5 +1,6 @@
 package dev.tally.sqlite;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Journal;
@@ -145,8 +146,12 @@ final class SqliteJournal implements Journal {
       return report;
     } catch (SQLException e) {
       trial.undo();
-      throw Problem.unavailable("the journal cannot be written: " + e.getMessage());
+      throw unwritable(e);
     }
+  }
+
+  private static Problem unwritable(Throwable cause) {
+    return Problem.unavailable("the journal cannot be written: " + cause.getMessage());
   }
 
   private void insert(long seq, long id, byte[] body, byte[] report) throws SQLException {
@@ -160,9 +165,16 @@ final class SqliteJournal implements Journal {
   private void sweep() {
     Sequence.repeat(
         () ->
-            database
-                .runInTransaction(() -> state != null && deleteSome(state.first()))
-                .compose(more -> more ? database.rest().map(true) : succeededFuture(false)));
+            sweepSome().compose(more -> more ? database.rest().map(true) : succeededFuture(false)));
+  }
+
+  @Override
+  public Future<Void> finishTrim() {
+    return Sequence.repeat(this::sweepSome).recover(failure -> failedFuture(unwritable(failure)));
+  }
+
+  private Future<Boolean> sweepSome() {
+    return database.runInTransaction(() -> state != null && deleteSome(state.first()));
   }
 
   /** For about half a millisecond. Gives whether any may be left. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.tally.counter.Head;
+import dev.tally.counter.Indexes;
 import dev.tally.counter.Indexes.Table;
 import dev.tally.counter.Store;
 import dev.tally.model.Row;
@@ -35,6 +36,13 @@ final class SqliteStore implements Store {
       Maps.toMap(List.of(Table.values()), Columns::insert);
   private static final Map<Table, String> UPDATES =
       Maps.toMap(List.of(Table.values()), Columns::update);
+
+  /** In the list's own order, an entry costs half as much, and each page is written once. */
+  private static final String LIST_NEW_LIKES =
+      """
+      INSERT OR FAIL INTO likes_by_%1$s
+      SELECT space || ':' || %1$s, kind, since, arrival, number FROM likes
+      WHERE number > ? AND %1$s IS NOT NULL ORDER BY 1, 2, 3, 4""";
 
   private final Database writer;
   private final Database lookups;
@@ -132,6 +140,8 @@ final class SqliteStore implements Store {
     return writer
         .runInTransaction(
             () -> {
+              long lastLike =
+                  writer.list("SELECT max(number) FROM likes", row -> row.getLong(1)).get(0);
               for (List<Put> some : Iterables.partition(puts, ROWS_PER_BATCH)) {
                 for (var group :
                     some.stream()
@@ -140,6 +150,9 @@ final class SqliteStore implements Store {
                   writer.updateAll(
                       group.getKey(), group.getValue(), put -> Columns.values(space, put.row()));
                 }
+              }
+              for (Indexes.Side side : Indexes.Side.values()) {
+                writer.update(LIST_NEW_LIKES.formatted(Columns.name(side)), lastLike);
               }
               return true;
             })

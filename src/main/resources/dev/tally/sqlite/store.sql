@@ -5,16 +5,12 @@ CREATE TABLE chunks (
   PRIMARY KEY (space, up_to, record, part)
 );
 
--- After an unlike only id, wished_at and up_to remain. Index entries are most of a like's cost: a rowid
--- keeps them short, and SQLite compares them much faster when their first column tells them apart.
+-- After an unlike only id, wished_at and up_to remain. The number keeps the entries of its lists short.
 CREATE TABLE likes (
   space TEXT NOT NULL, id BLOB NOT NULL, content TEXT, user TEXT, kind TEXT, since INTEGER, arrival INTEGER,
-  wished_at INTEGER NOT NULL, up_to INTEGER NOT NULL,
-  space_content TEXT AS (space || ':' || content), space_user TEXT AS (space || ':' || user),
-  PRIMARY KEY (space, id)
+  wished_at INTEGER NOT NULL, up_to INTEGER NOT NULL, number INTEGER PRIMARY KEY,
+  UNIQUE (space, id)
 );
-CREATE INDEX likes_by_content ON likes (space_content, kind, since, arrival) WHERE space_content IS NOT NULL;
-CREATE INDEX likes_by_user ON likes (space_user, kind, since, arrival) WHERE space_user IS NOT NULL;
 
 CREATE TABLE imports (
   space TEXT NOT NULL, id TEXT NOT NULL, lines INTEGER NOT NULL, digest TEXT NOT NULL, up_to INTEGER NOT NULL,
