@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Positions in a list, as text that is safe in a URL and means nothing to the caller. */
 final class Cursors {
+  private static final Problem INVALID =
+      Problem.invalid("cursor must be the next of an earlier page of this list");
+
   private Cursors() {}
 
   static @Nullable String write(@Nullable Place place) {
@@ -42,16 +45,16 @@ final class Cursors {
     if (cursor == null) {
       return start;
     }
-    Problem invalid = Problem.invalid("cursor must be the next of an earlier page of this list");
+
     try {
       String text = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
       int colon = text.indexOf(':');
       if (colon < 1 || text.charAt(0) != list) {
-        throw invalid;
+        throw INVALID;
       }
       return position.apply(Long.parseLong(text.substring(1, colon)), text.substring(colon + 1));
     } catch (IllegalArgumentException e) {
-      throw invalid;
+      throw INVALID;
     }
   }
 }
