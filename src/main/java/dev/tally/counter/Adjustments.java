@@ -16,8 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one flush changes the rows of counts. Views and tags are read from their windows row by row:
- * a copy of them all would lengthen the garbage collector's pauses.
+ * How one flush changes the rows of counts. Views and tags are read from their window row by row: a
+ * copy of them all would lengthen the garbage collector's pauses.
  */
 final class Adjustments {
   private static final class Adjustment {
@@ -32,11 +32,25 @@ final class Adjustments {
 
   private final Map<RowKey.Count, Adjustment> byRow = new HashMap<>();
 
-  private List<Window> windows = List.of();
+  private Map<String, Increments> viewed = Map.of();
 
   /** From now on rows have these windows' views and tags. A job before must not see them. */
   void include(List<Window> sealed) {
-    windows = sealed;
+    for (Window window : sealed) {
+      copyViewed(); // Only failed flushes leave several windows, but they may leave thousands.
+      viewed = window.contents;
+    }
+  }
+
+  private void copyViewed() {
+    viewed.forEach(
+        (content, increments) -> {
+          increments.forEachRow(
+              day -> add(new RowKey.Count(content, day), increments.viewedOn(day)));
+          if (increments.tags != null) {
+            setTags(content, increments.tags);
+          }
+        });
   }
 
   /** Adds to a content's day and to its all-time row. */
@@ -91,11 +105,9 @@ final class Adjustments {
   /** About in the stores' order, which keeps their writes close together. */
   Set<RowKey.Count> keys() {
     List<RowKey.Count> keys = new ArrayList<>(byRow.keySet());
-    for (Window window : windows) {
-      window.contents.forEach(
-          (content, increments) ->
-              increments.forEachRow(day -> keys.add(new RowKey.Count(content, day))));
-    }
+    viewed.forEach(
+        (content, increments) ->
+            increments.forEachRow(day -> keys.add(new RowKey.Count(content, day))));
     return ImmutableSortedSet.copyOf(ORDER, keys);
   }
 
@@ -104,12 +116,10 @@ final class Adjustments {
     Adjustment adjustment = byRow.getOrDefault(key, NONE);
     Counts counts = stored.counts().plus(adjustment.counts);
     List<String> tags = adjustment.tags != null ? adjustment.tags : stored.tags();
-    for (Window window : windows) {
-      Increments increments = window.contents.get(key.content());
-      if (increments != null) {
-        counts = counts.plus(increments.viewedOn(key.day()));
-        tags = key.isAllTime() && increments.tags != null ? increments.tags : tags;
-      }
+    Increments increments = viewed.get(key.content());
+    if (increments != null) {
+      counts = counts.plus(increments.viewedOn(key.day()));
+      tags = key.isAllTime() && increments.tags != null ? increments.tags : tags;
     }
     return new Row.Count(key, counts, stored.baseline().plus(adjustment.baseline), tags, upTo);
   }

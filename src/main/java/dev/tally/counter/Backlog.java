@@ -2,6 +2,7 @@ package dev.tally.counter;
 
 import static io.vertx.core.Future.failedFuture;
 
+import com.google.common.primitives.Doubles;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -23,12 +24,17 @@ final class Backlog {
 
   private static final double LEAST_RATION = 0.0001;
 
-  /** In rations, of which there are ten a second. */
+  /** In rations, of which there are ten a second: well within a write's deadline. */
   private static final int MAX_OVERDRAFT = 8;
+
+  /** The room above this is kept for small writes, so that an import cannot shut out a site. */
+  private static final double FULL_FOR_BATCHES = 0.9;
+
+  private static final int MAX_SMALL_WRITE = 100;
 
   private final Limits limits;
   private final List<Ledger> ledgers = new ArrayList<>();
-  private double rationed = PRESSING;
+  private double credit;
   private int waiting;
   private int scans;
   private long filterBytes;
@@ -88,15 +94,8 @@ final class Backlog {
   }
 
   <T> Future<T> admitWrite(int size, Supplier<Future<T>> write) {
-    return share() >= 1 || (isPressing() && overdraws(size))
-        ? failedFuture(FULL)
-        : admit(size, write);
-  }
-
-  /** Such a batch, from an import say, would make single events wait past their deadline. */
-  private boolean overdraws(int size) {
-    return (double) size * Window.ROWS_PER_WISH / limits.unflushedRows()
-        > MAX_OVERDRAFT * nextRation();
+    boolean full = share() >= (size > MAX_SMALL_WRITE ? FULL_FOR_BATCHES : 1);
+    return full ? failedFuture(FULL) : admit(size, write);
   }
 
   /** Takes memory for a filter of pairs if half the cache's worth is not used up, or returns it. */
@@ -119,22 +118,28 @@ final class Backlog {
    * half of it is left whenever the time doubles. What a batch overdraws, the next ones wait for.
    */
   void ration() {
-    rationed = Math.max(PRESSING, Math.min(rationed, share())) + nextRation();
+    double room = Math.min(1, (1 - share()) / (1 - PRESSING));
+    double ration = Math.max(LEAST_RATION, FIRST_RATION * room * room);
+    credit = ration + Doubles.constrainToRange(credit, -MAX_OVERDRAFT * ration, 0);
   }
 
-  private double nextRation() {
-    double room = Math.min(1, (1 - share()) / (1 - PRESSING));
-    return Math.max(LEAST_RATION, FIRST_RATION * room * room);
+  /** Charges this node's own batch. Other nodes have their own rations. */
+  void spend(int moreRows, int moreBytes) {
+    credit -= isPressing() ? share(moreRows, moreBytes) : 0;
   }
 
   /** Whether the next batch must wait for the next ration. */
   boolean isRationSpent() {
-    return share() > rationed;
+    return credit < 0 && isPressing();
   }
 
   private double share() {
+    return share(rows, bytes);
+  }
+
+  private double share(long someRows, long someBytes) {
     return Math.max(
-        (double) rows / limits.unflushedRows(), (double) bytes / limits.unflushedBytes());
+        (double) someRows / limits.unflushedRows(), (double) someBytes / limits.unflushedBytes());
   }
 
   int waiting() {

@@ -133,8 +133,10 @@ final class Outbox {
         (at, report) -> {
           alarm.clear();
           node.metrics().batch(entry.items().size());
+          int rows = ledger.open().size();
           Fold fold = ledger.fold(entry, body.length, report);
           batch.forEach(write -> settle(write, fold));
+          node.backlog().spend(ledger.open().size() - rows, body.length + report.length);
         },
         () -> {
           batch.stream()

@@ -119,7 +119,9 @@ final class RowCache {
       if (retired.isEmpty() || retired.get(0) != oldest) {
         return;
       }
-      for (int i = 0; i < ROWS_PER_SLICE && oldest.left().hasNext(); i++) {
+      // Flushes must not outrun the slices, or their windows would pile up here.
+      int rows = retired.size() > 2 ? Integer.MAX_VALUE : ROWS_PER_SLICE;
+      for (int i = 0; i < rows && oldest.left().hasNext(); i++) {
         Slot slot = slots.policy().getIfPresentQuietly(new Key(this, oldest.left().next()));
         if (slot != null) {
           slot.add(oldest.window());

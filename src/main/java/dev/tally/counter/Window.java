@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * changes, so a flush may read it from another thread.
  */
 final class Window {
-  static final int ROWS_PER_WISH = 3;
+  private static final int ROWS_PER_WISH = 3;
 
   final long number;
   final Map<String, Increments> contents = new HashMap<>();

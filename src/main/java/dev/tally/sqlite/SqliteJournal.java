@@ -177,7 +177,7 @@ final class SqliteJournal implements Journal {
     return database.runInTransaction(() -> state != null && deleteSome(state.first()));
   }
 
-  /** For about half a millisecond. Gives whether any may be left. */
+  /** Stops once half a millisecond has passed. Gives whether any may be left. */
   private boolean deleteSome(long before) throws SQLException {
     String delete =
         "DELETE FROM entries WHERE rowid IN (SELECT rowid FROM entries WHERE space = ? AND seq < ? LIMIT ?)";

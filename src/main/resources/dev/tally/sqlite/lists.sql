@@ -13,7 +13,7 @@ CREATE TRIGGER likes_by_{side}_changed AFTER UPDATE ON likes BEGIN
   SELECT new.space || ':' || new.{side}, new.kind, new.since, new.arrival, new.number WHERE new.{side} IS NOT NULL;
 END;
 
--- Tally deletes no like. If someone else does, a check must notice.
+-- Tally deletes no like. If someone else does, a check must notice. It misses one that they insert.
 CREATE TRIGGER likes_by_{side}_deleted AFTER DELETE ON likes BEGIN
   DELETE FROM likes_by_{side}
   WHERE (subject, kind, since, arrival, number) = (old.space || ':' || old.{side}, old.kind, old.since, old.arrival, old.number);

@@ -26,7 +26,7 @@ class BacklogTest {
     for (; admits(1); watches++) {
       backlog.ration();
       while (!backlog.isRationSpent()) {
-        land(100);
+        landOwn(100);
       }
     }
     assertThat(watches).isBetween(600, 1200);
@@ -34,22 +34,33 @@ class BacklogTest {
   }
 
   @Test
-  void anImportIsRefusedBeforeItKeepsSingleEventsWaitingPastTheirDeadline() {
-    int batches = 0;
-    for (; admits(10_000); batches++) {
-      land(10_000 * Window.ROWS_PER_WISH);
+  void anImportNeitherShutsOutSingleEventsNorKeepsThemPastTheirDeadline() {
+    while (admits(10_000)) {
+      landOwn(29_000);
       long waited = 0;
       for (; backlog.isRationSpent(); waited += Counters.WATCH_MILLIS) {
         backlog.ration();
       }
-      assertThat(waited).isLessThan(Deadlines.WAIT_MILLIS);
+      assertThat(waited).isBetween(Counters.WATCH_MILLIS, Deadlines.WAIT_MILLIS);
     }
-    assertThat(batches).isPositive();
+    assertThat(backlog.rows()).isGreaterThan(ROWS * 8 / 10);
     assertThat(admits(1)).isTrue();
+  }
+
+  @Test
+  void aNodeDoesNotWaitForWhatOthersWrote() {
+    backlog.ration();
+    land(ROWS * 4 / 10);
+    assertThat(backlog.isRationSpent()).isFalse();
   }
 
   private boolean admits(int events) {
     return backlog.admitWrite(events, () -> succeededFuture()).succeeded();
+  }
+
+  private void landOwn(int rows) {
+    backlog.spend(rows, rows);
+    land(rows);
   }
 
   private void land(int rows) {

@@ -161,19 +161,23 @@ class JournalContractTest extends EveryBackend {
         .containsExactly("seal", "flushed", "flushed again");
   }
 
-  /** SQLite deletes so many in steps, after the trim is answered. */
   @Test
   void aLongTrimHoldsAtOnceAndFreesItsRoom() {
-    for (int i = 0; i < 300; i++) {
-      append(draft("a".repeat(100_000)));
-    }
-    append(draft("seal"));
-    append(draft("flushed", Fence.RAISE, end.seq()));
-    assertThat(bodies(read(Cursor.start(EPOCH)))).containsExactly("seal", "flushed");
-    open(space, 5);
+    trimMany();
     assertThat(bodies(read(Cursor.start(EPOCH)))).containsExactly("seal", "flushed");
     if (kind == Kind.SQLITE) {
       Awaitility.await().until(() -> entriesOnDisk() == 2);
+    }
+  }
+
+  @Test
+  void aLongTrimHoldsWhenReopenedAndCanBeWaitedFor() throws SQLException {
+    trimMany();
+    open(space, 5);
+    assertThat(bodies(read(Cursor.start(EPOCH)))).containsExactly("seal", "flushed");
+    await(journal::finishTrim);
+    if (kind == Kind.SQLITE) {
+      assertThat(entriesOnDisk()).isEqualTo(2);
     }
   }
 
@@ -292,6 +296,15 @@ class JournalContractTest extends EveryBackend {
     Logged last = entries.get(entries.size() - 1);
     end = new Cursor(epoch, last.seq(), last.id());
     return epoch;
+  }
+
+  /** SQLite deletes so many in steps, after the trim is answered. */
+  private void trimMany() {
+    for (int i = 0; i < 300; i++) {
+      append(draft("a".repeat(100_000)));
+    }
+    append(draft("seal"));
+    append(draft("flushed", Fence.RAISE, end.seq()));
   }
 
   private int entriesOnDisk() throws SQLException {
