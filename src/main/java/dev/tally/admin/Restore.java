@@ -18,6 +18,7 @@ import dev.tally.model.Secret;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,10 @@ public final class Restore {
     return Sequence.each(lines, this::accept).compose(read -> sendRows());
   }
 
-  private Future<?> accept(byte[] bytes) {
+  private Future<?> accept(byte[] sent) {
+    // Windows may have added a carriage return, which the checksum does not cover.
+    boolean rewritten = sent.length > 0 && sent[sent.length - 1] == '\r';
+    byte[] bytes = rewritten ? Arrays.copyOf(sent, sent.length - 1) : sent;
     lineNumber++;
     if (ended) {
       return bytes.length == 0 ? succeededFuture() : failedFuture(damaged("it follows the end"));

@@ -79,6 +79,15 @@ class RestoreTest {
   }
 
   @Test
+  void aBackupWithWindowsLineEndsIsRestored() {
+    try (TestTally tally = TestTally.start(Mode.EMBEDDED, Traffic.SETTINGS)) {
+      assertThat(tally.send("POST", "/v1/restore", backup.replace("\n", "\r\n")).statusCode())
+          .isEqualTo(200);
+      assertThat(tally.get("/v1/totals").getLong("views")).isEqualTo(views);
+    }
+  }
+
+  @Test
   void aStoreWithOtherDataInAnySpaceIsRefused() {
     try (TestTally tally = TestTally.start(Mode.EMBEDDED, Traffic.SETTINGS)) {
       tally.config().getJsonObject("spaces").put("more", new JsonObject());
