@@ -27,7 +27,6 @@ final class Lane {
   private final Node node;
   private final Journal journal;
   private final Ledger ledger;
-
   private final Consumer<Throwable> broken;
   private final Outbox outbox;
 

@@ -46,7 +46,6 @@ final class Plan {
     this.space = space;
     this.head = head;
     this.windows = windows;
-
     last = windows.get(windows.size() - 1);
     record =
         new RecordWriter(node.store(), space.name(), head.upTo() + 1, node.random().nextLong());
