@@ -8,7 +8,8 @@ import java.util.stream.IntStream;
 
 /**
  * Other shapes of load, and ten times the data, each as a share of the plain load's rate.
- * Arguments: embedded or servers, then shapes or growth if only one is wanted.
+ * Arguments: embedded or servers, then shapes or growth if only one is wanted; after growth, like
+ * for likes alone.
  */
 public final class Shapes {
   private static final int SECONDS = Integer.getInteger("seconds", 9);
@@ -24,7 +25,9 @@ public final class Shapes {
       shapes(mode);
     }
     if (!List.of(arguments).contains("shapes")) {
-      growth(mode);
+      growth(
+          mode,
+          List.of(arguments).contains("like") ? List.of("like") : List.of("view", "read", "like"));
     }
   }
 
@@ -48,8 +51,7 @@ public final class Shapes {
     }
   }
 
-  private static void growth(Mode mode) throws IOException {
-    List<String> works = List.of("view", "read", "like");
+  private static void growth(Mode mode, List<String> works) throws IOException {
     List<Load.Rate> small = rates(mode, works, 100_000);
     List<Load.Rate> large = rates(mode, works, 1_000_000);
     IntStream.range(0, works.size())
