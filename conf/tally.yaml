@@ -36,6 +36,7 @@
 #    kinds: [like, bookmark, "🎉"]     # views, likes and visitors are reserved names
 #  blog:
 #    ids: url                          # every spelling of a page is one id; fixed once it holds data
+#    params: [p, t]                    # the only query parameters that tell its pages apart
 #    origins: [https://blog.example]   # opens the public routes to these sites
 #    jwtSecret: replace-with-32-or-more-random-characters   # signs the tokens of logged-in users
 #    badgeCounts: false                # whether a badge may count a view

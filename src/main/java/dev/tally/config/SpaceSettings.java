@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 /** A declared space: its rules, and what it opens to browsers. */
 public record SpaceSettings(Space space, Site site) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
+  private static final Pattern PARAM = Pattern.compile("[^\\s?#%&=,*]{1,64}");
+  private static final int MAX_PARAMS = 32;
   private static final int MAX_KINDS = 32;
   private static final int MAX_KIND_BYTES = 64;
 
@@ -39,6 +41,8 @@ public record SpaceSettings(Space space, Site site) {
       throw new IllegalArgumentException(
           section.name("kinds") + " must be at most " + MAX_KINDS + " different names");
     }
+    boolean urlIds =
+        section.get("ids", "exact", text -> Section.choice(IdRule.class, text)) == IdRule.URL;
     Space space =
         new Space(
             name,
@@ -49,7 +53,8 @@ public record SpaceSettings(Space space, Site site) {
                 ? section.get("timezone", "", SpaceSettings::timezone)
                 : timezone,
             kinds.isEmpty() ? List.of(Counts.LIKE) : kinds,
-            section.get("ids", "exact", text -> Section.choice(IdRule.class, text)) == IdRule.URL);
+            urlIds,
+            section.has("params") ? params(section, urlIds) : null);
     SpaceSettings settings = new SpaceSettings(space, Site.read(section));
     section.refuseUnknownKeys();
     return settings;
@@ -72,6 +77,24 @@ public record SpaceSettings(Space space, Site site) {
       throw Section.mustBe("an IANA zone such as Asia/Seoul", text);
     }
     return ZoneId.of(text);
+  }
+
+  private static List<String> params(Section section, boolean urlIds) {
+    List<String> params = section.list("params", SpaceSettings::param);
+    if (!urlIds) {
+      throw new IllegalArgumentException(section.name("params") + " needs ids: url");
+    } else if (params.size() > MAX_PARAMS) {
+      throw new IllegalArgumentException(
+          section.name("params") + " must be at most " + MAX_PARAMS + " names");
+    }
+    return params;
+  }
+
+  private static String param(String text) {
+    if (!PARAM.matcher(text).matches()) {
+      throw Section.mustBe("a list of parameters' whole names, such as [p, t]", text);
+    }
+    return text;
   }
 
   private static String kind(String text) {

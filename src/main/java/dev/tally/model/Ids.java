@@ -26,8 +26,18 @@ public final class Ids {
   private Ids() {}
 
   public static String content(Space space, String field, String id) {
-    String normal = space.urlIds() ? PageIds.normalise(text(field, id, MAX_URL_BYTES)) : id;
+    String normal =
+        space.urlIds() ? PageIds.normalise(text(field, id, MAX_URL_BYTES), space.params()) : id;
     return text(field, normal, MAX_CONTENT_BYTES);
+  }
+
+  /** The start of some ids. It keeps a last slash, so that /posts/ does not match /postscript. */
+  public static String prefix(Space space, String field, String prefix) {
+    if (!space.urlIds() || !prefix.endsWith("/")) {
+      return content(space, field, prefix);
+    }
+    String longer = content(space, field, prefix + "x");
+    return longer.endsWith("/x") ? longer.substring(0, longer.length() - 1) : longer;
   }
 
   public static String user(String field, String id) {

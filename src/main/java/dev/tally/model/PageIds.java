@@ -7,10 +7,12 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import java.text.Normalizer;
 import java.util.HexFormat;
-import java.util.Set;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule of {@code ids: url}: every spelling of a page is one id.
@@ -22,8 +24,6 @@ public final class PageIds {
   private static final Pattern ORIGIN = Pattern.compile("(?:[A-Za-z][A-Za-z0-9+.-]*+:)?//[^/?]*+");
   private static final String INDEX = "/index.html";
   private static final String KEPT_ESCAPED = "/?#%&=";
-  private static final Set<String> TRACKERS =
-      Set.of("fbclid", "gclid", "msclkid", "igshid", "mc_cid", "mc_eid");
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   /**
@@ -34,22 +34,55 @@ public final class PageIds {
 
   private PageIds() {}
 
-  /** The page's id: a path that starts with a slash, and its sorted parameters if any are left. */
+  /** The page's id in a space that names no {@code params}. */
   public static String normalise(String id) {
+    return normalise(id, null);
+  }
+
+  /**
+   * The page's id: a path that starts with a slash, its sorted parameters, and its hash route.
+   *
+   * @param params the only parameters to keep; null keeps all of a page's but the trackers
+   */
+  public static String normalise(String id, @Nullable List<String> params) {
     if (isPlainPath(id)) {
       return id;
     }
-    int fragment = id.indexOf('#');
-    String url = decode(fragment < 0 ? id : id.substring(0, fragment));
+    String url = decode(id);
+    String page = page(before('#', url), params);
+    return page + route(before('#', after('#', url)), params == null ? List.of() : params);
+  }
+
+  /** A stored id less the trackers that {@code params} does not name, and otherwise as it is. */
+  public static String withoutTrackers(String storedId, @Nullable List<String> params) {
+    String page = before('#', storedId);
+    String query =
+        query(
+            after('?', page),
+            name -> !Trackers.matches(name) || (params != null && params.contains(name)));
+    return before('?', page) + query + storedId.substring(page.length());
+  }
+
+  private static String page(String url, @Nullable List<String> params) {
     Matcher origin = ORIGIN.matcher(url);
-    int start = origin.lookingAt() ? origin.end() : 0;
-    int mark = url.indexOf('?', start);
-    if (mark < 0) {
-      return path(url.substring(start));
+    String target = compose(origin.lookingAt() ? url.substring(origin.end()) : url);
+    String path = trimEnd('/' + CharMatcher.is('/').trimLeadingFrom(before('?', target)));
+    Predicate<String> kept = params == null ? name -> !Trackers.matches(name) : params::contains;
+    return (path.isEmpty() ? "/" : path) + query(after('?', target), kept);
+  }
+
+  /** Empty for an anchor, and for the route at which an app starts. */
+  private static String route(String fragment, List<String> params) {
+    if (!fragment.startsWith("/") && !fragment.startsWith("!")) {
+      return "";
     }
-    String path = path(url.substring(start, mark));
-    String query = query(url.substring(mark + 1));
-    return query.isEmpty() ? path : path + '?' + query;
+    String target = compose(fragment);
+    String path = trimEnd(before('?', target));
+    String query = query(after('?', target), params::contains);
+    if (path.length() > 1) {
+      return '#' + path + query;
+    }
+    return query.isEmpty() ? "" : "#" + fragment.charAt(0) + query;
   }
 
   private static boolean isPlainPath(String id) {
@@ -65,11 +98,11 @@ public final class PageIds {
     return true;
   }
 
-  private static String path(String text) {
-    String path = '/' + CharMatcher.is('/').trimLeadingFrom(compose(text));
+  /** Without trailing slashes and index pages. */
+  private static String trimEnd(String path) {
     int end = path.length();
-    while (end > 0) {
-      if (path.charAt(end - 1) == '/') {
+    while (true) {
+      if (path.startsWith("/", end - 1)) {
         end--;
       } else if (path.startsWith(INDEX, end - INDEX.length())) {
         end -= INDEX.length();
@@ -77,22 +110,31 @@ public final class PageIds {
         return path.substring(0, end);
       }
     }
-    return "/";
   }
 
-  private static String query(String text) {
-    return Splitter.on('&')
-        .omitEmptyStrings()
-        .splitToStream(compose(text))
-        .filter(parameter -> !isTracker(parameter))
-        .sorted()
-        .collect(Collectors.joining("&"));
+  /** Sorted, and with its question mark unless no parameter is kept. */
+  private static String query(String text, Predicate<String> kept) {
+    if (text.isEmpty()) {
+      return "";
+    }
+    String query =
+        Splitter.on('&')
+            .omitEmptyStrings()
+            .splitToStream(text)
+            .filter(parameter -> kept.test(before('=', parameter)))
+            .sorted()
+            .collect(Collectors.joining("&"));
+    return query.isEmpty() ? "" : '?' + query;
   }
 
-  private static boolean isTracker(String parameter) {
-    int equals = parameter.indexOf('=');
-    return parameter.startsWith("utm_")
-        || TRACKERS.contains(equals < 0 ? parameter : parameter.substring(0, equals));
+  private static String before(char mark, String text) {
+    int at = text.indexOf(mark);
+    return at < 0 ? text : text.substring(0, at);
+  }
+
+  private static String after(char mark, String text) {
+    int at = text.indexOf(mark);
+    return at < 0 ? "" : text.substring(at + 1);
   }
 
   /** Decodes what is safe to decode. A percent sign that starts no escape becomes {@code %25}. */

@@ -3,15 +3,27 @@ package dev.tally.model;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One site or kind of content, and its counting rules.
  *
  * @param urlIds whether every spelling of a page's URL is one content id
+ * @param params the only query parameters that such an id keeps; null for all but the trackers
  */
 public record Space(
-    String name, Cooldown cooldown, ZoneId timezone, List<String> kinds, boolean urlIds) {
+    String name,
+    Cooldown cooldown,
+    ZoneId timezone,
+    List<String> kinds,
+    boolean urlIds,
+    @Nullable List<String> params) {
   public static final String DEFAULT = "default";
+
+  public Space(
+      String name, Cooldown cooldown, ZoneId timezone, List<String> kinds, boolean urlIds) {
+    this(name, cooldown, timezone, kinds, urlIds, null);
+  }
 
   /** The space's own string for a kind, so that events share it. A refusal names the field. */
   public String kind(String field, String kind) {

@@ -7,6 +7,7 @@ import dev.tally.config.ApiKey;
 import dev.tally.config.Setting;
 import dev.tally.config.Settings;
 import dev.tally.model.Cooldown;
+import dev.tally.model.Ids;
 import dev.tally.model.Space;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,6 +68,18 @@ class SettingsTest {
   }
 
   @Test
+  void aSpaceKeepsTheParametersThatItNames() throws IOException {
+    Settings settings =
+        read(
+            "spaces: {all: {ids: url}, some: {ids: url, params: [p]}, none: {ids: url, params: []}}",
+            Map.of(),
+            Map.of());
+    assertThat(List.of("all", "some", "none"))
+        .map(name -> Ids.content(settings.space(name).space(), "id", "/?q=1&p=2&ref=3"))
+        .containsExactly("/?p=2&q=1", "/?p=2", "/");
+  }
+
+  @Test
   void theExampleFileIsValidAsItStandsAndWithEveryLineInForce() throws IOException {
     String example = Files.readString(Path.of("conf/tally.yaml"));
     assertThat(read(example, Map.of(), Map.of())).isEqualTo(read("", Map.of(), Map.of()));
@@ -93,6 +106,8 @@ class SettingsTest {
           spaces: {a: {kinds: [views]}}             | spaces.a.kinds must not hold "views"
           spaces: {a: {cooldwon: 1h}}               | spaces.a.cooldwon is not a setting
           spaces: {"a{b}": {}}                      | a space's name
+          spaces: {a: {params: [p]}}                | spaces.a.params needs ids: url
+          spaces: {a: {ids: url, params: "p, t"}}   | spaces.a.params must be a list
           spaces: [a]                               | spaces must be a mapping
           {port: 1, port: 2}                        | Duplicate field
           apiKey: [hunter2                          | not valid YAML near line 1
