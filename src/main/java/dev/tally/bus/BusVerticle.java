@@ -19,6 +19,7 @@ import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageConsumer;
 import io.vertx.core.eventbus.MessageProducer;
+import io.vertx.core.eventbus.impl.MessageConsumerImpl;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,17 +68,28 @@ public final class BusVerticle extends VerticleBase {
     for (Operation operation : Operation.values()) {
       consume(
           operation.label(),
-          message -> inbox.add(new JsonLetter(operation, message, mine.own, drops)));
+          message -> inbox.add(new JsonLetter(operation, message, mine.own, drops)),
+          message -> new JsonLetter(operation, message, mine.own, drops).refuse(Desk.STOPPED));
     }
-    consume("metrics", message -> message.reply(registry.scrape()));
+    Handler<Message<Object>> scrape = message -> message.reply(registry.scrape());
+    consume("metrics", scrape, scrape);
     return Future.all(consumers.stream().map(MessageConsumer::completion).toList())
         .compose(registered -> followChanges())
         .onFailure(failure -> Desks.of(vertx).removeIfPresent(address, mine));
   }
 
-  /** It is never paused: Vert.x would then keep 1,000 messages and drop the rest uncounted. */
-  private void consume(String label, Handler<Message<Object>> handler) {
-    consumers.add(vertx.eventBus().consumer(address + "." + label, handler));
+  /**
+   * It is never paused: Vert.x would then keep 1,000 messages and drop the rest uncounted.
+   *
+   * @param late takes a message that was routed here before the consumer was unregistered, and
+   *     arrives after. It must reply at once, since Vert.x goes on to report a timeout.
+   */
+  private void consume(
+      String label, Handler<Message<Object>> handler, Handler<Message<Object>> late) {
+    MessageConsumer<Object> consumer = vertx.eventBus().consumer(address + "." + label, handler);
+    // The public interface can neither hear of such messages nor wait for them.
+    ((MessageConsumerImpl<Object>) consumer).discardHandler(late);
+    consumers.add(consumer);
   }
 
   private Future<?> followChanges() {

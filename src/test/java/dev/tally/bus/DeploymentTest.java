@@ -14,7 +14,9 @@ import dev.tally.testing.Mode;
 import dev.tally.testing.Ports;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
@@ -135,6 +137,50 @@ class DeploymentTest {
     deployment = deploy(vertx, Tour.config(data));
     assertThat(TallyClient.create(vertx).content("77").await().views()).isEqualTo(5000);
     vertx.undeploy(deployment).await();
+  }
+
+  /** With one event loop, what the caller sends is still on its way when the stop begins. */
+  @Test
+  void whatIsOnItsWayAtAnUndeploymentIsServedOrRefused() throws TimeoutException {
+    Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    try {
+      String deployment = deploy(vertx, Tour.config(data));
+      List<Future<?>> requests = new ArrayList<>();
+      Promise<Void> undeployed = Promise.promise();
+      vertx.runOnContext(
+          turn -> {
+            for (int i = 0; i < 100; i++) {
+              vertx.eventBus().send("tally.view", JsonObject.of("id", "sent"));
+            }
+            requestEachTurn(vertx, requests, undeployed.future());
+            vertx.undeploy(deployment).onComplete(undeployed);
+          });
+      undeployed
+          .future()
+          .compose(done -> Future.join(requests).otherwiseEmpty())
+          .await(1, TimeUnit.MINUTES);
+
+      deploy(vertx, Tour.config(data));
+      TallyClient tally = TallyClient.create(vertx);
+      assertThat(tally.content("sent").await().views()).isEqualTo(100);
+      assertThat(tally.content("asked").await().views())
+          .isPositive()
+          .isEqualTo(requests.stream().filter(Future::succeeded).count());
+      assertThat(requests)
+          .filteredOn(Future::failed)
+          .extracting(Future::cause)
+          .isNotEmpty()
+          .allMatch(DeploymentTest::isUnavailable);
+    } finally {
+      vertx.close().await();
+    }
+  }
+
+  private static void requestEachTurn(Vertx vertx, List<Future<?>> requests, Future<?> end) {
+    if (!end.isComplete()) {
+      requests.add(vertx.eventBus().request("tally.view", JsonObject.of("id", "asked")));
+      vertx.runOnContext(turn -> requestEachTurn(vertx, requests, end));
+    }
   }
 
   private static boolean isUnavailable(Throwable failure) {
