@@ -19,6 +19,9 @@ import org.junit.jupiter.api.condition.OS;
 /** Every node here has a heap of 512 MB, and exits if that runs out. */
 @EnabledOnOs(OS.LINUX)
 class OverloadIT extends Rig {
+  /** With nothing waiting or unflushed, a node holds its 64 MB of cache and what it starts with. */
+  private static final int SETTLED_HEAP_MB = 64 + 32;
+
   @Test
   void anEmbeddedNodeBearsThreeTimesItsCapacity() {
     assertQuickRefusalsFlatMemoryAndExactCounts(node());
@@ -49,10 +52,15 @@ class OverloadIT extends Rig {
     }
 
     flood.audit();
-    // The heap swings with the flushes, and caches take the first minutes to fill.
-    long early = Collections.max(heaps.subList(0, (heaps.size() + 1) / 2));
-    assertThat(Collections.min(heaps.subList(heaps.size() * 7 / 10, heaps.size())))
-        .isLessThan(early + 32);
+    long settled = liveHeapBytes(node) >> 20;
+    System.out.printf("After the last flush the live heap is %d MB%n", settled);
+    assertThat(settled).as("live heap in MB after the last flush").isLessThan(SETTLED_HEAP_MB);
+    if (heaps.size() > 1) {
+      // The heap swings with the flushes, and caches take the first minutes to fill.
+      long early = Collections.max(heaps.subList(0, heaps.size() / 2));
+      assertThat(Collections.min(heaps.subList(heaps.size() * 7 / 10, heaps.size())))
+          .isLessThan(early + 32);
+    }
     for (Replies replies : legs) {
       assertThat(replies.statuses()).contains(200).isSubsetOf(200, 503);
       // The short form's node is still compiling, so neither its capacity nor its times hold yet.
