@@ -49,7 +49,8 @@ services:
     restart: unless-stopped
 
   mongo:
-    image: docker.io/library/mongo:8
+    # A volume that MongoDB 8 has written needs mongo:8 here, since 7 cannot open it.
+    image: docker.io/library/mongo:7
     command: mongod --wiredTigerCacheSizeGB 1
     environment:
       MONGO_INITDB_ROOT_USERNAME: tally

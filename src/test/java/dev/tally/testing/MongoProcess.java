@@ -8,8 +8,8 @@ public final class MongoProcess extends Child {
   private final List<String> command = new ArrayList<>();
 
   private MongoProcess(String program, String... options) {
-    super(program);
-    command.addAll(List.of(Programs.require(program), "--bind_ip", "127.0.0.1"));
+    super(Programs.require(program));
+    command.addAll(List.of(program, "--bind_ip", "127.0.0.1"));
     command.addAll(List.of("--port", "" + port(), "--nounixsocket", "--quiet"));
     command.addAll(List.of("--setParameter", "diagnosticDataCollectionEnabled=false"));
     command.addAll(List.of(options));
@@ -35,6 +35,12 @@ public final class MongoProcess extends Child {
   /** A router that is not yet started. */
   public static MongoProcess mongos(String... options) {
     return new MongoProcess("mongos", options);
+  }
+
+  /** Lowers the number of files that it may hold open, from its next start. */
+  MongoProcess withOpenFiles(int limit) {
+    command.addAll(0, List.of("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh"));
+    return this;
   }
 
   public String url(String database) {
