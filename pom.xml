@@ -15,6 +15,8 @@
     <!-- A comment may explain one parameter without a summary that repeats the signature.
          A Problem has no stack trace and never changes, so it may be a constant. -->
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:StaticAssignmentOfThrowable:OFF</errorprone>
+    <!-- The last google-java-format that runs on JDK 17. -->
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -278,6 +280,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <!-- Failsafe does not read this flag by itself. -->
+          <skipTests>${skipTests}</skipTests>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -291,6 +297,16 @@
   </build>
 
   <profiles>
+    <!-- Spotless refuses the older formatter here. CI checks that the two agree on the source. -->
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- Static checks. -Dquick leaves them out, for a fast edit cycle and for the launcher. -->
     <profile>
       <id>checks</id>
@@ -351,7 +367,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
                 <removeUnusedImports/>
               </java>

@@ -33,7 +33,9 @@ class LiveTest {
     for (Socket socket : sockets) {
       socket.close();
     }
-    tally.close();
+    if (tally != null) {
+      tally.close();
+    }
   }
 
   @Test

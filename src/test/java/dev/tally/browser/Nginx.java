@@ -11,10 +11,8 @@ final class Nginx extends Child {
   /** Where it calls from, so that Tally can tell it from a browser on 127.0.0.1. */
   static final String SOURCE = "127.0.0.2";
 
-  private final String program = Programs.require("nginx");
-
   Nginx(String upstream) throws IOException {
-    super("nginx");
+    super(Programs.require("nginx"));
     Files.writeString(
         folder().resolve("nginx.conf"),
         """
@@ -50,6 +48,6 @@ final class Nginx extends Child {
 
   @Override
   protected List<String> command() {
-    return List.of(program, "-p", folder().toString(), "-e", "stderr", "-c", "nginx.conf");
+    return List.of("nginx", "-p", folder().toString(), "-e", "stderr", "-c", "nginx.conf");
   }
 }

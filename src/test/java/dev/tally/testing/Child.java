@@ -25,10 +25,10 @@ import java.util.concurrent.TimeUnit;
  */
 public abstract class Child implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final Set<Child> OPEN = ConcurrentHashMap.newKeySet();
+  private static final Set<Child> LAUNCHED = ConcurrentHashMap.newKeySet();
 
   static {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Child::close)));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> LAUNCHED.forEach(Child::close)));
   }
 
   private final int port = Ports.free();
@@ -42,7 +42,6 @@ public abstract class Child implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    OPEN.add(this);
   }
 
   protected abstract List<String> command();
@@ -103,6 +102,7 @@ public abstract class Child implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(Redirect.appendTo(folder.resolve("output.log").toFile()));
     prepare(builder.environment());
+    LAUNCHED.add(this);
     try {
       process = builder.start();
     } catch (IOException e) {
@@ -153,8 +153,9 @@ public abstract class Child implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    if (!OPEN.remove(this)) {
+  public synchronized void close() {
+    LAUNCHED.remove(this);
+    if (!Files.exists(folder)) {
       return;
     }
     if (process != null) {

@@ -1,5 +1,6 @@
 package dev.tally.testing;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,8 +11,8 @@ public final class RedisProcess extends Child {
 
   /** A server that is not yet started. Later options override the defaults. */
   public RedisProcess(String program, List<String> options) {
-    super("redis");
-    this.program = Programs.require(program);
+    super(Path.of(Programs.require(program)).getFileName().toString());
+    this.program = program;
     this.options = List.copyOf(options);
   }
 
