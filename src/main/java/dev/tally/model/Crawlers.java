@@ -1,14 +1,15 @@
 package dev.tally.model;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
-import org.jspecify.annotations.Nullable;
+import com.google.common.collect.ObjectArrays;
+import java.util.Arrays;
+import java.util.Locale;
 
 /**
  * Tells programs from people by the user agent, and counts when unsure.
  *
- * <p>One pass collects the signs that the agent's words give. Words are found by a hash of their
- * first three letters, so the work per character is constant and there is no pattern to compile.
+ * <p>One pass collects the signs that the agent's words give. At each character it tries only the
+ * words that begin with that character and the next.
  */
 public final class Crawlers {
   /** Only programs say this. */
@@ -17,7 +18,8 @@ public final class Crawlers {
   /** Programs say this, and so do the apps and model names of phones. */
   private static final int TASK = 1 << 1;
 
-  private static final int PHONE = 1 << 2;
+  /** A phone, a television or a console, or an app on one. */
+  private static final int DEVICE = 1 << 2;
 
   /** A browser, a desktop system or the HTTP stack of a native app. */
   private static final int CLIENT = 1 << 3;
@@ -30,12 +32,17 @@ public final class Crawlers {
   /** Holds a program's word by accident, as Cubot holds "bot", and so is skipped whole. */
   private static final int INNOCENT = 1 << 6;
 
-  private static final int PREFIX_LENGTH = 3;
-  private static final @Nullable Word[] WORDS = new Word[1 << 12];
+  private static final int ASCII = 128;
 
-  private record Word(String text, int signs, @Nullable Word next) {}
+  /** By their first two characters. */
+  private static final Word[][] WORDS = new Word[ASCII * ASCII][];
+
+  private static final Word NOTHING = new Word("", 0);
+
+  private record Word(String text, int signs) {}
 
   static {
+    Arrays.fill(WORDS, new Word[0]);
     // What they call themselves, and the address that polite ones leave.
     add(PROGRAM, "bot crawl spider scrap slurp archiv fetcher indexer -agent agent/ -user");
     add(PROGRAM, "http: https: www. mailto [at] (at)");
@@ -48,14 +55,27 @@ public final class Crawlers {
     add(TASK, "render screenshot thumb capture snapshot favicon proxy parser extract download");
     add(TASK, "http curl wget python java perl ruby php powershell nikto nmap zgrab openvas");
     add(TASK, ".com .org .net/ .net) .io .ai");
+    add(TASK | INNOCENT, "axios");
 
-    add(PHONE, "android iphone ipad ipod ios/ (ios ipados watchos tvos harmony kaios mobile");
-    add(PHONE | INNOCENT, "okhttp");
-    add(PHONE, "dalvik cfnetwork alamofire dart/ flutter reactnative ktor");
-    add(CLIENT, "mozilla opera chrome firefox safari edge/ webkit gecko lynx w3m dillo netsurf");
-    add(CLIENT, "windows macintosh macos darwin electron roku playstation nintendo xbox tizen");
-    add(CLIENT, "ucweb midp nokia");
-    add(CLIENT | INNOCENT, "elinks");
+    add(DEVICE, "android iphone ipad ipod ios/ (ios ipados watchos tvos harmony kaios mobile");
+    add(DEVICE | INNOCENT, "okhttp");
+    add(DEVICE, "dalvik cfnetwork alamofire dart/ flutter reactnative ktor");
+    add(DEVICE, "fban/ fbav/ fb_iab blackberry symbian");
+    add(CLIENT, "mozilla opera chrome firefox safari edge/ webkit gecko browser");
+    add(CLIENT, "windows macintosh macos darwin electron ucweb midp nokia");
+    // Televisions, consoles and their players.
+    add(
+        DEVICE | OLD_BROWSER,
+        "smarttv smart-tv smart_tv appletv googletv firetv hbbtv webtv nettv");
+    add(
+        DEVICE | OLD_BROWSER,
+        "roku tizen webos web0s netcast bravia viera vidaa vizio crkey chromecast");
+    add(DEVICE | OLD_BROWSER, "playstation nintendo xbox kodi/ cobalt/ exoplayer applecoremedia");
+    addPhrases(DEVICE, " tv/", " tv;", " tv)", " tv ", "(tv;");
+    // Text browsers, and others from before every agent began with Mozilla.
+    add(CLIENT | OLD_BROWSER, "lynx w3m emacs edbrowse retawq chawan textmode dillo netsurf");
+    add(CLIENT | OLD_BROWSER, "mosaic amaya ibrowse amiga omniweb icab netfront netpositive");
+    addPhrases(CLIENT | OLD_BROWSER | INNOCENT, "elinks", "links (");
     add(COMPATIBLE, "compatible");
     add(OLD_BROWSER, "msie konqueror");
     add(INNOCENT, "cubot botim abbott talbot bottle botswana linkedinapp latest");
@@ -69,7 +89,7 @@ public final class Crawlers {
     if (has(signs, PROGRAM) || (has(signs, COMPATIBLE) && !has(signs, OLD_BROWSER))) {
       return true;
     }
-    if (has(signs, PHONE)) {
+    if (has(signs, DEVICE)) {
       return false;
     }
     return has(signs, TASK) || (!has(signs, CLIENT) && namesAProduct(agent));
@@ -84,39 +104,29 @@ public final class Crawlers {
   }
 
   private static int signsOf(String agent) {
+    String text = agent.toLowerCase(Locale.ROOT);
     int signs = 0;
-    int hash = 0;
-    int skipTo = 0;
-    for (int i = 0; i < agent.length(); i++) {
-      hash = roll(hash, agent.charAt(i));
-      int start = i + 1 - PREFIX_LENGTH;
-      for (Word word = WORDS[hash]; word != null && start >= skipTo; word = word.next) {
-        if (standsAt(agent, start, word.text)) {
-          signs |= word.signs;
-          if (has(word.signs, INNOCENT)) {
-            skipTo = start + word.text.length();
-          }
-        }
-      }
+    int at = 0;
+    while (at + 1 < text.length()) {
+      Word word = longestAt(text, at);
+      signs |= word.signs;
+      at += has(word.signs, INNOCENT) ? word.text.length() : 1;
     }
     return signs;
   }
 
-  private static boolean standsAt(String agent, int start, String word) {
-    if (start + word.length() > agent.length()) {
-      return false;
-    }
-    for (int i = 0; i < word.length(); i++) {
-      if (Ascii.toLowerCase(agent.charAt(start + i)) != word.charAt(i)) {
-        return false;
+  private static Word longestAt(String text, int at) {
+    Word longest = NOTHING;
+    for (Word word : WORDS[pairAt(text, at)]) {
+      if (word.text.length() > longest.text.length() && text.startsWith(word.text, at)) {
+        longest = word;
       }
     }
-    return true;
+    return longest;
   }
 
-  /** Keeps four bits of each of the last three characters: the same four in either letter case. */
-  private static int roll(int hash, char next) {
-    return ((hash << 4) | (next & 0xF)) & (WORDS.length - 1);
+  private static int pairAt(String text, int at) {
+    return (text.charAt(at) % ASCII) * ASCII + text.charAt(at + 1) % ASCII;
   }
 
   private static boolean has(int signs, int sign) {
@@ -124,12 +134,13 @@ public final class Crawlers {
   }
 
   private static void add(int signs, String words) {
-    for (String text : Splitter.on(' ').split(words)) {
-      int hash = 0;
-      for (int i = 0; i < PREFIX_LENGTH; i++) {
-        hash = roll(hash, text.charAt(i));
-      }
-      WORDS[hash] = new Word(text, signs, WORDS[hash]);
+    addPhrases(signs, words.split(" ", -1));
+  }
+
+  private static void addPhrases(int signs, String... phrases) {
+    for (String text : phrases) {
+      int pair = pairAt(text, 0);
+      WORDS[pair] = ObjectArrays.concat(WORDS[pair], new Word(text, signs));
     }
   }
 }
