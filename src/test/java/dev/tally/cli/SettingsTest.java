@@ -80,10 +80,46 @@ class SettingsTest {
   }
 
   @Test
+  void theFileTakesVariablesAsPlainText() throws IOException {
+    Settings settings =
+        read(
+            """
+            # ${UNSET} in a comment is nothing.
+            port: ${PORT}
+            host: ${HOST}
+            address: $${PORT}-$PORT-$$-${PORT}
+            keys: [{key: "${KEY}", scope: write}]
+            """,
+            Map.of(
+                "PORT",
+                "81",
+                "HOST",
+                "a\nport: 1",
+                "KEY",
+                "$1\\${PORT}\",",
+                "TALLY_IP_HEADER",
+                "${PORT}"),
+            Map.of());
+    assertThat(settings.port()).isEqualTo(81);
+    assertThat(settings.host()).isEqualTo("a\nport: 1");
+    assertThat(settings.address()).isEqualTo("${PORT}-$PORT-$$-81");
+    assertThat(settings.keys()).extracting(ApiKey::key).containsExactly("$1\\${PORT}\",");
+    assertThat(settings.ipHeader()).isEqualTo("${PORT}");
+  }
+
+  @Test
+  void aSecondDocumentIsNotPassedOver() throws IOException {
+    assertThat(read("---\nport: 1\n---\n", Map.of(), Map.of()).port()).isEqualTo(1);
+    assertThatThrownBy(() -> read("port: 1\n---\ncooldown: 0\n", Map.of(), Map.of()))
+        .hasMessageContaining("one document");
+  }
+
+  @Test
   void theExampleFileIsValidAsItStandsAndWithEveryLineInForce() throws IOException {
     String example = Files.readString(Path.of("conf/tally.yaml"));
     assertThat(read(example, Map.of(), Map.of())).isEqualTo(read("", Map.of(), Map.of()));
-    assertThat(read(example.replaceAll("(?m)^#(?=[a-z]|  )", ""), Map.of(), Map.of()).spaces())
+    Map<String, String> secrets = Map.of("WRITE_KEY", "k", "BLOG_JWT_SECRET", "s".repeat(32));
+    assertThat(read(example.replaceAll("(?m)^#(?=[a-z]|  )", ""), secrets, Map.of()).spaces())
         .containsKeys("photos", "blog");
   }
 
@@ -108,6 +144,12 @@ class SettingsTest {
           spaces: {"a{b}": {}}                      | a space's name
           spaces: {a: {params: [p]}}                | spaces.a.params needs ids: url
           spaces: {a: {ids: url, params: "p, t"}}   | spaces.a.params must be a list
+          keys: [{key: "${WRITE_KEY}", scope: read}] | line 1: the variable WRITE_KEY is not set
+          apiKey: ${KEY:-hunter2}                   | line 1: ${ must begin
+          apiKey: hunter2${KEY                      | line 1: ${ must begin
+          keys: [{key: ${KEY}, scope: read}]        | in quotes
+          {address: &k hunter2, apiKey: *k}         | aliases
+          trustedProxies: [none, 10.0.0.1]          | none must stand alone
           spaces: [a]                               | spaces must be a mapping
           {port: 1, port: 2}                        | Duplicate field
           apiKey: [hunter2                          | not valid YAML near line 1
