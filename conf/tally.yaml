@@ -1,5 +1,6 @@
 # Every setting, switched off. Remove a line's "#" to use it, and start Tally with
 # --config conf/tally.yaml. Flags and TALLY_* variables win over this file.
+# ${NAME} in a value is that environment variable.
 
 # Where it listens.
 #host: 127.0.0.1
@@ -18,10 +19,11 @@
 
 # Any number of keys, so that they can rotate. Scope is read, write (with read) or admin (all).
 #keys:
-#  - {key: "replace-with-a-long-random-text", scope: write}
+#  - {key: "${WRITE_KEY}", scope: write}
 
 # Proxies whose forwarding header names the visitor on the public routes.
-#trustedProxies: [127.0.0.1, 10.0.0.0/8]
+# "private" is loopback and the private ranges; add a CDN's ranges to it. "none" trusts nobody.
+#trustedProxies: [private]
 #ipHeader: X-Forwarded-For
 
 # Defaults for every space.
@@ -38,7 +40,8 @@
 #    ids: url                          # every spelling of a page is one id; fixed once it holds data
 #    params: [p, t]                    # the only query parameters that tell its pages apart
 #    origins: [https://blog.example]   # opens the public routes to these sites
-#    jwtSecret: replace-with-32-or-more-random-characters   # signs the tokens of logged-in users
+#    jwtSecret: ${BLOG_JWT_SECRET}     # 32 or more random characters; signs the tokens of logged-in users
+#    publicRankings: false             # true: anyone can list its most viewed and liked ids
 #    badgeCounts: false                # whether a badge may count a view
 #    anonymousLikes: true              # false: only logged-in users can like
 #    limits: {newIdsPerHour: 1000, viewersPerDay: 1000, tokensPerDay: 200}   # per address; see docs/browser.md

@@ -108,29 +108,27 @@ class RefusalsTest extends BothModes {
   }
 
   @Test
-  void aQueryCannotShadowThePath() {
-    like("77", "10?id=78&content=78&user=30");
-    assertThat(items("/v1/users/10/likes"))
-        .extracting(like -> like.getString("id"))
-        .containsExactly("77");
-  }
-
-  @Test
   void mangledRequestsAreAnsweredAndNeverCrash() {
     Random random = new Random(1);
     String body =
         "{\"events\":[{\"type\":\"like\",\"content\":\"a\\u00e9\",\"user\":10,\"at\":1.7e9,\"key\":\"k\"},{\"type\":\"view\",\"content\":7,\"at\":\"2026-01-01T00:00:00Z\"}]}";
-    String query =
-        "by=views&from=2026-12-01&to=2027-01-01&prefix=%EA%B8%80&tag=a&limit=5&offset=2&cursor=bDE6MQ";
+    List<String> routes = List.of("top", "changes", "days", "contents/77/likes");
+    List<String> queries =
+        List.of(
+            "by=views&from=2026-12-01&to=2027-01-01&prefix=%EA%B8%80&tag=a&limit=5&offset=2",
+            "limit=5&cursor=bDE6MQ",
+            "from=2026-12-01&to=2027-01-01",
+            "kind=like&limit=5&cursor=bDE6MQ");
     for (int round = 0; round < 300; round++) {
       assertThat(
               tally
                   .send("POST", "/v1/events", mangle(body, "{}[]\",:\\-e09é\0", random))
                   .statusCode())
           .isIn(200, 400);
-      String route = List.of("top", "changes", "days", "contents/77/likes").get(random.nextInt(4));
-      String mangled = mangle(query, "&=+-9F.:", random).replaceAll("%(?![0-9A-F]{2})", "%25");
-      assertThat(tally.send("GET", "/v1/" + route + "?" + mangled, null).statusCode())
+      int route = random.nextInt(routes.size());
+      String mangled =
+          mangle(queries.get(route), "&=+-9F.:", random).replaceAll("%(?![0-9A-F]{2})", "%25");
+      assertThat(tally.send("GET", "/v1/" + routes.get(route) + "?" + mangled, null).statusCode())
           .isIn(200, 400);
     }
   }

@@ -30,7 +30,11 @@ public final class Api {
   /** Checks the fields here, and sends the work to the counter verticle. */
   public Future<? extends Answer> call(Courier courier, Operation operation, Fields fields) {
     try {
-      Space space = settings.space(fields.text("space")).space();
+      String name = fields.dropEmpty(operation::mayBeEmpty).text("space");
+      if ("".equals(name)) {
+        throw Problem.invalid("space must not be empty");
+      }
+      Space space = settings.space(name).space();
       return courier.send(operation.read(new Input(this, fields, space, clock.millis())));
     } catch (RuntimeException e) {
       return failedFuture(e);

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * number, a boolean, a list or more fields. Every getter's refusal names the field.
  */
 public final class Fields {
+  private static final int MAX_OBJECT_FIELDS = 100;
+
   /** Names and values in turn: there are so few that a search beats a map. */
   private Object[] slots = new Object[8];
 
@@ -35,9 +38,24 @@ public final class Fields {
     return this;
   }
 
-  public Fields addAll(Fields more) {
-    more.forEach(this::add);
+  /** Adds a value from another part of the request, which must agree with any that is here. */
+  public Fields merge(String name, Object value) {
+    Object present = value(name);
+    if (present == null) {
+      return add(name, value);
+    } else if (!agree(present, value)) {
+      throw Problem.invalid(name + " is given twice, with different values");
+    }
     return this;
+  }
+
+  public Fields merge(Fields more) {
+    more.forEach(this::merge);
+    return this;
+  }
+
+  static boolean agree(Object one, Object other) {
+    return one.toString().equals(other.toString());
   }
 
   public void forEach(BiConsumer<String, Object> each) {
@@ -51,12 +69,17 @@ public final class Fields {
   }
 
   @Nullable Object value(String name) {
+    int at = indexOf(name);
+    return at < 0 ? null : slots[at + 1];
+  }
+
+  private int indexOf(String name) {
     for (int i = 0; i < size; i += 2) {
       if (name.equals(slots[i])) {
-        return slots[i + 1];
+        return i;
       }
     }
-    return null;
+    return -1;
   }
 
   /** An integer is the same text as its digits. */
@@ -121,22 +144,58 @@ public final class Fields {
     return texts;
   }
 
-  /** A misspelt field would otherwise be counted as if it were absent. */
-  public void refuseOthers(Set<String> known) {
+  /** Takes out the empty values of these names. Any other is left for its reader to refuse. */
+  public Fields dropEmpty(Predicate<String> mayBeEmpty) {
+    int kept = 0;
     for (int i = 0; i < size; i += 2) {
-      if (!known.contains((String) slots[i])) {
-        String name = Ascii.truncate((String) slots[i], 40, "...");
-        throw Problem.invalid(
-            name + " is not a field here; known are " + String.join(", ", new TreeSet<>(known)));
+      if (!"".equals(slots[i + 1]) || !mayBeEmpty.test((String) slots[i])) {
+        slots[kept++] = slots[i];
+        slots[kept++] = slots[i + 1];
       }
     }
+    size = kept;
+    return this;
+  }
+
+  /** A misspelt field would otherwise be counted as if it were absent. */
+  public void refuseOthers(Set<String> known) {
+    refuseOthers("field", known);
+  }
+
+  public void refuseOthers(String noun, Set<String> known) {
+    for (int i = 0; i < size; i += 2) {
+      if (!known.contains((String) slots[i])) {
+        String others =
+            known.isEmpty()
+                ? "there are none"
+                : "known are " + String.join(", ", new TreeSet<>(known));
+        throw Problem.invalid(nameAt(i) + " is not a " + noun + " here; " + others);
+      }
+    }
+  }
+
+  /** Each name that is {@code single} costs a search, so there must be few such names. */
+  public Fields refuseRepeats(Predicate<String> single) {
+    for (int i = 2; i < size; i += 2) {
+      String name = (String) slots[i];
+      if (single.test(name) && indexOf(name) < i) {
+        throw Problem.invalid(nameAt(i) + " must be given only once");
+      }
+    }
+    return this;
+  }
+
+  private String nameAt(int slot) {
+    return Ascii.truncate((String) slots[slot], 40, "...");
   }
 
   static Fields object(String name, @Nullable Object value) {
     if (!(value instanceof Fields fields)) {
       throw Problem.invalid(name + " must be a JSON object");
+    } else if (fields.size > 2 * MAX_OBJECT_FIELDS) {
+      throw Problem.invalid(name + " must have at most " + MAX_OBJECT_FIELDS + " fields");
     }
-    return fields;
+    return fields.refuseRepeats(any -> true);
   }
 
   private static String text(String name, @Nullable Object value) {

@@ -37,7 +37,14 @@ record Input(Api api, Fields fields, Space space, long now) {
 
   /** A route calls it id, and an event content. */
   String content() {
-    return content(fields.has("id") ? "id" : "content");
+    Object id = fields.value("id");
+    Object content = fields.value("content");
+    if (id == null && content == null) {
+      throw Problem.invalid("content or id is required");
+    } else if (id != null && content != null && !Fields.agree(id, content)) {
+      throw Problem.invalid("id and content are two names of one field, and must not differ");
+    }
+    return content(id != null ? "id" : "content");
   }
 
   String content(String name) {
@@ -58,13 +65,19 @@ record Input(Api api, Fields fields, Space space, long now) {
   }
 
   Event view() {
+    String user = fields.filledText("user");
     String ip = fields.filledText("ip");
     String agent = Objects.requireNonNullElse(fields.text("agent"), "");
     if (agent.length() > MAX_AGENT_CHARS) {
       throw Problem.invalid("agent must be at most " + MAX_AGENT_CHARS + " characters");
     }
     return Event.view(
-        content(), user(), ip == null ? null : Ids.user("ip", ip), agent, at(), key());
+        content(),
+        user == null ? null : Ids.user("user", user),
+        ip == null ? null : Ids.user("ip", ip),
+        agent,
+        at(),
+        key());
   }
 
   Event.Wish wish(boolean liked) {
@@ -119,7 +132,7 @@ record Input(Api api, Fields fields, Space space, long now) {
 
   /** An epoch day. */
   int day(String name, int fallback) {
-    String text = fields.filledText(name);
+    String text = fields.text(name);
     if (text == null) {
       return fallback;
     }

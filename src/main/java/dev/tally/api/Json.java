@@ -5,12 +5,20 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The edge where JSON becomes fields, and answers become JSON. */
@@ -23,8 +31,7 @@ public final class Json {
   private static final JsonFactory FACTORY = new JsonFactory();
 
   /** Not Vert.x's shared mapper, which the application around Tally may have configured. */
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+  private static final ObjectMapper MAPPER = mapper();
 
   private final JsonParser parser;
   private int values;
@@ -33,9 +40,36 @@ public final class Json {
     this.parser = parser;
   }
 
+  private static ObjectMapper mapper() {
+    return new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
+  }
+
   public static byte[] write(Object answer) {
+    return write(MAPPER, answer);
+  }
+
+  /** A writer of only these fields of these records, at any depth. It fails on any other record. */
+  public static Function<Object, byte[]> writerOf(Map<Class<?>, Set<String>> shown) {
+    BeanSerializerModifier filter =
+        new BeanSerializerModifier() {
+          @Override
+          public List<BeanPropertyWriter> changeProperties(
+              SerializationConfig config, BeanDescription type, List<BeanPropertyWriter> fields) {
+            Set<String> names = shown.get(type.getBeanClass());
+            if (names == null) {
+              throw new IllegalStateException(type.getBeanClass() + " has no fields to show");
+            }
+            fields.removeIf(field -> !names.contains(field.getName()));
+            return fields;
+          }
+        };
+    ObjectMapper mapper = mapper().registerModule(new SimpleModule().setSerializerModifier(filter));
+    return answer -> write(mapper, answer);
+  }
+
+  private static byte[] write(ObjectMapper mapper, Object answer) {
     try {
-      return MAPPER.writeValueAsBytes(answer);
+      return mapper.writeValueAsBytes(answer);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

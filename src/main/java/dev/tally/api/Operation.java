@@ -69,6 +69,8 @@ public enum Operation {
       "name from lines digest events baselines",
       Edits::importBatch);
 
+  private static final Set<String> VIEWER = Set.of("user", "ip", "agent");
+
   private final String method;
   private final String path;
   private final Scope scope;
@@ -97,9 +99,22 @@ public enum Operation {
     return scope;
   }
 
-  /** What a JSON body or a message may hold. */
+  /** What a query, a JSON body or a message may hold. */
   public Set<String> fields() {
     return fields;
+  }
+
+  /** Whether a query may give this field several times. */
+  public boolean repeats(String field) {
+    return field.equals("ids") || (this == CONTENTS && field.equals("id"));
+  }
+
+  /**
+   * Whether an empty value is an absent one, as forms and templates mean it. A write refuses it,
+   * since a variable that was empty by mistake would widen a deletion or move a count.
+   */
+  public boolean mayBeEmpty(String field) {
+    return scope == READ || method.equals("GET") || (this == VIEW && VIEWER.contains(field));
   }
 
   /** The last part of its bus address, and its name in metrics. */

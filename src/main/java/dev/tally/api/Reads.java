@@ -47,6 +47,8 @@ public final class Reads {
   public static List<String> ids(Space space, Fields fields) {
     if (!fields.has("id") && !fields.has("ids")) {
       throw Problem.invalid("id, or a list of ids, is required");
+    } else if (fields.has("id") && fields.has("ids")) {
+      throw Problem.invalid("id and ids must not be given together");
     }
     String name = fields.has("ids") ? "ids" : "id";
     List<String> ids = fields.texts(name);

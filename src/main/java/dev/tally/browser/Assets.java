@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.Files;
+import dev.tally.http.Mount;
 import dev.tally.model.Bundled;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -81,9 +81,7 @@ final class Assets {
   }
 
   void mount(Router router) {
-    byPath.forEach(
-        (path, asset) ->
-            router.route(path).method(HttpMethod.GET).method(HttpMethod.HEAD).handler(asset::send));
+    byPath.forEach((path, asset) -> Mount.read(router, path).handler(asset::send));
   }
 
   private record Asset(

@@ -49,14 +49,14 @@ public final class BrowserRoutes implements Mount {
     Live live = new Live(vertx, courier, clock, liveRoom);
     new PublicRoutes(web, courier, gate, quotas, new Tokens(vertx, courier, clock), live)
         .mount(router);
-    router.get("/v1/live").handler(routed -> live(routed, live));
+    Mount.read(router, "/v1/live").handler(routed -> live(routed, live));
     assets.mount(router);
   }
 
   private void live(RoutingContext routed, Live live) {
     web.guard().require(routed.request(), Scope.READ);
-    Fields query = Urls.query(routed.request());
+    Fields query = Urls.readQuery(routed.request(), "id", "space");
     Space space = web.api().settings().space(query.text("space")).space();
-    live.subscribe(routed, space, Live.ids(space, query)).onFailure(routed::fail);
+    live.subscribe(routed, space, Live.ids(space, query), Audience.OWNER).onFailure(routed::fail);
   }
 }

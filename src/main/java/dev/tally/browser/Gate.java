@@ -3,6 +3,7 @@ package dev.tally.browser;
 import dev.tally.api.Fields;
 import dev.tally.config.Settings;
 import dev.tally.config.SpaceSettings;
+import dev.tally.http.Mount;
 import dev.tally.http.Urls;
 import dev.tally.model.Problem;
 import io.vertx.core.MultiMap;
@@ -74,7 +75,7 @@ final class Gate {
     String origin = routed.request().getHeader(HttpHeaders.ORIGIN);
     if (origin == null || !space.site().origins().contains(origin)) {
       routed.response().headers().remove(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN);
-      if (!routed.request().method().equals(HttpMethod.GET)) {
+      if (!routed.request().method().equals(HttpMethod.GET) && !Mount.isHead(routed)) {
         throw unlisted();
       }
     }

@@ -8,6 +8,7 @@ import dev.tally.api.Fields;
 import dev.tally.api.Reads;
 import dev.tally.browser.Subscriber.Frame;
 import dev.tally.counter.Courier;
+import dev.tally.http.Mount;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
@@ -62,12 +63,14 @@ final class Live {
   }
 
   /** Fails, with nothing written, if the first read does. */
-  Future<?> subscribe(RoutingContext routed, Space space, List<String> ids) {
-    if (!room.tryAcquire(ids.size())) {
+  Future<?> subscribe(RoutingContext routed, Space space, List<String> ids, Audience audience) {
+    if (Mount.isHead(routed)) {
+      return Subscriber.withHeaders(routed.response()).end();
+    } else if (!room.tryAcquire(ids.size())) {
       throw Problem.unavailable(
           "the live streams of this node may watch at most " + MAX_WATCHED_IDS + " ids together");
     }
-    Subscriber subscriber = new Subscriber(routed.request(), space, ids);
+    Subscriber subscriber = new Subscriber(routed.request(), space, ids, audience);
     routed.addEndHandler(
         ended -> {
           subscribers.remove(subscriber);
@@ -140,7 +143,7 @@ final class Live {
           read.compose(previous -> courier.send(Reads.contents(space, some, null)))
               .onSuccess(
                   contents ->
-                      contents.items().forEach(item -> frames.put(item.id(), Frame.of(item))));
+                      contents.items().forEach(item -> frames.put(item.id(), new Frame(item))));
     }
     return read.map(frames);
   }

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import dev.tally.api.Answer;
 import dev.tally.api.Api;
+import dev.tally.api.Fields;
 import dev.tally.api.Operation;
 import dev.tally.api.Reads;
 import dev.tally.api.Writes;
 import dev.tally.counter.Courier;
+import dev.tally.http.Mount;
 import dev.tally.http.Web;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
@@ -23,6 +25,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,10 @@ final class PublicRoutes {
   private static final int MAX_AGENT_CHARS = 2048;
   private static final int MAX_LABEL_BYTES = 64;
   private static final String OF_SPACE = "site-";
+
+  /** Camo, which GitHub and GitLab run, and whatever calls itself a proxy of images or mail. */
+  private static final Pattern IMAGE_PROXY =
+      Pattern.compile("(?i)\\bcamo\\b|(?:image|img|mail|media|asset)[ _-]?proxy");
 
   record Token(String token) {}
 
@@ -67,11 +74,11 @@ final class PublicRoutes {
     router.put("/public/like").handler(json(caller -> wish(caller, true)));
     router.delete("/public/like").handler(json(caller -> wish(caller, false)));
     router.post("/public/token").handler(json(this::token));
-    router.get("/public/counts").handler(json(this::counts));
-    router.get("/public/totals").handler(json(this::totals));
-    router.get("/public/top").handler(json(this::top));
-    router.get("/public/live").handler(admitted(this::live));
-    router.get("/public/badge.svg").handler(admitted(this::badge));
+    Mount.read(router, "/public/counts").handler(json(this::counts));
+    Mount.read(router, "/public/totals").handler(json(this::totals));
+    Mount.read(router, "/public/top").handler(json(this::top));
+    Mount.read(router, "/public/live").handler(admitted(this::live));
+    Mount.read(router, "/public/badge.svg").handler(admitted(this::badge));
   }
 
   private Handler<RoutingContext> admitted(Function<Caller, Future<?>> route) {
@@ -83,7 +90,8 @@ final class PublicRoutes {
         caller ->
             route
                 .apply(caller)
-                .onSuccess(answer -> web.replies().answer(caller.response(), answer)));
+                .onSuccess(
+                    answer -> web.replies().json(caller.response(), Audience.PUBLIC.json(answer))));
   }
 
   private Future<Answer.Viewed> view(Caller caller) {
@@ -101,6 +109,21 @@ final class PublicRoutes {
       allowed = chargeIfNew(caller, id);
     }
     return allowed.compose(charged -> courier.send(Writes.view(caller.space(), view)));
+  }
+
+  /** An image proxy fetches for many readers and hides them, so its views have no viewer. */
+  private Future<Answer.Viewed> badgeView(Caller caller) {
+    if (!isImageProxy(caller) || isPrefetch(caller)) {
+      return view(caller);
+    }
+    Event view = new Event.View(caller.content(), null, Event.UNDATED, null);
+    return chargeIfNew(caller, view.content())
+        .compose(charged -> courier.send(Writes.view(caller.space(), view)));
+  }
+
+  private static boolean isImageProxy(Caller caller) {
+    String agent = caller.header("User-Agent");
+    return agent != null && IMAGE_PROXY.matcher(agent).find();
   }
 
   private static boolean isPrefetch(Caller caller) {
@@ -162,13 +185,19 @@ final class PublicRoutes {
   }
 
   private Future<? extends Answer> top(Caller caller) {
-    return rankings.call(courier, Operation.TOP, caller.query());
+    if (!caller.site().publicRankings()) {
+      throw new Problem(
+          403, "this space's rankings need a key, unless it sets publicRankings: true");
+    }
+    Fields query =
+        caller.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
+    return rankings.call(courier, Operation.TOP, query);
   }
 
   private Future<?> live(Caller caller) {
     List<String> ids = Live.ids(caller.space(), caller.query());
     quotas.holdLiveIds(caller, ids.size());
-    return live.subscribe(caller.routed(), caller.space(), ids);
+    return live.subscribe(caller.routed(), caller.space(), ids, Audience.PUBLIC);
   }
 
   private Future<?> badge(Caller caller) {
@@ -184,8 +213,9 @@ final class PublicRoutes {
             "label",
             requireNonNullElse(caller.query().filledText("label"), measure),
             MAX_LABEL_BYTES);
-    Future<?> viewed =
-        caller.asks("count") && caller.site().badgeCounts() ? view(caller) : succeededFuture();
+    boolean counting =
+        caller.asks("count") && caller.site().badgeCounts() && !Mount.isHead(caller.routed());
+    Future<?> viewed = counting ? badgeView(caller) : succeededFuture();
     return viewed
         .compose(done -> countsOf(caller, id))
         .onSuccess(

@@ -1,8 +1,6 @@
 package dev.tally.browser;
 
-import com.google.common.base.Suppliers;
 import dev.tally.api.Answer;
-import dev.tally.api.Json;
 import dev.tally.model.Space;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
@@ -10,9 +8,9 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.impl.ConnectionBase;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +23,21 @@ final class Subscriber {
 
   private static final long STALL_MILLIS = 30_000;
 
-  /** A content and its event, which is encoded once however many receive it. */
-  record Frame(Answer.Content content, Supplier<Buffer> event) {
-    static Frame of(Answer.Content content) {
-      return new Frame(
-          content,
-          Suppliers.memoize(
-              () -> Buffer.buffer("data: ").appendBytes(Json.write(content)).appendString("\n\n")));
+  /** A content and its event, which is encoded once for each audience however many receive it. */
+  static final class Frame {
+    private final Answer.Content content;
+    private final Map<Audience, Buffer> events = new EnumMap<>(Audience.class);
+
+    Frame(Answer.Content content) {
+      this.content = content;
+    }
+
+    Buffer event(Audience audience) {
+      return events.computeIfAbsent(audience, this::encode);
+    }
+
+    private Buffer encode(Audience audience) {
+      return Buffer.buffer("data: ").appendBytes(audience.json(content)).appendString("\n\n");
     }
   }
 
@@ -39,16 +45,18 @@ final class Subscriber {
   private final HttpServerResponse response;
   private final Space space;
   private final List<String> ids;
-  private final Answer.@Nullable Content[] sent;
+  private final Audience audience;
+  private final @Nullable Frame[] sent;
   private boolean writing;
   private long wroteAt;
 
-  Subscriber(HttpServerRequest request, Space space, List<String> ids) {
+  Subscriber(HttpServerRequest request, Space space, List<String> ids, Audience audience) {
     connection = request.connection();
     response = request.response();
     this.space = space;
     this.ids = ids;
-    sent = new Answer.Content[ids.size()];
+    this.audience = audience;
+    sent = new Frame[ids.size()];
   }
 
   Space space() {
@@ -59,12 +67,15 @@ final class Subscriber {
     return ids;
   }
 
-  void open() {
-    response
-        .setChunked(true)
+  static HttpServerResponse withHeaders(HttpServerResponse response) {
+    return response
         .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream")
         .putHeader(HttpHeaders.CACHE_CONTROL, "no-store, no-transform")
         .putHeader("X-Accel-Buffering", "no");
+  }
+
+  void open() {
+    withHeaders(response).setChunked(true);
     // Or a stopping node would wait for streams that never end. Browsers reconnect by themselves.
     connection.shutdownHandler(
         stopping -> {
@@ -89,9 +100,15 @@ final class Subscriber {
     Buffer events = null;
     for (int i = 0; i < sent.length; i++) {
       Frame frame = frames.get(ids.get(i));
-      if (frame != null && !frame.content().equals(sent[i])) {
-        sent[i] = frame.content();
-        events = (events == null ? Buffer.buffer() : events).appendBuffer(frame.event().get());
+      Frame last = sent[i];
+      if (frame == null || (last != null && frame.content.equals(last.content))) {
+        continue;
+      }
+      sent[i] = frame;
+      Buffer event = frame.event(audience);
+      // A change in what this audience does not see is no news to it.
+      if (last == null || !event.equals(last.event(audience))) {
+        events = (events == null ? Buffer.buffer() : events).appendBuffer(event);
       }
     }
     if (events != null || now - wroteAt >= HEARTBEAT_MILLIS) {

@@ -52,7 +52,10 @@ final class Section {
 
   /** A list, or text with commas between the items. */
   <T> List<T> list(Setting setting, Function<String, T> parser) {
-    return items(setting.key()).stream()
+    Object value = raw(setting.key());
+    List<?> items =
+        value == null || value.equals("") ? List.of(setting.fallback()) : items(setting.key());
+    return items.stream()
         .flatMap(
             item ->
                 Splitter.on(',')

@@ -18,7 +18,9 @@ public enum Setting {
   FLUSH_INTERVAL("2s", "How often counts are written to the store."),
   COOLDOWN("30m", "How soon a viewer's next view counts: 0, a duration up to 24h, or once."),
   TIMEZONE("UTC", "The IANA zone in which days begin."),
-  TRUSTED_PROXIES("", "Comma-separated address ranges whose forwarding header is believed."),
+  TRUSTED_PROXIES(
+      "private",
+      "Whose forwarding header is believed: comma-separated address ranges, private, or none."),
   IP_HEADER("X-Forwarded-For", "The header in which trusted proxies name the client.");
 
   private final String fallback;

@@ -31,7 +31,7 @@ public record Settings(
     boolean makesKey,
     Backend backend,
     Duration flushInterval,
-    List<AddressRange> trustedProxies,
+    TrustedProxies trustedProxies,
     String ipHeader,
     String address,
     Map<String, SpaceSettings> spaces) {
@@ -61,7 +61,7 @@ public record Settings(
             http && adminKey.isEmpty() && backend instanceof Backend.Embedded,
             backend,
             root.get(Setting.FLUSH_INTERVAL, Settings::flushInterval),
-            root.list(Setting.TRUSTED_PROXIES, AddressRange::new),
+            TrustedProxies.read(root),
             root.get(Setting.IP_HEADER, header -> header),
             root.get("address", "tally", address -> address),
             spaces(root));

@@ -10,12 +10,14 @@ import java.util.regex.Pattern;
  *
  * @param origins as browsers spell them; none keeps the public routes closed
  * @param jwtSecret with which the site signs its users' tokens; empty for none
+ * @param publicRankings whether anyone may list its ids, which can be private addresses
  */
 public record Site(
     List<String> origins,
     String jwtSecret,
     boolean anonymousLikes,
     boolean badgeCounts,
+    boolean publicRankings,
     Limits limits) {
 
   private static final Pattern ORIGIN =
@@ -51,6 +53,7 @@ public record Site(
         space.get("jwtSecret", "", Site::secret),
         space.get("anonymousLikes", "true", Section::flag),
         space.get("badgeCounts", "false", Section::flag),
+        space.get("publicRankings", "false", Section::flag),
         Limits.read(space.section("limits")));
   }
 

@@ -4,10 +4,12 @@ import dev.tally.admin.Check;
 import dev.tally.admin.Export;
 import dev.tally.admin.Output;
 import dev.tally.admin.Restore;
+import dev.tally.api.Fields;
 import dev.tally.config.Scope;
 import dev.tally.counter.Courier;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Semaphore;
@@ -32,23 +34,31 @@ public final class AdminRoutes implements Mount {
 
   @Override
   public void mount(Router router, Courier courier) {
-    router
-        .get("/v1/export")
+    Mount.read(router, "/v1/export")
         .handler(
-            routed ->
-                stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), courier, output)));
-    router
-        .get("/v1/check")
-        .handler(routed -> stream(routed, JSON_LINES, output -> check(routed, courier, output)));
+            routed -> {
+              admit(routed);
+              stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), courier, output));
+            });
+    Mount.read(router, "/v1/check").handler(routed -> check(routed, courier));
     router
         .post("/v1/restore")
-        .handler(routed -> stream(routed, JSON, output -> restore(routed, courier, output)));
+        .handler(
+            routed -> {
+              admit(routed);
+              stream(routed, JSON, output -> restore(routed, courier, output));
+            });
   }
 
-  private Future<Void> check(RoutingContext routed, Courier courier, Output output) {
-    String named = Urls.query(routed.request()).text("space");
+  private Fields admit(RoutingContext routed, String... parameters) {
+    web.guard().require(routed.request(), Scope.ADMIN);
+    return Urls.readQuery(routed.request(), parameters);
+  }
+
+  private void check(RoutingContext routed, Courier courier) {
+    String named = admit(routed, "space").text("space");
     String only = named == null ? null : web.api().settings().space(named).space().name();
-    return Check.run(routed.vertx(), courier, only, output);
+    stream(routed, JSON_LINES, output -> Check.run(routed.vertx(), courier, only, output));
   }
 
   private static Future<Void> restore(RoutingContext routed, Courier courier, Output output) {
@@ -59,8 +69,10 @@ public final class AdminRoutes implements Mount {
   }
 
   private void stream(RoutingContext routed, String type, Function<Output, Future<Void>> work) {
-    web.guard().require(routed.request(), Scope.ADMIN);
-    if (!streams.tryAcquire()) {
+    if (Mount.isHead(routed)) {
+      routed.response().putHeader(HttpHeaders.CONTENT_TYPE, type).end();
+      return;
+    } else if (!streams.tryAcquire()) {
       throw Problem.unavailable(MAX_STREAMS + " exports, restores and checks are running already");
     }
     Future.<Output>succeededFuture(new Download(routed.response(), type))

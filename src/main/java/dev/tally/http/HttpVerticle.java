@@ -14,7 +14,6 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
@@ -108,14 +107,11 @@ public final class HttpVerticle extends VerticleBase {
   private Router router(Courier courier) {
     Router router = Router.router(vertx);
     for (String probe : List.of("/health/live", "/health/ready")) {
-      router
-          .get(probe)
-          .method(HttpMethod.HEAD)
+      Mount.read(router, probe)
           .handler(routed -> web.replies().answer(routed.response(), Map.of("status", "ok")));
     }
-    router.get("/metrics").handler(this::metrics);
-    router
-        .get("/openapi.yaml")
+    Mount.read(router, "/metrics").handler(this::metrics);
+    Mount.read(router, "/openapi.yaml")
         .handler(
             routed ->
                 routed

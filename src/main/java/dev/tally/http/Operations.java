@@ -11,6 +11,7 @@ import dev.tally.model.Problem;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -44,7 +45,7 @@ final class Operations {
       return false;
     }
     for (Route route : Route.ALL) {
-      if (route.method().equals(request.method()) && route.matches(path)) {
+      if (route.takes(request.method()) && route.matches(path)) {
         serve(request, route);
         return true;
       }
@@ -52,7 +53,7 @@ final class Operations {
     String allowed =
         Route.ALL.stream()
             .filter(route -> route.matches(path))
-            .map(route -> route.method().name())
+            .map(route -> route.takes(HttpMethod.HEAD) ? "GET, HEAD" : route.method().name())
             .collect(Collectors.joining(", "));
     if (!allowed.isEmpty()) {
       web.replies()
@@ -83,14 +84,8 @@ final class Operations {
     Operation operation = route.operation();
     try {
       web.guard().require(request, operation.scope());
-      Fields fields =
-          route
-              .fields(request.path(), Urls.query(request))
-              .add("key", request.getHeader(IDEMPOTENCY_KEY));
-      if (operation == Operation.EVENTS && fields.has("key")) {
-        throw Problem.invalid(
-            "Idempotency-Key is for a single write; in a batch, give each event its own key");
-      } else if (!Bodies.hasBody(request)) {
+      Fields fields = withKey(request, operation, fromTarget(request, route));
+      if (!Bodies.hasBody(request)) {
         return call(request, operation, fields);
       }
       return web.bodies()
@@ -113,13 +108,36 @@ final class Operations {
     return answer;
   }
 
+  private static Fields fromTarget(HttpServerRequest request, Route route) {
+    Operation operation = route.operation();
+    Fields query = Urls.query(request, operation.fields());
+    Fields path = route.fields(request.path(), query);
+    return query
+        .dropEmpty(operation::mayBeEmpty)
+        .refuseRepeats(name -> !operation.repeats(name))
+        .merge(path);
+  }
+
+  /** An operation that takes no key ignores the header, which some clients add to every write. */
+  private static Fields withKey(HttpServerRequest request, Operation operation, Fields fields) {
+    if (!request.headers().contains(IDEMPOTENCY_KEY)) {
+      return fields;
+    } else if (operation == Operation.EVENTS) {
+      throw Problem.invalid(
+          "Idempotency-Key is for a single write; in a batch, give each event its own key");
+    } else if (operation.fields().contains("key")) {
+      request.headers().getAll(IDEMPOTENCY_KEY).forEach(key -> fields.merge("key", key));
+    }
+    return fields;
+  }
+
   private static Fields withBody(Operation operation, Fields fields, byte[] body) {
     if (body.length == 0) {
       return fields;
     }
     Fields more = Json.read(body);
     more.refuseOthers(operation.fields());
-    return fields.addAll(more);
+    return fields.merge(more.dropEmpty(operation::mayBeEmpty));
   }
 
   private Timer timer(Operation operation) {

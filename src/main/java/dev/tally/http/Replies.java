@@ -29,8 +29,12 @@ public final class Replies {
     if (answer instanceof Answer.Done) {
       response.setStatusCode(204).end();
     } else {
-      response.putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(Json.write(answer)));
+      json(response, Json.write(answer));
     }
+  }
+
+  public void json(HttpServerResponse response, byte[] json) {
+    response.putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(json));
   }
 
   /** A response that has begun can only be broken off, so that it is not taken as whole. */

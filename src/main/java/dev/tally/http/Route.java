@@ -21,6 +21,10 @@ record Route(Operation operation, HttpMethod method, List<String> segments) {
         Splitter.on('/').splitToList(operation.path()));
   }
 
+  boolean takes(HttpMethod asked) {
+    return method.equals(asked.equals(HttpMethod.HEAD) ? HttpMethod.GET : asked);
+  }
+
   boolean matches(String path) {
     int start = 0;
     for (int i = 0; i < segments.size(); i++) {
@@ -36,7 +40,7 @@ record Route(Operation operation, HttpMethod method, List<String> segments) {
     return start > path.length();
   }
 
-  /** The path's parameters first, so that the query cannot shadow them; a dash defers to it. */
+  /** The path's parameters, but for those where a dash defers to the query. */
   Fields fields(String path, Fields query) {
     Fields fields = new Fields();
     int start = 0;
@@ -52,7 +56,7 @@ record Route(Operation operation, HttpMethod method, List<String> segments) {
       }
       start = end + 1;
     }
-    return fields.addAll(query);
+    return fields;
   }
 
   private static boolean isParameter(String segment) {

@@ -8,6 +8,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
+import java.util.Set;
 
 /**
  * Decodes paths and queries strictly. A lenient decoder turns every invalid byte into U+FFFD, and
@@ -16,6 +17,21 @@ import java.util.HexFormat;
 public final class Urls {
   private Urls() {}
 
+  /** Refuses a parameter that the route does not know, which would otherwise seem to apply. */
+  public static Fields query(HttpServerRequest request, Set<String> known) {
+    Fields query = query(request);
+    query.refuseOthers("parameter", known);
+    return query;
+  }
+
+  /** The query of a read that is no operation. Only {@code id} may repeat. */
+  public static Fields readQuery(HttpServerRequest request, String... known) {
+    return query(request, Set.of(known))
+        .dropEmpty(any -> true)
+        .refuseRepeats(name -> !name.equals("id"));
+  }
+
+  /** Leaves out names that begin with an underscore, with which clients get past caches. */
   public static Fields query(HttpServerRequest request) {
     Fields fields = new Fields();
     String query = request.query();
@@ -23,7 +39,9 @@ public final class Urls {
       end = indexOf(query, '&', start, query.length());
       int equals = indexOf(query, '=', start, end);
       String name = decode("a parameter's name", query, start, equals, true);
-      fields.add(name, decode(name, query, Math.min(equals + 1, end), end, true));
+      if (start < end && !name.startsWith("_")) {
+        fields.add(name, decode(name, query, Math.min(equals + 1, end), end, true));
+      }
     }
     return fields;
   }

@@ -8,7 +8,11 @@ info:
     In JSON an integer is the same id as its digits. Content needs no registering.
 
     `x-scope` is the least scope that an operation's key needs: `read`, `write` (with read) or
-    `admin` (all). Answers may gain fields; a request body with an unknown field is refused.
+    `admin` (all). Answers may gain fields.
+
+    On `/v1`, an unknown or wrongly repeated parameter or field is a 400; a query parameter whose
+    name begins with `_` is ignored. An empty value is an absent one on a read and for a view's
+    viewer, and otherwise a 400. Every `GET` also takes `HEAD`, which never counts or starts a stream.
 servers:
   - url: http://127.0.0.1:8080
 security:
@@ -669,6 +673,7 @@ paths:
       tags: [Browser]
       security: []
       summary: Rank contents, as /v1/top does
+      description: A 403 unless the space sets `publicRankings`.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/period'
@@ -691,7 +696,7 @@ paths:
       operationId: publicLive
       tags: [Browser]
       security: []
-      summary: Follow contents, as /v1/live does
+      summary: Follow contents, as /v1/live does, without their tags
       parameters:
         - $ref: '#/components/parameters/ids'
         - $ref: '#/components/parameters/space'
@@ -723,7 +728,8 @@ paths:
           schema: {type: string}
         - name: count
           in: query
-          description: Also counts a view, if the space sets `badgeCounts`.
+          description: >-
+            Also counts a view, if the space sets `badgeCounts`. Through an image proxy it has no viewer.
           schema: {type: string, enum: ['1', 'true']}
         - $ref: '#/components/parameters/space'
       responses:
@@ -1081,7 +1087,7 @@ components:
         visitors: {type: integer, format: int64, description: The sum of each day's distinct viewers.}
         liked: {type: boolean, description: Only if a user is named.}
         kinds: {$ref: '#/components/schemas/Kinds'}
-        tags: {type: array, items: {type: string}, description: Only if it has any.}
+        tags: {type: array, items: {type: string}, description: 'Only if it has any, and never on a public route.'}
         stale: {$ref: '#/components/schemas/Stale'}
     Kinds:
       type: object

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.InetAddresses;
 import dev.tally.config.AddressRange;
+import dev.tally.config.TrustedProxies;
 import dev.tally.testing.Mode;
 import dev.tally.testing.TestTally;
 import java.net.InetAddress;
@@ -19,7 +20,7 @@ class AddressesTest {
   private final List<String> warnings = new ArrayList<>();
   private final Addresses addresses =
       new Addresses(
-          List.of(new AddressRange("10.0.0.0/8"), new AddressRange("fd00::/8")),
+          new TrustedProxies(List.of(new AddressRange("10.0.0.0/8"), new AddressRange("fd00::/8"))),
           "X-Forwarded-For",
           warnings::add);
 
@@ -88,10 +89,20 @@ class AddressesTest {
       assertThat(visitor.with("CF-Connecting-IP", "203.0.113.3").view("/a").getLong("views"))
           .isEqualTo(2);
 
-      tally.config().remove("trustedProxies");
+      tally.config().put("trustedProxies", "none");
       tally.restart();
       assertThat(visitor.with("CF-Connecting-IP", "203.0.113.4").view("/a").getLong("views"))
           .isEqualTo(2);
+    }
+  }
+
+  @Test
+  void visitorsBehindAProxyOnTheSameMachineAreToldApartByDefault() {
+    try (TestTally tally = Visitor.start(Mode.EMBEDDED, "{}")) {
+      for (int i = 0; i < 300; i++) {
+        new Visitor(tally).from("2001:db8:" + i + "::1, 10.0.0.7").withNewToken().view("/a");
+      }
+      assertThat(tally.get("/v1/totals").getLong("views")).isEqualTo(300);
     }
   }
 

@@ -11,11 +11,13 @@ import dev.tally.testing.TestTally;
 import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpResponse;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -34,7 +36,9 @@ class PublicRoutesTest {
 
   @BeforeAll
   static void start() {
-    tally = Visitor.start(Mode.EMBEDDED, "{'kinds':['like','🎉'],'badgeCounts':true}");
+    tally =
+        Visitor.start(
+            Mode.EMBEDDED, "{'kinds':['like','🎉'],'badgeCounts':true,'publicRankings':true}");
     visitor = new Visitor(tally);
   }
 
@@ -192,6 +196,7 @@ class PublicRoutesTest {
     "POST, view?id=%FF, 400, UTF-8",
     "GET, counts, 400, id",
     "GET, top?period=never, 400, period",
+    "GET, top?tag=a&tag=b, 400, tag",
     "PUT, like?id=a&kind=undeclared, 400, kinds",
     "GET, badge.svg?id=a&show=users, 400, show",
     "PUT, like?id=a, 401, Authorization",
@@ -216,6 +221,66 @@ class PublicRoutesTest {
         .contains("views: 0");
     assertThat(image.send("GET", "/public/badge.svg?show=site-likes&space=other").body())
         .contains("likes: 0");
+  }
+
+  @Test
+  void rankingsArePrivateUnlessTheSpaceOpensThem() {
+    visitor.refused("GET", "/public/top?by=views&space=other", 403, "publicRankings");
+  }
+
+  @Test
+  void noPublicAnswerShowsTags() {
+    tally.ok("PUT", "/v1/contents/-/tags?id=/tagged", "{\"tags\":[\"draft\"]}");
+    assertThat(visitor.counts("/tagged").fieldNames()).doesNotContain("tags");
+    try (Stream<String> open = events(visitor, "/public/live?id=/tagged");
+        Stream<String> keyed = events(visitor.holding(TestTally.KEY), "/v1/live?id=/tagged")) {
+      Iterator<String> forAnyone = open.iterator();
+      Iterator<String> forTheOwner = keyed.iterator();
+      assertThat(forAnyone.next()).contains("/tagged").doesNotContain("draft");
+      assertThat(forTheOwner.next()).contains("draft");
+
+      tally.ok("PUT", "/v1/contents/-/tags?id=/tagged", "{\"tags\":[\"secret\"]}");
+      assertThat(forTheOwner.next()).contains("secret");
+      visitor.view("/tagged");
+      assertThat(forAnyone.next()).contains("\"views\":1").doesNotContain("secret");
+    }
+  }
+
+  private static Stream<String> events(Visitor listener, String path) {
+    return Visitor.CLIENT
+        .sendAsync(listener.request("GET", path), HttpResponse.BodyHandlers.ofLines())
+        .join()
+        .body()
+        .filter(line -> line.startsWith("data:"));
+  }
+
+  @Test
+  void behindAnImageProxyEachFetchOfABadgeIsAViewWithNoViewer() {
+    Visitor image = visitor.with("Origin", null);
+    String badge = "/public/badge.svg?id=/proxied&count=1";
+    for (String agent :
+        List.of(
+            "github-camo (876de43e)",
+            "github-camo (876de43e)",
+            "Camo Asset Proxy 2.3.0",
+            "Mozilla/5.0 (Windows NT 5.1; rv:11.0) Gecko Firefox/11.0 (via ggpht.com GoogleImageProxy)",
+            "YahooMailProxy; https://help.example/mail-proxy",
+            "Googlebot-Image/1.0")) {
+      image.with("User-Agent", agent).send("GET", badge);
+    }
+    assertThat(visitor.counts("/proxied").getMap())
+        .containsEntry("views", 5)
+        .containsEntry("visitors", 0);
+    assertThat(visitor.with("User-Agent", "github-camo (1)").view("/proxied").getString("reason"))
+        .isEqualTo("bot");
+  }
+
+  @Test
+  void headNeedsNoOriginAndNeverCounts() {
+    HttpResponse<String> head =
+        visitor.with("Origin", null).send("HEAD", "/public/badge.svg?id=/headed&count=1");
+    assertThat(header(head, "Content-Type")).startsWith("image/svg+xml");
+    assertThat(visitor.counts("/headed").getLong("views")).isZero();
   }
 
   @Test

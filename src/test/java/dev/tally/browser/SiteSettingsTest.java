@@ -1,10 +1,12 @@
 package dev.tally.browser;
 
+import static com.google.common.net.InetAddresses.forString;
 import static dev.tally.browser.Visitor.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.tally.config.Settings;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +51,29 @@ class SiteSettingsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Settings.read(json("{'trustedProxies':'" + range + "'}")))
         .withMessageContainingAll("TALLY_TRUSTED_PROXIES", range);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          null                      | 127.0.0.1   | true
+          null                      | ::1         | true
+          null                      | 172.17.0.1  | true
+          null                      | 203.0.113.9 | false
+          ''                        | 127.0.0.1   | true
+          'none'                    | 127.0.0.1   | false
+          []                        | 127.0.0.1   | false
+          ['203.0.113.0/24']        | 127.0.0.1   | false
+          'private, 203.0.113.0/24' | 127.0.0.1   | true
+          'private, 203.0.113.0/24' | 203.0.113.9 | true
+          """)
+  void privateProxiesAreTrustedUnlessOthersAreListed(String value, String peer, boolean trusted) {
+    Settings settings = Settings.read(json("{'trustedProxies':" + value + "}"));
+    assertThat(settings.trustedProxies().client(forString(peer), List.of("198.51.100.1")))
+        .isEqualTo(forString(trusted ? "198.51.100.1" : peer));
   }
 
   private static Settings read(String setting) {

@@ -27,13 +27,11 @@ record Visitor(TestTally tally, Map<String, String> headers) {
     this(tally, Map.of("Origin", BLOG, "User-Agent", AGENT));
   }
 
-  /** A Tally whose default space is open to the blog, and which believes this JVM as a proxy. */
+  /** A Tally whose default space is open to the blog. This JVM is a proxy to it. */
   static TestTally start(Mode mode, String space) {
     JsonObject open = json("{'ids':'url','origins':['" + BLOG + "']}").mergeIn(json(space));
     JsonObject settings =
-        json(
-            "{'trustedProxies':'127.0.0.1',"
-                + "'spaces':{'closed':{},'other':{'origins':['https://other.example']}}}");
+        json("{'spaces':{'closed':{},'other':{'origins':['https://other.example']}}}");
     settings.getJsonObject("spaces").put("default", open);
     return TestTally.start(mode, settings.encode());
   }

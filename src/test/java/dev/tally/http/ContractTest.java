@@ -40,7 +40,9 @@ class ContractTest {
       """
       {"keys": [{"key": "read", "scope": "read"}, {"key": "write", "scope": "write"},
                 {"key": "admin", "scope": "admin"}],
-       "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"]}, "plain": {}}}
+       "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"],
+                              "publicRankings": true},
+                  "plain": {}}}
       """
           .formatted(SITE);
 
@@ -162,6 +164,14 @@ class ContractTest {
       String bearer = entry.takesToken() ? token : entry.scope().isEmpty() ? "" : entry.scope();
       int status = call(entry, tally.url() + words[2], body, bearer);
       assertThat(status).as(line).isEqualTo(Integer.parseInt(words[1]));
+      if (entry.method.equals("GET")) {
+        assertThat(
+                tally
+                    .send("HEAD", words[2], null, "Authorization", "Bearer " + bearer)
+                    .statusCode())
+            .as("HEAD of %s", line)
+            .isEqualTo(status);
+      }
       if (status < 400) {
         answered.add(words[0]);
       }
