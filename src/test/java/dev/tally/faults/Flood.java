@@ -59,6 +59,12 @@ final class Flood {
     return replies;
   }
 
+  int acknowledged() {
+    synchronized (acknowledged) {
+      return acknowledged.cardinality();
+    }
+  }
+
   void audit() {
     caller.insist(node, "POST /v1/flush");
     long views = 0;

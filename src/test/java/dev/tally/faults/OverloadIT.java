@@ -19,9 +19,6 @@ import org.junit.jupiter.api.condition.OS;
 /** Every node here has a heap of 512 MB, and exits if that runs out. */
 @EnabledOnOs(OS.LINUX)
 class OverloadIT extends Rig {
-  /** With nothing waiting or unflushed, a node holds its 64 MB of cache and what it starts with. */
-  private static final int SETTLED_HEAP_MB = 64 + 32;
-
   @Test
   void anEmbeddedNodeBearsThreeTimesItsCapacity() {
     assertQuickRefusalsFlatMemoryAndExactCounts(node());
@@ -53,8 +50,10 @@ class OverloadIT extends Rig {
 
     flood.audit();
     long settled = liveHeapBytes(node) >> 20;
-    System.out.printf("After the last flush the live heap is %d MB%n", settled);
-    assertThat(settled).as("live heap in MB after the last flush").isLessThan(SETTLED_HEAP_MB);
+    // What it starts with, and 4 KB for each content until the cache's 64 MB are full.
+    long allowed = 32L + Math.min(64, flood.acknowledged() / 256);
+    System.out.printf("After the last flush the live heap is %d MB of %d%n", settled, allowed);
+    assertThat(settled).as("live heap in MB after the last flush").isLessThan(allowed);
     if (heaps.size() > 1) {
       // The heap swings with the flushes, and caches take the first minutes to fill.
       long early = Collections.max(heaps.subList(0, heaps.size() / 2));
