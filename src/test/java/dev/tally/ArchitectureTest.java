@@ -23,7 +23,7 @@ class ArchitectureTest {
           List.of(".http", ".bus"),
           List.of(".api"),
           List.of(".redis", ".mongo", ".sqlite"),
-          List.of(".admin", ".query"),
+          List.of(".admin", ".query", ".format1"),
           List.of(".counter"),
           List.of(".config"),
           List.of(".model"));

@@ -78,8 +78,8 @@ class CorrectionsTest extends BothModes {
         .containsExactly("50", "30", "10");
     assertThat(TestTally.objects(tally.get("/v1/contents/new/days?from=2027-01-02"), "days"))
         .containsExactly(
-            json("{'date':'2027-01-02','views':2,'visitors':2,'likes':4}"),
-            json("{'date':'2027-01-03','views':0,'visitors':0,'likes':-1}"));
+            json("{'date':'2027-01-02','views':2,'visitors':2,'likes':3}"),
+            json("{'date':'2027-01-03','views':0,'visitors':0,'likes':0}"));
     assertThat(tally.get("/v1/totals")).isEqualTo(json("{'views':102,'visitors':1,'likes':3}"));
     assertThat(call("POST", "/v1/contents/old/merge", "{'into':'new'}").getLong("views"))
         .isEqualTo(102);

@@ -217,11 +217,11 @@ class CountingTest extends BothModes {
     unlike("77", "10");
     tally.clock().advance(Duration.ofHours(24).minusSeconds(1));
     tally.restart();
-    assertThat(tally.ok("POST", "/v1/contents/77/views?user=9", null, "Idempotency-Key", "a"))
+    assertThat(tally.ok("POST", "/v1/contents/77/views?ip=192.0.2.9", null, "Idempotency-Key", "a"))
         .isEqualTo(json("{'counted':false,'reason':'duplicate','views':1}"));
     assertThat(tally.ok("PUT", "/v1/contents/77/likes/10", null, "Idempotency-Key", "b"))
         .isEqualTo(json("{'liked':false,'changed':false,'likes':0}"));
-    assertThat(view("77", "user=9").getBoolean("counted")).isTrue();
+    assertThat(view("77", "ip=192.0.2.9").getBoolean("counted")).isTrue();
   }
 
   @Test

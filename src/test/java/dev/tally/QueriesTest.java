@@ -152,6 +152,10 @@ class QueriesTest extends BothModes {
         .containsExactly(json("{'id':'/글','likes':0,'views':3,'visitors':0}"));
     assertThat(column("/v1/top?space=blog&by=views&prefix=/posts/", "id"))
         .containsExactly("/posts/a");
+    view(TestTally.escape("/app/#/post/1"), "space=blog");
+    tally.flush();
+    assertThat(column("/v1/top?space=blog&by=views&prefix=/app/%23/", "id"))
+        .containsExactly("/app#/post/1");
   }
 
   @Test

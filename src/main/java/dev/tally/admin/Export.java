@@ -3,7 +3,6 @@ package dev.tally.admin;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.tally.counter.Courier;
-import dev.tally.counter.Head;
 import dev.tally.counter.Indexes;
 import dev.tally.counter.Sequence;
 import io.vertx.core.Future;
@@ -37,9 +36,7 @@ public final class Export {
   }
 
   private Future<Void> space(Snapshot snapshot) {
-    Head head = snapshot.head();
-    String ids = head.urlIds() ? Line.URL_IDS : Line.EXACT_IDS;
-    lines.add(new Line.Space(snapshot.space(), ids, RowLines.text(head.secret()), head.upTo()));
+    lines.add(SpaceLines.line(snapshot.space(), snapshot.head()));
     return Sequence.each(
         List.of(Indexes.Table.values()), table -> table(new Scan(snapshot, table)));
   }

@@ -1,9 +1,12 @@
 package dev.tally.admin;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One line of a backup: a start, then each space followed by its rows, then an end. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -19,13 +22,24 @@ import java.util.Map;
 })
 sealed interface Line {
   /** The version of these lines, which is not the store's. */
-  int FORMAT = 1;
+  int FORMAT = 2;
 
   String URL_IDS = "url", EXACT_IDS = "exact";
 
   record Start(int format) implements Line {}
 
-  record Space(String name, String ids, String secret, long upTo) implements Line {}
+  /** Format 1 has none of the fields that may be absent. */
+  record Space(
+      String name,
+      String ids,
+      String secret,
+      long upTo,
+      @JsonSetter(nulls = Nulls.SET) long carried,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<Era> eras,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String upgradeZone)
+      implements Line {}
+
+  record Era(String id, long firstWindow) {}
 
   /**
    * @param id empty for the space's own counts
@@ -36,7 +50,17 @@ sealed interface Line {
   record Day(String id, String date, Map<String, Long> counts, Map<String, Long> baseline)
       implements Line {}
 
-  record Like(String content, String user, String kind, long since, long arrival, long wishedAt)
+  /**
+   * @param date the day on which it was counted, unless format 1 stored it
+   */
+  record Like(
+      String content,
+      String user,
+      String kind,
+      long since,
+      long arrival,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String date,
+      long wishedAt)
       implements Line {}
 
   record Unlike(String pair, long wishedAt) implements Line {}

@@ -47,6 +47,7 @@ public final class Restore {
   private final Map<String, Refill> refills = new LinkedHashMap<>();
   private List<Row> unsent = new ArrayList<>();
   private @Nullable Target target;
+  private int format;
   private long lineNumber;
   private long rows;
   private boolean ended;
@@ -69,7 +70,7 @@ public final class Restore {
     if (ended) {
       return bytes.length == 0 ? succeededFuture() : failedFuture(damaged("it follows the end"));
     } else if (lineNumber == 1) {
-      start(bytes);
+      format = format(bytes);
       hash(bytes);
       return succeededFuture();
     }
@@ -105,7 +106,7 @@ public final class Restore {
             + "; nothing was restored");
   }
 
-  private static void start(byte[] bytes) {
+  private static int format(byte[] bytes) {
     int format;
     try {
       format = JsonLines.read(bytes) instanceof Line.Start start ? start.format() : 0;
@@ -123,36 +124,36 @@ public final class Restore {
               + Line.FORMAT
               + "; run a newer Tally");
     }
+    return format;
   }
 
   private Future<?> space(Line.Space space) {
-    Secret secret = RowLines.secret(space.secret());
+    Refill.Source source = SpaceLines.source(space, format);
     if (!SpaceSettings.isName(space.name()) || refills.containsKey(space.name())) {
       throw Problem.invalid("name must be a space's name that has not come before");
     } else if (!List.of(Line.URL_IDS, Line.EXACT_IDS).contains(space.ids())) {
       throw Problem.invalid("ids must be exact or url");
-    } else if (space.upTo() < 0 || space.upTo() > Refill.MAX_UP_TO) {
-      throw Problem.invalid("upTo must be 0 to " + Refill.MAX_UP_TO);
+
     } else if (refills.size() == MAX_SPACES) {
       throw Problem.invalid("spaces must be at most " + MAX_SPACES);
     }
     return endRows()
-        .compose(done -> courier.send(counters -> refill(counters, space, secret)))
+        .compose(done -> courier.send(counters -> refill(counters, space, source)))
         .onSuccess(
             refill -> {
               refills.put(space.name(), refill);
-              target = new Target(refill, secret);
+              target = new Target(refill, source.secret());
             });
   }
 
-  private static Future<Refill> refill(Counters counters, Line.Space space, Secret secret) {
+  private static Future<Refill> refill(Counters counters, Line.Space space, Refill.Source source) {
     boolean urlIds = space.ids().equals(Line.URL_IDS);
     return counters
         .ofStored(space.name(), urlIds)
         .compose(
             counter ->
                 counter.space().urlIds() == urlIds || space.upTo() == 0
-                    ? counter.refill(secret, space.upTo())
+                    ? counter.refill(source)
                     : failedFuture(
                         new Problem(
                             409,

@@ -15,6 +15,7 @@ import java.time.format.DateTimeParseException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /**
@@ -51,6 +52,7 @@ final class RowLines {
           like.kind(),
           place.since(),
           place.arrival(),
+          like.day().isPresent() ? LocalDate.ofEpochDay(like.day().getAsInt()).toString() : null,
           like.wishedAt());
     } else if (row instanceof Row.Unliked remains) {
       return new Line.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
@@ -81,15 +83,6 @@ final class RowLines {
     throw Problem.invalid("it is out of place");
   }
 
-  static String text(Secret secret) {
-    return HEX.toHexDigits(secret.high()) + HEX.toHexDigits(secret.low());
-  }
-
-  static Secret secret(String text) {
-    RowKey.Pair bits = bits("secret", text);
-    return new Secret(bits.high(), bits.low());
-  }
-
   private static Row liked(Line.Like like, Secret secret) {
     String content = Ids.text("content", like.content(), Ids.MAX_CONTENT_BYTES);
     if (!ALIAS.matcher(like.user()).matches()) {
@@ -104,11 +97,12 @@ final class RowLines {
         like.user(),
         like.kind(),
         new Place(like.since(), like.arrival()),
+        like.date() == null ? OptionalInt.empty() : OptionalInt.of(day(like.date())),
         like.wishedAt(),
         0);
   }
 
-  private static RowKey.Pair bits(String field, String text) {
+  static RowKey.Pair bits(String field, String text) {
     if (!BITS.matcher(text).matches()) {
       throw Problem.invalid(field + " must be 32 hexadecimal digits");
     }

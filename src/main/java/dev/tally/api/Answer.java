@@ -86,7 +86,10 @@ public sealed interface Answer {
       @Nullable Boolean stale)
       implements Answer {}
 
-  record Changes(List<Content> items, String next) implements Answer {}
+  /**
+   * @param restarted true if the feed has begun again, on which a follower zeroes what it holds
+   */
+  record Changes(List<Content> items, String next, @Nullable Boolean restarted) implements Answer {}
 
   record Spaces(List<Rules> items) implements Answer {}
 
@@ -96,6 +99,7 @@ public sealed interface Answer {
       String timezone,
       List<String> kinds,
       String ids,
+      @Nullable List<String> params,
       List<String> origins) {}
 
   record Progress(long lines, String digest) implements Answer {}

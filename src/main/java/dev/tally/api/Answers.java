@@ -7,6 +7,7 @@ import dev.tally.counter.Content;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Outcome;
+import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes answers from what the counters know. */
 public final class Answers {
+  static final Problem KEY_REUSED =
+      new Problem(
+          422, "the idempotency key was used before for another event; nothing was changed");
+
   private static final Map<Outcome, Answer.Result> RESULTS = new EnumMap<>(Outcome.class);
 
   static {
@@ -29,6 +34,7 @@ public final class Answers {
                 new Answer.Result(outcome == Outcome.COUNTED, reason(outcome), null, null);
             case LIKED, UNLIKED, STILL_LIKED, STILL_UNLIKED ->
                 new Answer.Result(null, null, outcome.changed(), null);
+            case KEY_REUSED -> new Answer.Result(null, null, null, KEY_REUSED.detail());
             case EDITED -> new Answer.Result(null, null, null, null);
           });
     }
@@ -85,6 +91,7 @@ public final class Answers {
         space.timezone().getId(),
         space.kinds(),
         space.urlIds() ? "url" : "exact",
+        space.params(),
         settings.site().origins());
   }
 

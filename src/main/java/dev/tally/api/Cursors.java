@@ -2,59 +2,103 @@ package dev.tally.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
+import dev.tally.counter.Timeline;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
+import dev.tally.model.Space;
 import dev.tally.query.Changes;
 import java.util.Base64;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Positions in a list, as text that is safe in a URL and means nothing to the caller. */
 final class Cursors {
   private static final Problem INVALID =
       Problem.invalid("cursor must be the next of an earlier page of this list");
+  private static final Problem FOREIGN = Problem.invalid("cursor is from another space's changes");
+
+  private static final Pattern PLACE = Pattern.compile("l(-?\\d+):(-?\\d+)");
+  private static final Pattern CHANGE =
+      Pattern.compile("(?s)e([^:]+):(-?\\d+):(\\d+):(-?\\d+):(.*)");
+
+  /** As format 1 wrote it, with no space and no era. */
+  private static final Pattern FIRST_ERA_CHANGE = Pattern.compile("(?s)c(-?\\d+):(.*)");
 
   private Cursors() {}
 
   static @Nullable String write(@Nullable Place place) {
-    return place == null ? null : encode('l', place.since(), Long.toString(place.arrival()));
+    return place == null ? null : encode("l" + place.since() + ':' + place.arrival());
   }
 
-  static String write(Changes.Cursor cursor) {
-    return encode('c', cursor.window(), cursor.content());
+  static String write(Space space, Changes.Cursor cursor) {
+    Timeline.Point seen = cursor.seen();
+    return encode(
+        "e"
+            + Joiner.on(':')
+                .join(space.name(), seen.era(), seen.window(), cursor.window(), cursor.content()));
   }
 
   static Place place(Fields fields) {
     return decode(
-        fields, 'l', Place.TOP, (since, arrival) -> new Place(since, Long.parseLong(arrival)));
+        fields,
+        Place.TOP,
+        text -> {
+          MatchResult parts = match(PLACE, text);
+          return new Place(number(parts, 1), number(parts, 2));
+        });
   }
 
-  static Changes.Cursor change(Fields fields) {
-    return decode(fields, 'c', Changes.Cursor.START, Changes.Cursor::new);
+  static Changes.Cursor change(Space space, Fields fields) {
+    return decode(
+        fields,
+        Changes.Cursor.START,
+        text -> {
+          Matcher old = FIRST_ERA_CHANGE.matcher(text);
+          if (old.matches()) {
+            return new Changes.Cursor(
+                number(old, 1),
+                old.group(2),
+                new Timeline.Point(Timeline.FIRST_ERA, number(old, 1)));
+          }
+          MatchResult parts = match(CHANGE, text);
+          if (!parts.group(1).equals(space.name())) {
+            throw FOREIGN;
+          }
+          return new Changes.Cursor(
+              number(parts, 4),
+              parts.group(5),
+              new Timeline.Point(number(parts, 2), number(parts, 3)));
+        });
   }
 
-  private static String encode(char list, long number, String rest) {
-    return Base64.getUrlEncoder()
-        .withoutPadding()
-        .encodeToString((list + Long.toString(number) + ':' + rest).getBytes(UTF_8));
+  private static String encode(String text) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
   }
 
-  private static <T> T decode(
-      Fields fields, char list, T start, BiFunction<Long, String, T> position) {
+  private static <T> T decode(Fields fields, T start, Function<String, T> position) {
     String cursor = fields.filledText("cursor");
-    if (cursor == null) {
-      return start;
-    }
-
     try {
-      String text = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
-      int colon = text.indexOf(':');
-      if (colon < 1 || text.charAt(0) != list) {
-        throw INVALID;
-      }
-      return position.apply(Long.parseLong(text.substring(1, colon)), text.substring(colon + 1));
+      return cursor == null
+          ? start
+          : position.apply(new String(Base64.getUrlDecoder().decode(cursor), UTF_8));
     } catch (IllegalArgumentException e) {
       throw INVALID;
     }
+  }
+
+  private static MatchResult match(Pattern pattern, String text) {
+    Matcher parts = pattern.matcher(text);
+    if (!parts.matches()) {
+      throw INVALID;
+    }
+    return parts;
+  }
+
+  private static long number(MatchResult parts, int group) {
+    return Long.parseLong(parts.group(group));
   }
 }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Tags, baselines, merges, deletes, erasures and the batches of imports. */
 final class Edits {
-  /** The largest integer that JavaScript holds exactly; a thousand of them still fit a long. */
+  /** The largest integer that JavaScript holds exactly. */
   private static final long MAX_COUNT = (1L << 53) - 1;
 
   private static final int MAX_NAME_BYTES = 256;
@@ -111,6 +111,7 @@ final class Edits {
                   Sequence.each(
                       Lists.partition(names, 8),
                       some -> Future.all(some.stream().map(eraseIn).toList())))
+          .compose(erased -> counters.scrub())
           .map(new Answer.Done());
     };
   }

@@ -162,17 +162,12 @@ final class Queries {
   }
 
   private static String prefix(Input input) {
-    String prefix = input.fields().filledText("prefix");
-    if (prefix == null) {
-      return "";
-    }
-    String normal = Ids.content(input.space(), "prefix", prefix);
-    // An id loses its trailing slash, but /posts/ must not match /postscript.
-    return prefix.endsWith("/") && !normal.endsWith("/") ? normal + "/" : normal;
+    String prefix = input.fields().text("prefix");
+    return prefix == null ? "" : Ids.prefix(input.space(), "prefix", prefix);
   }
 
   static Task<Answer.Changes> changes(Input input) {
-    Changes.Cursor cursor = Cursors.change(input.fields());
+    Changes.Cursor cursor = Cursors.change(input.space(), input.fields());
     int limit = input.limit();
     Space space = input.space();
     return counters ->
@@ -183,6 +178,7 @@ final class Queries {
                         page.contents().stream()
                             .map(content -> Answers.content(space, content, false))
                             .toList(),
-                        Cursors.write(page.next())));
+                        Cursors.write(space, page.next()),
+                        Answers.onlyTrue(page.restarted())));
   }
 }

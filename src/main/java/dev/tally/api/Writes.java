@@ -1,10 +1,14 @@
 package dev.tally.api;
 
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.counter.Counter;
 import dev.tally.counter.Task;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import io.vertx.core.Future;
 import java.util.Set;
 
 /** Likes and views. */
@@ -16,9 +20,7 @@ public final class Writes {
 
   public static Task<Answer.Liked> wish(Space space, Event.Wish wish) {
     return counters ->
-        counters
-            .of(space)
-            .count(wish)
+        count(counters.of(space), wish)
             .map(
                 counted -> {
                   if (counted.counts() == null) {
@@ -33,9 +35,7 @@ public final class Writes {
 
   public static Task<Answer.Viewed> view(Space space, Event view) {
     return counters ->
-        counters
-            .of(space)
-            .count(view)
+        count(counters.of(space), view)
             .map(
                 counted -> {
                   Answer.Result result = Answers.result(counted.outcome());
@@ -44,6 +44,17 @@ public final class Writes {
                       result.reason(),
                       counted.counts() == null ? null : counted.counts().views());
                 });
+  }
+
+  private static Future<Counter.Counted> count(Counter counter, Event event) {
+    Future<Counter.Counted> counted = counter.count(event);
+    return event.key() == null
+        ? counted
+        : counted.compose(
+            result ->
+                result.outcome() == Outcome.KEY_REUSED
+                    ? failedFuture(Answers.KEY_REUSED)
+                    : counted);
   }
 
   static Task<Answer.Results> events(Input input) {

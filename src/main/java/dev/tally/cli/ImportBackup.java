@@ -29,7 +29,7 @@ final class ImportBackup implements Callable<Integer> {
   public Integer call() throws IOException {
     JsonNode answer;
     try (Meter bytes = Meter.open(file, true)) {
-      Service target = service.connect();
+      Service target = service.connect().allSpaces();
       // A wrong key or address is told at once, and not after the whole file has been sent.
       target.rules();
       answer = target.upload("/v1/restore", Gzip.unpackIfPacked(bytes));

@@ -151,7 +151,7 @@ abstract class ImportFile implements Callable<Integer> {
         throw problem;
       }
       out.println("Assuming UTC and exact ids: " + problem.detail());
-      return new SpaceRules(ZoneOffset.UTC, List.of("like"), false);
+      return new SpaceRules(ZoneOffset.UTC, List.of("like"), false, null);
     }
   }
 

@@ -38,7 +38,12 @@ final class Service implements Destination {
 
   private record Spaces(List<Space> items) {}
 
-  private record Space(String name, String timezone, List<String> kinds, String ids) {}
+  private record Space(
+      String name,
+      String timezone,
+      List<String> kinds,
+      String ids,
+      @Nullable List<String> params) {}
 
   private final String url;
   private final String key;
@@ -53,6 +58,11 @@ final class Service implements Destination {
     }
   }
 
+  /** For a backup, which holds every space. */
+  Service allSpaces() {
+    return new Service(url, key, null);
+  }
+
   SpaceRules rules() {
     String name = Objects.requireNonNullElse(space, "default");
     Space found =
@@ -60,7 +70,8 @@ final class Service implements Destination {
             .filter(item -> item.name().equals(name))
             .findFirst()
             .orElseThrow(() -> new Problem(404, "the service has no space " + name));
-    return new SpaceRules(ZoneId.of(found.timezone()), found.kinds(), found.ids().equals("url"));
+    return new SpaceRules(
+        ZoneId.of(found.timezone()), found.kinds(), found.ids().equals("url"), found.params());
   }
 
   @Override

@@ -1,18 +1,23 @@
 package dev.tally.counter;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.model.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +36,10 @@ final class Adjustments {
       Comparator.comparing(RowKey.Count::content).thenComparingInt(RowKey.Count::day);
 
   private final Map<RowKey.Count, Adjustment> byRow = new HashMap<>();
+  private final ListMultimap<String, RowKey.Count> rowsByContent = ArrayListMultimap.create();
 
   private Map<String, Increments> viewed = Map.of();
+  private long carried;
 
   /** From now on rows have these windows' views and tags. A job before must not see them. */
   void include(List<Window> sealed) {
@@ -79,27 +86,67 @@ final class Adjustments {
     of(RowKey.Count.allTime(content)).tags = tags;
   }
 
-  /** Sets a baseline, given its row as it is stored. */
-  void set(Edit.Baseline baseline, Row.Count stored) {
-    RowKey.Count key = baseline.row();
-    Row.Count row = applyTo(stored, 0);
+  /** The row and those that include it, each before the rows that include it in turn. */
+  static List<RowKey.Count> rollup(RowKey.Count row) {
+    return Stream.of(
+            row,
+            RowKey.Count.allTime(row.content()),
+            new RowKey.Count(Ids.SPACE, row.day()),
+            RowKey.Count.allTime(Ids.SPACE))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * @param stored has the {@link #rollup} of the baseline's row
+   */
+  void set(Edit.Baseline baseline, Rows stored) {
+    Row.Count row = applyTo(stored.count(baseline.row()), 0);
     Counts had = baseline.total() ? row.counts() : row.baseline();
     Counts change = Counts.ZERO;
     for (Map.Entry<String, Long> wanted : baseline.counts().entrySet()) {
       change =
           change.plus(Counts.of(wanted.getKey(), wanted.getValue() - had.get(wanted.getKey())));
     }
-    if (change.isZero()) {
-      return;
+    rebase(row.key(), change);
+    rollup(row.key()).forEach(key -> lift(stored.count(key)));
+  }
+
+  /**
+   * Raises a row's baseline until its views and visitors are not below zero. Likes can be withdrawn
+   * later, so of them the baseline itself must not be.
+   */
+  void lift(Row.Count stored) {
+    Row.Count row = applyTo(stored, 0);
+    Counts baseline = row.baseline();
+    Counts bounded =
+        new Counts(
+            row.counts().views(), row.counts().visitors(), baseline.likes(), baseline.kinds());
+    rebase(
+        row.key(),
+        Counts.of(Maps.filterValues(Counts.ZERO.minus(bounded).measures(), lack -> lack > 0)));
+  }
+
+  private void rebase(RowKey.Count row, Counts change) {
+    if (!change.isZero()) {
+      addBaseline(row, change);
+      rollup(row).forEach(key -> add(key, change));
+      carry(change);
     }
-    addBaseline(key, change);
-    for (String content : new HashSet<>(List.of(key.content(), Ids.SPACE))) {
-      if (key.isAllTime()) {
-        add(RowKey.Count.allTime(content), change);
-      } else {
-        addOnDay(content, key.day(), change);
-      }
-    }
+  }
+
+  void carry(Counts added) {
+    carried = LongMath.saturatedAdd(carried, added.positiveSum());
+  }
+
+  /** What baselines add in this flush. */
+  long carried() {
+    return carried;
+  }
+
+  /** The content's rows that are changed so far, which the store may lack. */
+  List<RowKey.Count> rowsOf(String content) {
+    return List.copyOf(rowsByContent.get(content));
   }
 
   /** About in the stores' order, which keeps their writes close together. */
@@ -125,6 +172,11 @@ final class Adjustments {
   }
 
   private Adjustment of(RowKey.Count row) {
-    return byRow.computeIfAbsent(row, key -> new Adjustment());
+    return byRow.computeIfAbsent(
+        row,
+        key -> {
+          rowsByContent.put(key.content(), key);
+          return new Adjustment();
+        });
   }
 }

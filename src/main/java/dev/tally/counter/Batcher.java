@@ -59,31 +59,37 @@ final class Batcher {
 
   /** A key is new if no table has it. Tomorrow's is tested as well: clocks differ at midnight. */
   private int markKeys(List<Write> writes) {
-    List<String> all = new ArrayList<>();
+    record Key(long hash, int fingerprint) {}
+    List<Key> all = new ArrayList<>();
     for (Write write : writes) {
       if (write.key != null) {
-        all.add(write.key);
+        all.add(new Key(secret.key(write.key), Marks.ANY));
         continue;
       }
       for (Event event : write.events) {
         if (event.key() != null) {
-          all.add(event.key());
+          all.add(new Key(secret.key(event.key()), fingerprint(event)));
         }
       }
     }
     if (all.isEmpty()) {
       return 0;
     }
-    long[] hashes = all.stream().mapToLong(secret::key).toArray();
     long day = Math.floorDiv(now, DAY_MILLIS);
     for (long tested : new long[] {day - 1, day + 1, day}) {
       String keyTable = "keys:" + tested;
-      for (long hash : hashes) {
-        int gate = tested == day - 1 ? Marks.NOTHING : marks.size() - hashes.length;
-        marks.add(keyTable, hash, tested == day ? 0 : Marks.NOTHING, Marks.NOTHING, gate);
+      for (Key key : all) {
+        int gate = tested == day - 1 ? Marks.NOTHING : marks.size() - all.size();
+        int value = tested == day ? key.fingerprint() : Marks.NOTHING;
+        marks.add(keyTable, key.hash(), value, Marks.expecting(key.fingerprint()), gate);
       }
     }
-    return hashes.length;
+    return all.size();
+  }
+
+  /** Above {@link Marks#ANY}. */
+  private int fingerprint(Event event) {
+    return 1 + Math.floorMod(secret.key(event.identity()), Integer.MAX_VALUE);
   }
 
   private void add(Write write) {
@@ -101,7 +107,8 @@ final class Batcher {
     }
     for (Edit edit : write.edits) {
       items.add(new Entry.Edited(shared, edit));
-      if (edit instanceof Edit.Job) {
+      // A baseline was admitted for the room that this node knew of.
+      if (edit instanceof Edit.Job || edit instanceof Edit.Baseline) {
         fence = Journal.Fence.RAISE;
       }
     }

@@ -165,11 +165,11 @@ public final class Counter {
     return new Lease(node, this, flusher).acquire();
   }
 
-  /** Begins to fill this space from a backup of one with this secret and last window. */
-  public Future<Refill> refill(Secret secret, long upTo) {
+  /** Begins to fill this space from a backup. */
+  public Future<Refill> refill(Refill.Source source) {
     return flush(true)
         .compose(flushed -> flusher.head())
-        .compose(head -> new Refill(node, this, lane, flusher, head, secret, upTo).begin());
+        .compose(head -> new Refill(node, this, lane, flusher, head, source).begin());
   }
 
   /** Whether neither the journal nor the store holds anything of this space. */
@@ -177,8 +177,12 @@ public final class Counter {
     return flush(true).compose(flushed -> Refill.hasNoRows(indexes(), space.name()));
   }
 
-  boolean isRecovered() {
-    return recovery.isDone();
+  boolean takesWrites() {
+    return recovery.isDone() && !ledger.isRepairing();
+  }
+
+  public Future<Head> head() {
+    return flusher.head();
   }
 
   public Space space() {
@@ -225,7 +229,15 @@ public final class Counter {
   }
 
   Future<Void> start() {
-    return recovery.start();
+    return recovery
+        .start()
+        .compose(
+            recovered ->
+                new Upgrade(node.loop(), space.name()).finish(flusher::head, this::flushOnce));
+  }
+
+  private Future<Void> flushOnce() {
+    return lane.sync().compose(current -> pacer.await(ledger.open().number, false));
   }
 
   void onTimer() {

@@ -1,18 +1,21 @@
 package dev.tally.counter;
 
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -65,7 +68,20 @@ public final class Counters {
 
   public Future<Void> start() {
     return Sequence.each(
-        Lists.partition(all(), 16), some -> Future.all(some.stream().map(Counter::start).toList()));
+            Lists.partition(all(), 16),
+            some -> Future.all(some.stream().map(Counter::start).toList()))
+        .compose(started -> storedSpaces())
+        .compose(
+            names ->
+                Sequence.each(
+                    Sets.difference(Set.copyOf(names), bySpace.keySet()), this::upgradeUndeclared));
+  }
+
+  /** Nodes of format 1 may still serve it, and its journal may hold their events. */
+  private Future<?> upgradeUndeclared(String name) {
+    return node.store()
+        .head(name, Head.initial(node.random(), false))
+        .compose(head -> Upgrade.isDue(head) ? ofStored(name, false) : succeededFuture());
   }
 
   public Counter of(Space space) {
@@ -92,14 +108,17 @@ public final class Counters {
   }
 
   private Future<Counter> startUndeclared(String name, boolean urlIds) {
+    ZoneId zone = all().get(0).space().timezone();
     return node.store()
         .head(name, Head.initial(node.random(), urlIds))
-        .map(
-            head ->
-                create(
-                    new Space(name, new Cooldown.Once(), ZoneOffset.UTC, List.of(), head.urlIds())))
+        .map(head -> create(new Space(name, new Cooldown.Once(), zone, List.of(), head.urlIds())))
         .compose(
             counter -> counter.start().map(counter).onFailure(failure -> watched.remove(counter)));
+  }
+
+  /** See {@link Store#scrub}. */
+  public Future<Void> scrub() {
+    return node.store().scrub();
   }
 
   public List<Counter> all() {

@@ -12,31 +12,39 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads what {@link Encoder} wrote. It leans on Java's left-to-right evaluation of arguments. */
-final class Decoder {
+public final class Decoder {
   private final byte[] bytes;
   private int position;
 
-  Decoder(byte[] bytes) {
+  public Decoder(byte[] bytes) {
     this.bytes = bytes;
   }
 
-  boolean hasMore() {
+  Decoder format() {
+    if (tag() != Encoder.FORMAT_MARK) {
+      throw unknownTag();
+    }
+    return this;
+  }
+
+  public boolean hasMore() {
     return position < bytes.length;
   }
 
-  char tag() {
+  public char tag() {
     return (char) bytes[position++];
   }
 
-  boolean flag() {
+  public boolean flag() {
     return number() != 0;
   }
 
-  long number() {
+  public long number() {
     long zigzag = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = bytes[position++];
@@ -47,27 +55,27 @@ final class Decoder {
     }
   }
 
-  int count() {
+  public int count() {
     return Math.toIntExact(number());
   }
 
-  long fixed() {
+  public long fixed() {
     position += 8;
     return ByteBuffer.wrap(bytes).getLong(position - 8);
   }
 
-  String text() {
+  public String text() {
     int length = count();
     position += length;
     return new String(bytes, position - length, length, UTF_8);
   }
 
-  <T> List<T> list(Supplier<T> each) {
+  public <T> List<T> list(Supplier<T> each) {
     int size = count();
     return size == 0 ? List.of() : Stream.generate(each).limit(size).toList();
   }
 
-  <K> Map<K, Long> map(Supplier<K> key) {
+  public <K> Map<K, Long> map(Supplier<K> key) {
     int size = count();
     if (size == 0) {
       return Map.of();
@@ -101,7 +109,11 @@ final class Decoder {
 
   Head.Flush flush() {
     return new Head.Flush(
-        number(), fixed(), list(() -> new Head.Queued(number(), (Edit.Job) edit())));
+        number(),
+        fixed(),
+        list(() -> new Head.Queued(number(), (Edit.Job) edit())),
+        number(),
+        number());
   }
 
   Edit edit() {
@@ -112,6 +124,8 @@ final class Decoder {
       case 'm' -> new Edit.Merge(text(), text());
       case 'd' -> new Edit.Delete(text());
       case 'e' -> new Edit.Erase(text());
+      case 'r' ->
+          new Edit.Repair(Edit.Repair.Stage.valueOf(text()), flag() ? countKey() : null, number());
       default -> throw unknownTag();
     };
   }
@@ -120,7 +134,16 @@ final class Decoder {
     Row row =
         switch (tag()) {
           case 'c' -> new Row.Count(countKey(), counts(), counts(), list(this::text), upTo);
-          case 'l' -> new Row.Liked(pair(), text(), text(), text(), place(), number(), upTo);
+          case 'l' ->
+              new Row.Liked(
+                  pair(),
+                  text(),
+                  text(),
+                  text(),
+                  place(),
+                  flag() ? OptionalInt.of(count()) : OptionalInt.empty(),
+                  number(),
+                  upTo);
           case 'u' -> new Row.Unliked(pair(), number(), upTo);
           case 'i' -> new Row.Import(new RowKey.Import(text()), number(), text(), upTo);
           default -> throw unknownTag();
@@ -128,7 +151,7 @@ final class Decoder {
     return new Store.Put(row, flag());
   }
 
-  IllegalStateException unknownTag() {
+  public IllegalStateException unknownTag() {
     return new IllegalStateException(
         "unknown tag at byte " + position + "; written by a newer Tally?");
   }

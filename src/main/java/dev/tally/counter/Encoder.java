@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Writes the values that entries, records and heads are made of. {@link Decoder} reads them. */
-final class Encoder {
+public final class Encoder {
+  /** Begins every entry, chunk and head. None of format 1 begins with this byte. */
+  public static final byte FORMAT_MARK = 2 * Store.FORMAT - 1;
+
   private byte[] bytes;
   private int size;
 
-  Encoder(int capacity) {
+  public Encoder(int capacity) {
     bytes = new byte[capacity];
   }
 
@@ -27,8 +30,12 @@ final class Encoder {
     return size;
   }
 
-  byte[] toBytes() {
+  public byte[] toBytes() {
     return Arrays.copyOf(bytes, size);
+  }
+
+  public Encoder format() {
+    return tag((char) FORMAT_MARK);
   }
 
   Encoder tag(char tag) {
@@ -107,7 +114,9 @@ final class Encoder {
   Encoder flush(Head.Flush flush) {
     return number(flush.upTo())
         .fixed(flush.seal())
-        .list(flush.jobs(), queued -> number(queued.window()).edit(queued.job()));
+        .list(flush.jobs(), queued -> number(queued.window()).edit(queued.job()))
+        .number(flush.carried())
+        .number(flush.written());
   }
 
   Encoder edit(Edit edit) {
@@ -121,12 +130,16 @@ final class Encoder {
       return tag('m').text(merge.content()).text(merge.into());
     } else if (edit instanceof Edit.Delete delete) {
       return tag('d').text(delete.content());
+    } else if (edit instanceof Edit.Repair repair) {
+      RowKey.Count after = repair.after();
+      tag('r').text(repair.stage().name());
+      return (after == null ? flag(false) : flag(true).countKey(after)).number(repair.rows());
     }
     return tag('e').text(((Edit.Erase) edit).user());
   }
 
   /** Without its {@code upTo}, which all rows of a record share. */
-  Encoder put(Store.Put put) {
+  public Encoder put(Store.Put put) {
     if (put.row() instanceof Row.Count row) {
       tag('c')
           .countKey(row.key())
@@ -135,7 +148,9 @@ final class Encoder {
           .list(row.tags(), this::text);
     } else if (put.row() instanceof Row.Liked row) {
       tag('l').pair(row.key()).text(row.content()).text(row.user()).text(row.kind());
-      place(row.place()).number(row.wishedAt());
+      place(row.place()).flag(row.day().isPresent());
+      row.day().ifPresent(this::number);
+      number(row.wishedAt());
     } else if (put.row() instanceof Row.Unliked row) {
       tag('u').pair(row.key()).number(row.wishedAt());
     } else if (put.row() instanceof Row.Import row) {

@@ -6,9 +6,10 @@ import dev.tally.model.Place;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** What a journal holds. Every node derives the same outcomes from the same entries. */
-sealed interface Entry {
+public sealed interface Entry {
   /** Ends a window. A journal always begins with the seal of a window that is flushed. */
   record Seal(long window) implements Entry {}
 
@@ -19,8 +20,8 @@ sealed interface Entry {
   record Awaited(long window) implements Entry {}
 
   /**
-   * The report has three marks for each key, the last of which decides, and then two for each view
-   * with a viewer: (viewer, content) and (viewer).
+   * The report has three marks for each key, of which the last tells whether it is new, and then
+   * two for each view with a viewer: (viewer, content) and (viewer).
    */
   record Batch(long time, int keys, List<Item> items) implements Entry {}
 
@@ -67,11 +68,14 @@ sealed interface Entry {
       return before.after(liked, at, dated, arrival);
     }
 
-    Row.Pair row(Like like, long upTo) {
+    /**
+     * @param countedOn the day of the like, if the pair is liked
+     */
+    Row.Pair row(Like like, OptionalInt countedOn, long upTo) {
       Place place = like.place();
       return place == null
           ? new Row.Unliked(pair, like.wishedAt(), upTo)
-          : new Row.Liked(pair, content, user, kind, place, like.wishedAt(), upTo);
+          : new Row.Liked(pair, content, user, kind, place, countedOn, like.wishedAt(), upTo);
     }
 
     boolean isView() {
@@ -85,12 +89,13 @@ sealed interface Entry {
     if (this instanceof Batch batch) {
       Encoder out =
           new Encoder(32 + 24 * batch.items().size())
+              .format()
               .tag('B')
               .number(batch.time())
               .number(batch.keys());
       return out.list(batch.items(), item -> encode(item, out)).toBytes();
     }
-    Encoder out = new Encoder(32);
+    Encoder out = new Encoder(32).format();
     if (this instanceof Seal seal) {
       out.tag('S').number(seal.window());
     } else if (this instanceof Flushed flushed) {
@@ -114,7 +119,7 @@ sealed interface Entry {
   }
 
   static Entry decode(byte[] bytes) {
-    Decoder in = new Decoder(bytes);
+    Decoder in = new Decoder(bytes).format();
     return switch (in.tag()) {
       case 'B' -> new Batch(in.number(), in.count(), in.list(() -> item(in)));
       case 'S' -> new Seal(in.number());

@@ -8,14 +8,14 @@ final class Fold {
   private final Window window;
   private final Iterator<Entry.Item> items;
   private final byte[] report;
-  private final int firstKeyMark;
+  private final int keys;
   private int nextMark;
 
   Fold(Window window, Entry.Batch batch, byte[] report) {
     this.window = window;
     this.report = report;
     items = batch.items().iterator();
-    firstKeyMark = 2 * batch.keys();
+    keys = batch.keys();
     nextMark = 3 * batch.keys();
   }
 
@@ -27,8 +27,20 @@ final class Fold {
 
   Outcome next() {
     Entry.Item item = items.next();
-    boolean fresh =
-        item.key() == Entry.Item.NO_KEY || report[firstKeyMark + item.key()] == Marks.ABSENT;
+    int key = item.key();
+    if (key == Entry.Item.NO_KEY || report[2 * keys + key] == Marks.ABSENT) {
+      return apply(item, true);
+    }
+    Outcome repeated = apply(item, false);
+    for (int mark = key; mark < 3 * keys; mark += keys) {
+      if (report[mark] == Marks.UNEXPECTED) {
+        return Outcome.KEY_REUSED;
+      }
+    }
+    return repeated;
+  }
+
+  private Outcome apply(Entry.Item item, boolean fresh) {
     if (item instanceof Entry.View view) {
       return view(view, fresh);
     } else if (item instanceof Entry.Wish wish) {

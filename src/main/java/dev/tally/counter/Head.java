@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.model.Edit;
 import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param done the last flush that was applied in full
  * @param pending a flush whose record is written and must be applied before any other
  * @param leases until when each export or check has paused flushing
+ * @param upgradeZone the zone at the upgrade from format 1, which gives the day of a like from then
+ * @param needsRepair whether the next flush must queue the repair of format 1's rows
  */
 public record Head(
     long version,
@@ -22,14 +27,30 @@ public record Head(
     boolean urlIds,
     Flush done,
     @Nullable Pending pending,
-    Map<Long, Long> leases) {
+    Map<Long, Long> leases,
+    Timeline timeline,
+    @Nullable ZoneId upgradeZone,
+    boolean needsRepair) {
 
   /**
    * @param upTo its last window
    * @param seal that window's seal entry, or 0 if the rows differ from what the windows imply
    * @param jobs those left to do, oldest first
+   * @param carried all that baselines have ever added, which bounds every sum in the space
+   * @param written the last window of the last flush that held a write
    */
-  public record Flush(long upTo, long seal, List<Queued> jobs) {}
+  public record Flush(long upTo, long seal, List<Queued> jobs, long carried, long written) {
+    public static final Flush NONE = new Flush(0, 0, List.of(), 0, 0);
+
+    /** The repair of format 1's rows, unless it is done. */
+    Optional<Edit.Repair> repair() {
+      return jobs.stream()
+          .map(Queued::job)
+          .filter(Edit.Repair.class::isInstance)
+          .map(Edit.Repair.class::cast)
+          .findAny();
+    }
+  }
 
   public record Queued(long window, Edit.Job job) {}
 
@@ -37,32 +58,81 @@ public record Head(
 
   public static Head initial(RandomGenerator random, boolean urlIds) {
     Secret secret = new Secret(random.nextLong(), random.nextLong());
-    return new Head(0, secret, urlIds, new Flush(0, 0, List.of()), null, Map.of());
+    return new Head(0, secret, urlIds, Flush.NONE, null, Map.of(), Timeline.FIRST, null, false);
   }
 
   public long upTo() {
     return done.upTo();
   }
 
-  public Head raise(boolean nextUrlIds) {
-    return new Head(version + 1, secret, nextUrlIds, done, pending, leases);
+  /** The last flush that was pinned, and so may have written rows. */
+  public Flush latest() {
+    return pending != null ? pending.flush() : done;
+  }
+
+  /** The state that no row read before this head is ahead of. */
+  public Timeline.Point point() {
+    return timeline.pointAt(latest().upTo()).orElseThrow();
+  }
+
+  /** Whether this store has been in that state. */
+  public boolean hasPassed(Timeline.Point point) {
+    return point.window() <= 0
+        || (point.window() <= latest().upTo()
+            && timeline.pointAt(point.window()).equals(Optional.of(point)));
+  }
+
+  /** After a recovery: no flush that began before can be pinned, and a new era begins. */
+  public Head raise(Space space, long era) {
+    ZoneId zone = needsRepair && upgradeZone == null ? space.timezone() : upgradeZone;
+    return new Head(
+        version + 1,
+        secret,
+        space.urlIds(),
+        done,
+        pending,
+        leases,
+        timeline.begin(era, latest().upTo()),
+        zone,
+        needsRepair);
   }
 
   public Head pin(Pending next) {
-    return new Head(version + 1, secret, urlIds, done, next, Map.of());
+    return new Head(
+        version + 1, secret, urlIds, done, next, Map.of(), timeline, upgradeZone, false);
   }
 
-  /** Takes over a backup's secret, and pins its rows if it has any. */
-  public Head adopt(Secret restored, @Nullable Pending rows) {
-    return new Head(version + 1, restored, urlIds, done, rows, Map.of());
+  /** Takes over what a backup's rows depend on, and pins them if it has any. */
+  Head adopt(Refill.Source source, Space space, long era, @Nullable Pending rows) {
+    ZoneId zone = source.needsRepair() ? space.timezone() : source.upgradeZone();
+    Timeline past = rows == null ? timeline : source.timeline().begin(era, source.upTo());
+    return new Head(version + 1, source.secret(), urlIds, done, rows, Map.of(), past, zone, false);
   }
 
   public Head advance() {
-    return new Head(version + 1, secret, urlIds, requireNonNull(pending).flush(), null, leases);
+    return new Head(
+        version + 1,
+        secret,
+        urlIds,
+        requireNonNull(pending).flush(),
+        null,
+        leases,
+        timeline,
+        upgradeZone,
+        needsRepair);
   }
 
   public Head withLeases(Map<Long, Long> next) {
-    return new Head(version + 1, secret, urlIds, done, pending, Map.copyOf(next));
+    return new Head(
+        version + 1,
+        secret,
+        urlIds,
+        done,
+        pending,
+        Map.copyOf(next),
+        timeline,
+        upgradeZone,
+        needsRepair);
   }
 
   public boolean isLeased(long now) {
@@ -71,24 +141,37 @@ public record Head(
 
   public byte[] encode() {
     Encoder out =
-        new Encoder(128).number(version).fixed(secret.high()).fixed(secret.low()).flag(urlIds);
+        new Encoder(128)
+            .format()
+            .number(version)
+            .fixed(secret.high())
+            .fixed(secret.low())
+            .flag(urlIds);
     out.flush(done).flag(pending != null);
     if (pending != null) {
       out.fixed(pending.record()).number(pending.chunks()).flush(pending.flush());
     }
     out.number(leases.size());
     leases.forEach((id, until) -> out.fixed(id).number(until));
-    return out.toBytes();
+    out.list(timeline.eras(), era -> out.fixed(era.id()).number(era.firstWindow()));
+    out.flag(upgradeZone != null);
+    if (upgradeZone != null) {
+      out.text(upgradeZone.getId());
+    }
+    return out.flag(needsRepair).toBytes();
   }
 
   public static Head decode(byte[] bytes) {
-    Decoder in = new Decoder(bytes);
+    Decoder in = new Decoder(bytes).format();
     return new Head(
         in.number(),
         new Secret(in.fixed(), in.fixed()),
         in.flag(),
         in.flush(),
         in.flag() ? new Pending(in.fixed(), in.count(), in.flush()) : null,
-        in.map(in::fixed));
+        in.map(in::fixed),
+        new Timeline(in.list(() -> new Timeline.Era(in.fixed(), in.number()))),
+        in.flag() ? ZoneId.of(in.text()) : null,
+        in.flag());
   }
 }

@@ -37,6 +37,15 @@ public interface Indexes {
   /** Day rows by content and day, both ends included. */
   Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit);
 
+  /** Every day row of a content, or of the space. */
+  default Future<List<Row.Count>> allDays(String space, String content) {
+    return days(
+        space,
+        new RowKey.Count(content, FIRST_DAY),
+        new RowKey.Count(content, LAST_DAY),
+        Integer.MAX_VALUE);
+  }
+
   /** Likes of one kind below a place, newest first. */
   Future<List<Row.Liked>> likes(
       String space, Side side, String subject, String kind, Place below, int limit);

@@ -1,6 +1,7 @@
 package dev.tally.counter;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
@@ -9,16 +10,20 @@ import dev.tally.model.Like;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Rows;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * One flush's share of a merge, a delete or an erasure: a page of likes, and with the last page the
@@ -28,13 +33,13 @@ final class JobStep {
   static final int LIKES_PER_FLUSH = 10_000;
 
   private final Node node;
-  private final String space;
-  private final Secret secret;
+  private final Space space;
+  private final Head head;
   private final long upTo;
   private final long now;
-  private final int today;
   private final Adjustments adjustments;
   private final Map<RowKey.Pair, Store.Put> likes;
+  private final RecordWriter record;
 
   /**
    * @param likes where the changed likes go
@@ -42,60 +47,107 @@ final class JobStep {
   JobStep(
       Node node,
       Space space,
-      Secret secret,
+      Head head,
       long upTo,
       Adjustments adjustments,
-      Map<RowKey.Pair, Store.Put> likes) {
+      Map<RowKey.Pair, Store.Put> likes,
+      RecordWriter record) {
     this.node = node;
-    this.space = space.name();
-    this.secret = secret;
+    this.space = space;
+    this.head = head;
     this.upTo = upTo;
     this.adjustments = adjustments;
     this.likes = likes;
+    this.record = record;
     now = node.clock().millis();
-    today = space.dayOf(now);
   }
 
-  /** Gives whether the job is done. */
-  Future<Boolean> run(Edit.Job job) {
-    if (job instanceof Edit.Merge merge) {
-      return page(
-          Indexes.Side.CONTENT,
-          merge.content(),
-          page -> move(page, merge),
-          () -> moveCounts(merge));
-    } else if (job instanceof Edit.Delete delete) {
-      return page(
-          Indexes.Side.CONTENT, delete.content(), this::drop, () -> dropCounts(delete.content()));
+  /** Gives what is left of the job. */
+  Future<Optional<Edit.Job>> run(Edit.Job job) {
+    if (job instanceof Edit.Repair repair) {
+      return new RepairStep(node, space, adjustments, this).run(repair);
     }
+    Future<Boolean> done;
+    if (job instanceof Edit.Merge merge) {
+      done = merge(merge, LIKES_PER_FLUSH);
+    } else if (job instanceof Edit.Delete delete) {
+      done =
+          page(
+              Indexes.Side.CONTENT,
+              delete.content(),
+              LIKES_PER_FLUSH,
+              this::drop,
+              () -> dropCounts(delete.content()));
+    } else {
+      done =
+          page(
+              Indexes.Side.USER,
+              ((Edit.Erase) job).user(),
+              LIKES_PER_FLUSH,
+              this::withdraw,
+              Future::succeededFuture);
+    }
+    return done.map(all -> all ? Optional.empty() : Optional.of(job));
+  }
+
+  /** Gives whether it is done. Merges of different contents can share a step. */
+  Future<Boolean> merge(Edit.Merge merge, int maxLikes) {
     return page(
-        Indexes.Side.USER, ((Edit.Erase) job).user(), this::withdraw, Future::succeededFuture);
+        Indexes.Side.CONTENT,
+        merge.content(),
+        maxLikes,
+        page -> move(page, merge),
+        () -> moveCounts(merge));
+  }
+
+  boolean isFull() {
+    return likes.size() >= LIKES_PER_FLUSH;
+  }
+
+  /** Adds the row of an import that is not stored yet. */
+  void addImport(Edit.Progress progress) {
+    record.add(
+        new Row.Import(
+            new RowKey.Import(progress.name()), progress.lines(), progress.digest(), upTo),
+        true);
   }
 
   private Future<Boolean> page(
       Indexes.Side side,
       String subject,
+      int size,
       Function<List<Row.Liked>, Future<?>> each,
       Supplier<Future<?>> last) {
     return node.indexes()
-        .anyLikes(space, side, subject, LIKES_PER_FLUSH)
+        .anyLikes(space.name(), side, subject, size)
         .compose(
             page ->
-                each.apply(page)
+                (page.isEmpty() ? succeededFuture() : each.apply(page))
                     .compose(
                         done ->
-                            page.size() < LIKES_PER_FLUSH
-                                ? last.get().map(true)
-                                : succeededFuture(false)));
+                            page.size() < size ? last.get().map(true) : succeededFuture(false)));
   }
 
   /** Dated now, so that importing an old file cannot bring them back. */
   private Future<?> withdraw(List<Row.Liked> page) {
     for (Row.Liked like : page) {
       empty(like, Math.max(now, like.wishedAt()));
-      adjustments.book(like.content(), today, Like.counts(like.kind(), false));
+      uncount(like);
     }
     return succeededFuture();
+  }
+
+  /** Takes a like from the day on which it was counted, as if it had never been. */
+  private void uncount(Row.Liked like) {
+    ZoneId zone = requireNonNullElse(head.upgradeZone(), space.timezone());
+    int day =
+        like.day()
+            .orElseGet(
+                () ->
+                    (int)
+                        LocalDate.ofInstant(Instant.ofEpochMilli(like.place().since()), zone)
+                            .toEpochDay());
+    adjustments.book(like.content(), day, Like.counts(like.kind(), false));
   }
 
   /** Undated, so that the id can begin afresh. */
@@ -106,9 +158,11 @@ final class JobStep {
 
   private Future<?> move(List<Row.Liked> page, Edit.Merge merge) {
     List<RowKey.Pair> targets =
-        page.stream().map(like -> secret.pair(merge.into(), like.user(), like.kind())).toList();
+        page.stream()
+            .map(like -> head.secret().pair(merge.into(), like.user(), like.kind()))
+            .toList();
     return node.store()
-        .get(space, targets)
+        .get(space.name(), targets)
         .map(Rows::new)
         .onSuccess(
             stored -> {
@@ -121,14 +175,15 @@ final class JobStep {
   private void move(Row.Liked like, String into, RowKey.Pair target, Rows stored) {
     empty(like, Math.max(now, like.wishedAt()));
     Like there = stored.like(target);
-    if (!there.liked()) {
+    if (!there.liked() && !likes.containsKey(target)) {
       long wishedAt = Math.max(like.wishedAt(), there.wishedAt());
       Row moved =
-          new Row.Liked(target, into, like.user(), like.kind(), like.place(), wishedAt, upTo);
+          new Row.Liked(
+              target, into, like.user(), like.kind(), like.place(), like.day(), wishedAt, upTo);
       likes.put(target, new Store.Put(moved, !stored.has(target)));
     } else if (!like.kind().equals(Like.VIEWED)) {
-      // Booked on the source, whose counts move last, so the target never shows too few.
-      adjustments.book(like.content(), today, Like.counts(like.kind(), false));
+      // From the source, whose counts move last, so the target never shows too few.
+      uncount(like);
     }
   }
 
@@ -148,39 +203,39 @@ final class JobStep {
 
   /** The space keeps its days and its visitors. */
   private Future<?> dropCounts(String content) {
+    RowKey.Count totals = RowKey.Count.allTime(Ids.SPACE);
     return emptyCounts(
-        content,
-        row -> {
-          if (row.key().isAllTime()) {
-            Counts visitors = Counts.of(Counts.VISITORS, row.counts().visitors());
-            adjustments.add(RowKey.Count.allTime(Ids.SPACE), visitors.minus(row.counts()));
-          }
-        });
+            content,
+            row -> {
+              if (row.key().isAllTime()) {
+                Counts visitors = Counts.of(Counts.VISITORS, row.counts().visitors());
+                adjustments.add(totals, visitors.minus(row.counts()));
+              }
+            })
+        .compose(emptied -> node.store().get(space.name(), List.of(totals)))
+        .onSuccess(found -> adjustments.lift(new Rows(found).count(totals)));
   }
 
   /** Hands over each of the content's rows, with this step's bookings, and empties it. */
   private Future<?> emptyCounts(String content, Consumer<Row.Count> each) {
-    RowKey.Count allTime = RowKey.Count.allTime(content);
-    RowKey.Count ofToday = new RowKey.Count(content, today);
-    Future<List<Row.Count>> days =
-        node.indexes()
-            .days(
-                space,
-                new RowKey.Count(content, Indexes.FIRST_DAY),
-                new RowKey.Count(content, Indexes.LAST_DAY),
-                Integer.MAX_VALUE);
-    Future<Rows> others = node.store().get(space, List.of(allTime, ofToday)).map(Rows::new);
-    return Future.all(days, others)
+    Future<List<Row.Count>> days = node.indexes().allDays(space.name(), content);
+    Future<List<Row>> allTime =
+        node.store().get(space.name(), List.of(RowKey.Count.allTime(content)));
+    return Future.all(days, allTime)
         .onSuccess(
             both -> {
-              Set<Row.Count> rows = new LinkedHashSet<>(days.result());
-              rows.add(others.result().count(allTime));
-              rows.add(others.result().count(ofToday));
-              for (Row.Count stored : rows) {
-                Row.Count row = adjustments.applyTo(stored, upTo);
+              Rows stored =
+                  new Rows(
+                      Stream.<Row>concat(days.result().stream(), allTime.result().stream())
+                          .toList());
+              Set<RowKey.Count> keys = new LinkedHashSet<>(adjustments.rowsOf(content));
+              keys.add(RowKey.Count.allTime(content));
+              days.result().forEach(day -> keys.add(day.key()));
+              for (RowKey.Count key : keys) {
+                Row.Count row = adjustments.applyTo(stored.count(key), upTo);
                 each.accept(row);
-                adjustments.add(row.key(), Counts.ZERO.minus(row.counts()));
-                adjustments.addBaseline(row.key(), Counts.ZERO.minus(row.baseline()));
+                adjustments.add(key, Counts.ZERO.minus(row.counts()));
+                adjustments.addBaseline(key, Counts.ZERO.minus(row.baseline()));
               }
               adjustments.setTags(content, List.of());
             });

@@ -1,5 +1,6 @@
 package dev.tally.counter;
 
+import com.google.common.math.LongMath;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.Row;
@@ -25,7 +26,7 @@ final class Ledger {
   private boolean whole;
   private long retired;
   private long awaited;
-  private List<Head.Queued> storedJobs = List.of();
+  private Head.Flush stored = Head.Flush.NONE;
   private long era;
   private long generation;
   private long itemsSeen;
@@ -48,7 +49,7 @@ final class Ledger {
     windows = List.of(new Window(0));
     retired = 0;
     awaited = 0;
-    storedJobs = List.of();
+    stored = Head.Flush.NONE;
     era++;
     generation++;
     forgetStore();
@@ -112,7 +113,7 @@ final class Ledger {
     if (flush.upTo() < retired) {
       return;
     }
-    storedJobs = flush.jobs();
+    stored = flush;
     if (flush.upTo() == retired) {
       return;
     }
@@ -174,11 +175,24 @@ final class Ledger {
 
   /** Every unfinished job, oldest first. */
   List<Head.Queued> jobs() {
-    List<Head.Queued> jobs = new ArrayList<>(storedJobs);
+    List<Head.Queued> jobs = new ArrayList<>(stored.jobs());
     for (Window window : windows) {
       window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
     }
     return jobs;
+  }
+
+  /** What further baselines may add before a sum could overflow. */
+  long roomForBaselines() {
+    long carried =
+        windows.stream()
+            .mapToLong(window -> window.mostCarried)
+            .reduce(stored.carried(), LongMath::saturatedAdd);
+    return Math.max(0, Edit.Baseline.MAX_CARRIED - carried);
+  }
+
+  boolean isRepairing() {
+    return stored.repair().isPresent();
   }
 
   List<Window> windows() {
@@ -195,7 +209,7 @@ final class Ledger {
   }
 
   boolean isFlushed() {
-    return lastUsed() <= retired && storedJobs.isEmpty();
+    return lastUsed() <= retired && stored.jobs().isEmpty();
   }
 
   long retired() {

@@ -13,7 +13,10 @@ public final class Marks {
   public static final Marks NONE = new Marks(0, 0);
 
   /** Reports. A mark is skipped unless its gate, an earlier mark, reported {@link #ABSENT}. */
-  public static final byte ABSENT = 0, REPLACED = 1, KEPT = 2, SKIPPED = 3;
+  public static final byte ABSENT = 0, REPLACED = 1, KEPT = 2, SKIPPED = 3, UNEXPECTED = 4;
+
+  /** A value that meets every expectation. */
+  public static final int ANY = 0;
 
   /** As a value: only look. As a floor: never replace. As a gate: none. */
   public static final int NOTHING = -1;
@@ -31,6 +34,11 @@ public final class Marks {
     tables = new ArrayList<>(expected);
     fields = new LongArrayList(expected);
     rules = new IntArrayList(3 * expected);
+  }
+
+  /** A floor that never replaces, and reports {@link #UNEXPECTED} for any other value. */
+  public static int expecting(int value) {
+    return ~value;
   }
 
   public void add(String table, long field, int value, int floor, int gate) {
@@ -57,7 +65,13 @@ public final class Marks {
     if (gate(mark) != NOTHING && report[gate(mark)] != ABSENT) {
       return SKIPPED;
     }
-    return had == NOTHING ? ABSENT : had <= floor(mark) ? REPLACED : KEPT;
+    int floor = floor(mark);
+    if (had == NOTHING) {
+      return ABSENT;
+    } else if (floor < expecting(ANY) && had != ANY && floor != expecting(had)) {
+      return UNEXPECTED;
+    }
+    return had <= floor ? REPLACED : KEPT;
   }
 
   public long expiresAt() {

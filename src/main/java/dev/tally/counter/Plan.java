@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.Row;
@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -59,14 +60,18 @@ final class Plan {
         .compose(done -> setBaselines())
         .compose(done -> writeImports())
         .compose(done -> node.loop().offload(adjustments::keys))
-        .compose(keys -> withStored(keys, this::writeCount))
+        .compose(keys -> withStored(keys, List::of, this::writeCount))
         .compose(
             done ->
                 record.finish(
                     new Head.Flush(
                         last.number,
                         plain ? requireNonNull(last.seal).id() : 0,
-                        List.copyOf(jobs))));
+                        List.copyOf(jobs),
+                        LongMath.saturatedAdd(head.done().carried(), adjustments.carried()),
+                        windows.stream().allMatch(Window::isEmpty)
+                            ? head.done().written()
+                            : last.number)));
   }
 
   int rows() {
@@ -79,13 +84,15 @@ final class Plan {
       return succeededFuture();
     }
     plain = false;
-    return new JobStep(node, space, head.secret(), last.number, adjustments, jobLikes)
-        .run(jobs.get(0).job())
-        .map(done -> done ? jobs.remove(0) : null);
+    Head.Queued first = jobs.remove(0);
+    return new JobStep(node, space, head, last.number, adjustments, jobLikes, record)
+        .run(first.job())
+        .onSuccess(
+            rest -> rest.ifPresent(job -> jobs.add(0, new Head.Queued(first.window(), job))));
   }
 
   private Future<Void> writeLikes(List<List<Wishes.Step>> wishes) {
-    return withStored(wishes, steps -> steps.get(0).wish().pair(), this::replay)
+    return withStored(wishes, steps -> List.of(steps.get(0).wish().pair()), this::replay)
         .onSuccess(done -> jobLikes.values().forEach(put -> record.add(put.row(), put.isNew())));
   }
 
@@ -94,6 +101,10 @@ final class Plan {
     adjustments.include(windows);
     for (Window window : windows) {
       window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
+    }
+    if (head.needsRepair()) {
+      // Only now: all that format 1 left in the journal comes first.
+      jobs.add(new Head.Queued(last.number, Edit.Repair.START));
     }
     return Wishes.byPair(windows);
   }
@@ -106,19 +117,22 @@ final class Plan {
     Entry.Wish first = steps.get(0).wish();
     RowKey.Pair key = first.pair();
     Store.Put byJob = jobLikes.remove(key);
-    Like before = byJob != null ? ((Row.Pair) byJob.row()).like() : stored.like(key);
+    Row.Pair row = byJob != null ? (Row.Pair) byJob.row() : stored.pair(key);
+    Like before = row.like();
     Like like = before;
+    OptionalInt day = row instanceof Row.Liked liked ? liked.day() : OptionalInt.empty();
     for (Wishes.Step step : steps) {
       Entry.Wish wish = step.wish();
       plain &= !step.opens() || like.equals(wish.prior());
       Like next = wish.applyTo(like, step.arrival());
       if (next.liked() != like.liked()) {
         adjustments.book(wish.content(), wish.day(), Like.counts(wish.kind(), next.liked()));
+        day = OptionalInt.of(wish.day());
       }
       like = next;
     }
     if (byJob != null || !like.equals(before)) {
-      record.add(first.row(like, last.number), !stored.has(key));
+      record.add(first.row(like, day, last.number), !stored.has(key));
     }
   }
 
@@ -127,10 +141,7 @@ final class Plan {
     List<Edit.Baseline> baselines =
         windows.stream().flatMap(window -> window.baselines.stream()).toList();
     plain &= baselines.isEmpty();
-    return withStored(
-        baselines,
-        Edit.Baseline::row,
-        (baseline, stored) -> adjustments.set(baseline, stored.count(baseline.row())));
+    return withStored(baselines, baseline -> Adjustments.rollup(baseline.row()), adjustments::set);
   }
 
   private Future<Void> writeImports() {
@@ -141,6 +152,7 @@ final class Plan {
                 (name, progress) -> latest.put(new RowKey.Import(name), progress)));
     return withStored(
         latest.keySet(),
+        List::of,
         (key, stored) -> {
           Edit.Progress progress = requireNonNull(latest.get(key));
           record.add(
@@ -159,19 +171,20 @@ final class Plan {
     }
   }
 
-  private <K extends RowKey> Future<Void> withStored(Iterable<K> keys, BiConsumer<K, Rows> each) {
-    return withStored(keys, key -> key, each);
-  }
-
   /** A page at a time, so that a flush holds few rows in memory however many it writes. */
   private <T> Future<Void> withStored(
-      Iterable<T> items, Function<T, RowKey> keyOf, BiConsumer<T, Rows> each) {
+      Iterable<T> items, Function<T, List<? extends RowKey>> keysOf, BiConsumer<T, Rows> each) {
     record Page<T>(List<T> items, List<Row> found) {}
     return Sequence.ahead(
         Iterables.partition(items, ROWS_PER_READ),
         some ->
             node.store()
-                .get(space.name(), Lists.transform(some, keyOf::apply))
+                .get(
+                    space.name(),
+                    some.stream()
+                        .<RowKey>flatMap(item -> keysOf.apply(item).stream())
+                        .distinct()
+                        .toList())
                 .map(found -> new Page<>(some, found)),
         page ->
             node.loop()

@@ -17,7 +17,7 @@ final class RecordWriter {
   private final long upTo;
   private final long id;
   private final List<byte[]> full = new ArrayList<>();
-  private Encoder chunk = new Encoder(1024);
+  private Encoder chunk = new Encoder(1024).format();
   private int written;
   private int rows;
 
@@ -48,7 +48,7 @@ final class RecordWriter {
   }
 
   Future<Head.Pending> finish(Head.Flush flush) {
-    if (chunk.size() > 0) {
+    if (chunk.size() > 1) {
       cut();
     }
     return spill().map(done -> new Head.Pending(id, written, flush));
@@ -56,14 +56,14 @@ final class RecordWriter {
 
   private void cut() {
     full.add(chunk.toBytes());
-    chunk = new Encoder(1024);
+    chunk = new Encoder(1024).format();
   }
 
   /** Decodes the rows as they are asked for. */
   static Iterable<Store.Put> read(byte[] chunk, long upTo) {
     return () ->
         new AbstractIterator<>() {
-          private final Decoder in = new Decoder(chunk);
+          private final Decoder in = new Decoder(chunk).format();
 
           @Override
           protected Store.@Nullable Put computeNext() {

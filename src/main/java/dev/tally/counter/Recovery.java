@@ -116,6 +116,6 @@ final class Recovery {
           new IllegalStateException(
               "spaces." + space.name() + ".ids must stay " + ids + ", since the space holds data"));
     }
-    return flusher.swap(head.raise(space.urlIds()));
+    return flusher.swap(head.raise(space, node.random().nextLong()));
   }
 }

@@ -3,10 +3,12 @@ package dev.tally.counter;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.tally.model.Edit;
 import dev.tally.model.Problem;
 import dev.tally.model.Row;
 import dev.tally.model.Secret;
 import io.vertx.core.Future;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,31 +33,38 @@ public final class Refill {
 
   private static final int MAX_ATTEMPTS = 20;
 
+  /**
+   * What a backup says of its space.
+   *
+   * @param upTo its last window
+   * @param needsRepair whether its rows are of format 1
+   */
+  public record Source(
+      Secret secret,
+      long upTo,
+      long carried,
+      Timeline timeline,
+      @Nullable ZoneId upgradeZone,
+      boolean needsRepair) {}
+
   private final Node node;
   private final Counter counter;
   private final Lane lane;
   private final Flusher flusher;
   private final Head before;
-  private final Secret secret;
+  private final Source source;
   private final long window;
   private final RecordWriter record;
   private Head.@Nullable Pending pending;
 
-  Refill(
-      Node node,
-      Counter counter,
-      Lane lane,
-      Flusher flusher,
-      Head before,
-      Secret secret,
-      long upTo) {
+  Refill(Node node, Counter counter, Lane lane, Flusher flusher, Head before, Source source) {
     this.node = node;
     this.counter = counter;
     this.lane = lane;
     this.flusher = flusher;
     this.before = before;
-    this.secret = secret;
-    window = upTo + GAP;
+    this.source = source;
+    window = source.upTo() + GAP;
     record =
         new RecordWriter(
             node.store(), counter.space().name(), before.upTo() + 1, node.random().nextLong());
@@ -84,11 +93,9 @@ public final class Refill {
                     : failedFuture(occupied(counter.space().name())));
   }
 
-  /** Whether an earlier attempt got as far as the pin, and nothing was flushed since. */
+  /** Whether an earlier attempt got as far as the pin, and no write was flushed since. */
   private boolean isFilled(Head head) {
-    Head.Pending pinned = head.pending();
-    return head.secret().equals(secret)
-        && (pinned != null ? pinned.flush() : head.done()).upTo() == window;
+    return head.secret().equals(source.secret()) && head.latest().written() == window;
   }
 
   /** The rows' own windows are ignored. */
@@ -100,8 +107,10 @@ public final class Refill {
   }
 
   public Future<Void> endRows() {
+    List<Head.Queued> jobs =
+        source.needsRepair() ? List.of(new Head.Queued(window, Edit.Repair.START)) : List.of();
     return record
-        .finish(new Head.Flush(window, 0, List.of()))
+        .finish(new Head.Flush(window, 0, jobs, source.carried(), window))
         .onSuccess(written -> pending = written.chunks() == 0 ? null : written)
         .mapEmpty();
   }
@@ -146,7 +155,8 @@ public final class Refill {
         .compose(
             wiped ->
                 wiped
-                    ? flusher.swap(head.adopt(secret, pending))
+                    ? flusher.swap(
+                        head.adopt(source, counter.space(), node.random().nextLong(), pending))
                     : Future.<Head>failedFuture(Flusher.OVERTAKEN))
         .andThen(pinned -> lane.recheck())
         .mapEmpty();
@@ -159,8 +169,8 @@ public final class Refill {
         .map(
             current ->
                 current
-                    && counter.isRecovered()
-                    && counter.secret().equals(secret)
+                    && counter.takesWrites()
+                    && counter.secret().equals(source.secret())
                     && ((pending == null && !isFilled(before)) || counter.flushedUpTo() >= window));
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** The record of all counts. A write's future completes only once the write is durable. */
 public interface Store {
   /** The layout of rows, heads, records and journals. A store of a higher format is refused. */
-  int FORMAT = 1;
+  int FORMAT = 2;
 
   /** Gives the space's head, storing this one if it has none. */
   Future<Head> head(String space, Head initial);
@@ -39,6 +39,11 @@ public interface Store {
    * @param puts gone through once, on any thread, so that few need be in memory
    */
   Future<Void> apply(String space, Iterable<Put> puts);
+
+  /** Completes once the store's files keep nothing of what was deleted, if Tally owns them. */
+  default Future<Void> scrub() {
+    return Future.succeededFuture();
+  }
 
   /**
    * A part of a record: the rows that one flush will write.

@@ -7,6 +7,7 @@ import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class Unflushed {
                 && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
                 && wish.kind().equals(kind)
                 && step.equals(latest(windows, wish.pair()))) {
-              newest.add((Row.Liked) wish.row(step.state(), window.number));
+              newest.add((Row.Liked) wish.row(step.state(), OptionalInt.empty(), window.number));
               if (newest.size() > limit) {
                 newest.remove();
               }

@@ -1,5 +1,6 @@
 package dev.tally.counter;
 
+import com.google.common.math.LongMath;
 import dev.tally.model.Edit;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
@@ -29,6 +30,9 @@ final class Window {
   long firstTime;
 
   long bytes;
+
+  /** The most that its baselines can add. */
+  long mostCarried;
 
   /** Its seal entry, once it has one. */
   Journal.@Nullable Cursor seal;
@@ -95,6 +99,7 @@ final class Window {
       of(tags.content()).tags = tags.tags();
     } else if (edit instanceof Edit.Baseline baseline) {
       baselines.add(baseline);
+      mostCarried = LongMath.saturatedAdd(mostCarried, baseline.mostCarried());
     } else if (edit instanceof Edit.Progress progress) {
       imports.put(progress.name(), progress);
     } else if (edit instanceof Edit.Job job) {

@@ -1,5 +1,6 @@
 package dev.tally.counter;
 
+import com.google.common.math.LongMath;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
@@ -65,6 +66,17 @@ final class Write {
   /** The field of its mark (viewer, content). */
   long viewField(int event) {
     return fields[2 * event + 1];
+  }
+
+  /** The most that its baselines can add. */
+  long mostCarried() {
+    long sum = 0;
+    for (Edit edit : edits) {
+      sum =
+          LongMath.saturatedAdd(
+              sum, edit instanceof Edit.Baseline baseline ? baseline.mostCarried() : 0);
+    }
+    return sum;
   }
 
   int size() {

@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class WriteQueue {
   private static final int EVENTS_PER_BATCH = 10_000;
 
+  private static final Problem OVERFLOW =
+      Problem.invalid(
+          "a sum could overflow: all the baselines of a space may add at most "
+              + Edit.Baseline.MAX_CARRIED);
+
   private final Space space;
   private final Ledger ledger;
   private final Loader loader;
@@ -133,6 +138,7 @@ final class WriteQueue {
     }
     List<Head.Queued> jobs = ledger.jobs();
     List<Write> held = new ArrayList<>();
+    long room = ledger.roomForBaselines();
     int size = 0;
     while (!ordered.isEmpty() && size < EVENTS_PER_BATCH) {
       Write write = ordered.element();
@@ -146,7 +152,11 @@ final class WriteQueue {
       if (isHeld(write, jobs)) {
         held.add(write);
         continue;
+      } else if (write.mostCarried() > room) {
+        write.promise.tryFail(OVERFLOW);
+        continue;
       }
+      room -= write.mostCarried();
       taken.add(write);
       size += write.size();
       if (write.edits.stream().anyMatch(Edit.Job.class::isInstance)) {

@@ -107,7 +107,7 @@ final class CountRows {
   private String content(Row row) {
     String content = bounded(row.required(Column.CONTENT));
     try {
-      return space.urlIds() ? bounded(PageIds.normalise(content)) : content;
+      return space.urlIds() ? bounded(PageIds.normalise(content, space.params())) : content;
     } catch (Problem refusal) {
       throw new BadLine(refusal.detail(), content);
     }

@@ -2,6 +2,8 @@ package dev.tally.imports;
 
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rules of a space that bear on how a file is read. */
-public record SpaceRules(ZoneId zone, List<String> kinds, boolean urlIds) {}
+public record SpaceRules(
+    ZoneId zone, List<String> kinds, boolean urlIds, @Nullable List<String> params) {}

@@ -1,5 +1,6 @@
 package dev.tally.model;
 
+import com.google.common.math.LongMath;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,13 @@ public record Counts(long views, long visitors, long likes, Map<String, Long> ki
 
   public Counts minus(Counts other) {
     return combine(other, -1);
+  }
+
+  /** The sum of the numbers above zero, or the largest long. */
+  public long positiveSum() {
+    return measures().values().stream()
+        .filter(count -> count > 0)
+        .reduce(0L, LongMath::saturatedAdd);
   }
 
   public boolean isZero() {

@@ -2,6 +2,7 @@ package dev.tally.model;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A change that is not counted but set. */
 public sealed interface Edit {
@@ -14,7 +15,15 @@ public sealed interface Edit {
    * @param counts by measure; one that is left out stays
    * @param total whether the numbers are the counts wanted now, baseline included
    */
-  record Baseline(RowKey.Count row, Map<String, Long> counts, boolean total) implements Edit {}
+  record Baseline(RowKey.Count row, Map<String, Long> counts, boolean total) implements Edit {
+    /** What baselines may ever add to a space. The rest of a long is left for events. */
+    public static final long MAX_CARRIED = 9_200_000_000_000_000_000L;
+
+    /** The most that it can add. */
+    public long mostCarried() {
+      return Counts.of(counts).positiveSum();
+    }
+  }
 
   /** How far an import has got. */
   record Progress(String name, long lines, String digest) implements Edit {}
@@ -43,6 +52,38 @@ public sealed interface Edit {
     @Override
     public boolean holds(String content, String liker) {
       return liker.equals(user);
+    }
+  }
+
+  /**
+   * Brings the rows of format 1 under today's rules.
+   *
+   * @param after the last row of this stage that is done
+   * @param rows how many have been read, in all stages
+   */
+  record Repair(Stage stage, RowKey.@Nullable Count after, long rows) implements Job {
+    public static final Repair START = new Repair(Stage.DAYS, null, 0);
+
+    /** The space comes after its contents, since mending them may be all that it needs. */
+    public enum Stage {
+      DAYS,
+      CONTENTS,
+      SPACE,
+      IDS;
+
+      /** From 1. */
+      public int number() {
+        return List.of(values()).indexOf(this) + 1;
+      }
+
+      public Stage next() {
+        return values()[number()];
+      }
+    }
+
+    @Override
+    public boolean holds(String content, String user) {
+      return true;
     }
   }
 }

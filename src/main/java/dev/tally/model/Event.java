@@ -13,19 +13,37 @@ public sealed interface Event {
   /** The idempotency key. */
   @Nullable String key();
 
+  /** What a retry with the same key must repeat. Its time, address and agent may differ. */
+  String identity();
+
   record View(String content, @Nullable Viewer viewer, long at, @Nullable String key)
-      implements Event {}
+      implements Event {
+    @Override
+    public String identity() {
+      return "view\0" + content + '\0' + (viewer instanceof Viewer.User user ? user.id() : "");
+    }
+  }
 
   /** A like or an unlike: the state that a user wants. */
   record Wish(
       String content, String user, String kind, boolean liked, long at, @Nullable String key)
-      implements Event {}
+      implements Event {
+    @Override
+    public String identity() {
+      return (liked ? "like\0" : "unlike\0") + content + '\0' + user + '\0' + kind;
+    }
+  }
 
   /** A crawler's view, which counts as nothing. */
   record Crawl(String content) implements Event {
     @Override
     public @Nullable String key() {
       return null;
+    }
+
+    @Override
+    public String identity() {
+      return "crawl\0" + content;
     }
   }
 

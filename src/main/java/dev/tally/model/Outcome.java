@@ -7,6 +7,8 @@ public enum Outcome {
   BOT,
   /** A view, or an edit, whose key was seen before. */
   DUPLICATE,
+  /** An event whose key was seen before on another event. */
+  KEY_REUSED,
   LIKED,
   UNLIKED,
   STILL_LIKED,

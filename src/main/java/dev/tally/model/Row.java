@@ -1,6 +1,7 @@
 package dev.tally.model;
 
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * What the store holds. A row is never deleted, only emptied, so that it keeps {@link #upTo}: the
@@ -29,12 +30,16 @@ public sealed interface Row {
     Like like();
   }
 
+  /**
+   * @param day the epoch day on which it was counted; format 1 did not keep it
+   */
   record Liked(
       RowKey.Pair key,
       String content,
       String user,
       String kind,
       Place place,
+      OptionalInt day,
       long wishedAt,
       long upTo)
       implements Pair {

@@ -23,8 +23,12 @@ public final class Rows {
     return byKey.get(key) instanceof Row.Count row ? row : Row.Count.empty(key);
   }
 
+  public Row.Pair pair(RowKey.Pair key) {
+    return byKey.get(key) instanceof Row.Pair row ? row : new Row.Unliked(key, 0, 0);
+  }
+
   public Like like(RowKey.Pair key) {
-    return byKey.get(key) instanceof Row.Pair row ? row.like() : Like.NONE;
+    return pair(key).like();
   }
 
   public Edit.Progress progress(RowKey.Import key) {

@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 /**
@@ -113,6 +114,7 @@ final class Documents {
           .put("user", like.user())
           .put("kind", like.kind());
       document.put("place", place(like.place())).put("wishedAt", like.wishedAt());
+      like.day().ifPresent(day -> document.put("day", day));
     } else if (row instanceof Row.Unliked remains) {
       document.put("wishedAt", remains.wishedAt());
     } else if (row instanceof Row.Import progress) {
@@ -185,6 +187,7 @@ final class Documents {
   static Row.Liked liked(JsonObject stored) {
     JsonObject document = stored.getJsonObject(ROW);
     String place = document.getString("place");
+    Integer day = document.getInteger("day");
     return new Row.Liked(
         pair(stored),
         document.getString("content"),
@@ -193,6 +196,7 @@ final class Documents {
         new Place(
             HexFormat.fromHexDigitsToLong(place, 0, 16),
             HexFormat.fromHexDigitsToLong(place, 16, 32)),
+        day == null ? OptionalInt.empty() : OptionalInt.of(day),
         document.getLong("wishedAt"),
         document.getLong("upTo"));
   }

@@ -31,14 +31,13 @@ final class MongoSchema {
 
   /** Gives the store's id. Any number of nodes may run this at once. */
   static Future<String> prepare(Vertx vertx, MongoClient client, MongoUrl url) {
-    JsonObject fresh =
-        doc("format", Store.FORMAT)
-            .put("id", HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
+    JsonObject fresh = doc("id", HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
     return client
         .findOneAndUpdateWithOptions(
             "meta",
             doc("_id", "tally"),
-            doc("$setOnInsert", fresh),
+            // From now on no node of an older format starts.
+            doc("$setOnInsert", fresh).put("$max", doc("format", Store.FORMAT)),
             new FindOptions(),
             new UpdateOptions().setUpsert(true).setReturningNewDocument(true))
         .compose(

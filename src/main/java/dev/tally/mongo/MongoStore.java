@@ -9,6 +9,7 @@ import dev.tally.counter.Head;
 import dev.tally.counter.Indexes.Table;
 import dev.tally.counter.Sequence;
 import dev.tally.counter.Store;
+import dev.tally.format1.Format1;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import io.vertx.core.Context;
@@ -33,6 +34,7 @@ import java.util.stream.Collectors;
 /** The store in MongoDB. */
 final class MongoStore implements Store {
   private static final int DUPLICATE_KEY = 11000;
+  private static final String STATE = "state";
 
   /** Even of the largest rows, a command stays below MongoDB's 16 MB. */
   private static final int ROWS_PER_BULK = 2000;
@@ -63,7 +65,10 @@ final class MongoStore implements Store {
                         doc("$setOnInsert", fields(initial)),
                         new FindOptions(),
                         new UpdateOptions().setUpsert(true).setReturningNewDocument(true)))
-        .map(stored -> Head.decode(bytes(stored, "head")));
+        .map(
+            stored ->
+                Format1.head(
+                    bytes(stored, stored.containsKey(STATE) ? STATE : Format1.HEAD_FIELD)));
   }
 
   @Override
@@ -72,12 +77,12 @@ final class MongoStore implements Store {
         .updateCollection(
             "heads",
             doc("_id", space).put("version", next.version() - 1),
-            doc("$set", fields(next)))
+            doc("$set", fields(next)).put("$unset", doc(Format1.HEAD_FIELD, 1)))
         .map(result -> result.getDocMatched() == 1);
   }
 
   private static JsonObject fields(Head head) {
-    return doc("version", head.version()).put("head", doc("$binary", head.encode()));
+    return doc("version", head.version()).put(STATE, doc("$binary", head.encode()));
   }
 
   private static byte[] bytes(JsonObject document, String field) {
@@ -104,7 +109,10 @@ final class MongoStore implements Store {
   public Future<Optional<byte[]>> getChunk(String space, Chunk chunk) {
     return client
         .findOne("chunks", doc("_id", id(space, chunk)), null)
-        .map(found -> Optional.ofNullable(found).map(document -> bytes(document, "bytes")));
+        .map(
+            found ->
+                Optional.ofNullable(found)
+                    .map(document -> Format1.chunk(bytes(document, "bytes"))));
   }
 
   @Override

@@ -1,7 +1,10 @@
 package dev.tally.query;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import dev.tally.counter.Content;
 import dev.tally.counter.Counter;
+import dev.tally.counter.Timeline;
 import dev.tally.model.Ids;
 import dev.tally.model.Row;
 import io.vertx.core.Future;
@@ -9,47 +12,72 @@ import java.util.List;
 
 /**
  * Contents in the order of the flush that last wrote them. A scan never passes the last finished
- * flush, and a row only ever moves forward, so a reader that keeps its cursor misses nothing.
+ * flush, and a row only ever moves forward, so a reader that keeps its cursor misses nothing. If
+ * the store has gone back, rows have too, and the reader begins again.
  */
 public final class Changes {
-  public record Cursor(long window, String content) {
+  /**
+   * @param seen the state of the store that the reader's counts depend on
+   */
+  public record Cursor(long window, String content, Timeline.Point seen) {
     public static final Cursor START = new Cursor(-1, Ids.SPACE);
+
+    /** For a reader that holds nothing yet. */
+    public Cursor(long window, String content) {
+      this(window, content, Timeline.Point.ORIGIN);
+    }
   }
 
-  public record Page(List<Content> contents, Cursor next) {}
+  /**
+   * @param restarted whether the cursor was from a past that the store does not have
+   */
+  public record Page(List<Content> contents, Cursor next, boolean restarted) {}
 
   private Changes() {}
 
   public static Future<Page> after(Counter counter, Cursor cursor, int limit) {
-    // The space's own row is in the index too, once.
     return counter
         .catchUp()
-        .compose(
-            current ->
-                counter.bounded(
-                    () ->
-                        counter
-                            .indexes()
-                            .changed(
-                                counter.space().name(),
-                                cursor.window(),
-                                cursor.content(),
-                                counter.flushedUpTo(),
-                                limit + 1)))
+        .compose(current -> counter.bounded(() -> page(counter, cursor, limit, false)));
+  }
+
+  /** The head is read last, so that it covers every flush that has moved a row out of the scan. */
+  private static Future<Page> page(Counter counter, Cursor cursor, int limit, boolean restarted) {
+    // The space's own row is in the index too, once.
+    return counter
+        .indexes()
+        .changed(
+            counter.space().name(),
+            cursor.window(),
+            cursor.content(),
+            counter.flushedUpTo(),
+            limit + 1)
         .map(
-            found -> {
-              List<Row.Count> rows =
-                  found.stream()
-                      .filter(row -> !row.key().content().equals(Ids.SPACE))
-                      .limit(limit)
-                      .toList();
-              if (rows.isEmpty()) {
-                return new Page(List.of(), cursor);
-              }
-              Row.Count last = rows.get(rows.size() - 1);
-              return new Page(
-                  rows.stream().map(row -> Content.of(row, null)).toList(),
-                  new Cursor(last.upTo(), last.key().content()));
-            });
+            found ->
+                found.stream()
+                    .filter(row -> !row.key().content().equals(Ids.SPACE))
+                    .limit(limit)
+                    .toList())
+        .compose(
+            rows ->
+                counter
+                    .head()
+                    .compose(
+                        head ->
+                            head.hasPassed(cursor.seen())
+                                ? succeededFuture(
+                                    new Page(
+                                        rows.stream().map(row -> Content.of(row, null)).toList(),
+                                        next(cursor, rows, head.point()),
+                                        restarted))
+                                : page(counter, Cursor.START, limit, true)));
+  }
+
+  private static Cursor next(Cursor cursor, List<Row.Count> rows, Timeline.Point seen) {
+    if (rows.isEmpty()) {
+      return new Cursor(cursor.window(), cursor.content(), seen);
+    }
+    Row.Count last = rows.get(rows.size() - 1);
+    return new Cursor(last.upTo(), last.key().content(), seen);
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import dev.tally.counter.Journal;
 import dev.tally.counter.Marks;
 import dev.tally.counter.Sequence;
+import dev.tally.format1.Format1;
 import dev.tally.model.Bundled;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
@@ -61,7 +62,7 @@ public final class RedisJournal implements Journal {
   public RedisJournal(RedisLink link, String storeId, String space) {
     this.link = link;
     prefix = "tally:" + storeId + ":{" + space + "}:";
-    state = prefix + "state";
+    state = prefix + "journal";
     entries = prefix + "entries";
     expiries = prefix + "expiries";
   }
@@ -74,7 +75,7 @@ public final class RedisJournal implements Journal {
             connected ->
                 OPEN.run(
                         connected,
-                        List.of(state, entries),
+                        List.of(state, entries, prefix + Format1.JOURNAL_STATE_KEY),
                         request -> request.arg(Longs.toByteArray(id)).arg(first))
                     .onSuccess(epoch -> line = connected))
         .map(epoch -> Longs.fromByteArray(epoch.toBytes()));
@@ -149,7 +150,7 @@ public final class RedisJournal implements Journal {
           new Logged(
               seq++,
               entry.getLong(0),
-              entry.getBytes(body, entry.length()),
+              Format1.entry(entry.getBytes(body, entry.length())),
               entry.getBytes(12, body)));
     }
     return new Page(

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -106,7 +107,8 @@ final class Columns {
     return switch (table) {
       case CONTENTS, DAYS ->
           List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
-      case LIKES -> List.of("content", "user", "kind", "since", "arrival", "wished_at", "up_to");
+      case LIKES ->
+          List.of("content", "user", "kind", "since", "arrival", "day", "wished_at", "up_to");
       case IMPORTS -> List.of("lines", "digest", "up_to");
     };
   }
@@ -127,7 +129,7 @@ final class Columns {
         row.upTo()
       };
     } else if (row instanceof Row.Liked like) {
-      return new Object[] {
+      return new @Nullable Object[] {
         space,
         like.key().bytes(),
         like.content(),
@@ -135,12 +137,22 @@ final class Columns {
         like.kind(),
         like.place().since(),
         like.place().arrival(),
+        like.day().isPresent() ? like.day().getAsInt() : null,
         like.wishedAt(),
         row.upTo()
       };
     } else if (row instanceof Row.Unliked remains) {
       return new @Nullable Object[] {
-        space, remains.key().bytes(), null, null, null, null, null, remains.wishedAt(), row.upTo()
+        space,
+        remains.key().bytes(),
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        remains.wishedAt(),
+        row.upTo()
       };
     }
     Row.Import progress = (Row.Import) row;
@@ -182,6 +194,7 @@ final class Columns {
         row.getString(4),
         row.getString(5),
         new Place(row.getLong(6), row.getLong(7)),
+        row.getObject(11) instanceof Integer day ? OptionalInt.of(day) : OptionalInt.empty(),
         row.getLong(8),
         row.getLong(9));
   }

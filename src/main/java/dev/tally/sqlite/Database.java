@@ -6,7 +6,12 @@ import dev.tally.counter.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,8 +26,9 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
@@ -39,6 +45,7 @@ final class Database {
     T map(ResultSet row) throws SQLException;
   }
 
+  private static final Logger log = LoggerFactory.getLogger(Database.class);
   private static final long REST_MILLIS = 10;
 
   private final Context context;
@@ -56,7 +63,7 @@ final class Database {
     SCANS("store.db", 4),
     SUMS("store.db", 16);
 
-    private final String file;
+    final String file;
     private final int cacheMegabytes;
 
     Role(String file, int cacheMegabytes) {
@@ -65,7 +72,7 @@ final class Database {
     }
   }
 
-  Database(Context context, Path folder, Role role) throws SQLException {
+  Database(Context context, Path folder, Role role) throws SQLException, IOException {
     this.context = context;
     SQLiteConfig config = new SQLiteConfig();
     // A flush changes most pages of an index, and pays by the page; an append changes few.
@@ -74,12 +81,15 @@ final class Database {
     config.setCacheSize(-1024 * role.cacheMegabytes);
     config.setJournalSizeLimit(64 << 20);
     config.setBusyTimeout(1000);
+    // An erased user's id must leave the files. FileScrubber does the rest.
+    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     // A reader's own cache is emptied by every write; mapped pages are not.
     boolean mapped = role != Role.JOURNAL && role != Role.WRITER;
     config.setPragma(SQLiteConfig.Pragma.MMAP_SIZE, mapped ? Long.toString(1L << 40) : "0");
     // One thread uses this connection, so it needs no mutex.
     config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setGetGeneratedKeys(false);
+    keepPrivate(folder.resolve(role.file));
     // As a URI, a folder may have a question mark in its name.
     connection = config.createConnection("jdbc:sqlite:" + folder.resolve(role.file).toUri());
     // Only now: a new file in this mode keeps the page size that it has.
@@ -89,15 +99,42 @@ final class Database {
             task -> new Thread(task, "tally-" + role.name().toLowerCase(Locale.ROOT)));
   }
 
-  /** Creates the tables of a new file, and refuses the file of a newer Tally. */
-  void prepare(Supplier<String> schema) throws SQLException {
+  /** It holds user ids and hashing secrets. SQLite gives its side files the same rights. */
+  private static void keepPrivate(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      Files.createFile(file);
+    }
+    PosixFileAttributeView rights = Files.getFileAttributeView(file, PosixFileAttributeView.class);
+    try {
+      if (rights != null) {
+        rights.setPermissions(PosixFilePermissions.fromString("rw-------"));
+      }
+    } catch (FileSystemException e) {
+      log.warn("Other users may be able to read {}: {}", file, e.getReason());
+    }
+  }
+
+  /** The format of the file, which is 0 for a new one. The file of a newer Tally is refused. */
+  int format() throws SQLException {
     int format = list("PRAGMA user_version", row -> row.getInt(1)).get(0);
     Store.requireFormat(format);
-    if (format == 0) {
-      try (Statement script = connection.createStatement()) {
-        script.executeUpdate(
-            "BEGIN;" + schema.get() + "PRAGMA user_version = " + Store.FORMAT + "; COMMIT;");
-      }
+    return format;
+  }
+
+  /**
+   * @param steps the script that makes format 1, and then one for each later format
+   */
+  void prepare(List<String> steps) throws SQLException {
+    List<String> due = steps.subList(format(), steps.size());
+    if (!due.isEmpty()) {
+      script(
+          "BEGIN;" + String.join("", due) + "PRAGMA user_version = " + Store.FORMAT + "; COMMIT;");
+    }
+  }
+
+  void script(String sql) throws SQLException {
+    try (Statement script = connection.createStatement()) {
+      script.executeUpdate(sql);
     }
   }
 

@@ -54,10 +54,23 @@ public final class Sqlite {
           closers.add(database::close);
           return database;
         };
+    List<FileScrubber> scrubbers = new ArrayList<>();
+    closers.add(() -> Future.join(scrubbers.stream().map(FileScrubber::close).toList()));
     Database writer = opener.open(Database.Role.WRITER);
-    writer.prepare(Sqlite::storeSchema);
+    FileScrubber storeScrubber =
+        new FileScrubber(writer, folder.resolve(Database.Role.WRITER.file));
+    scrubbers.add(storeScrubber);
     Database journal = opener.open(Database.Role.JOURNAL);
-    journal.prepare(() -> Bundled.text(Sqlite.class, "journal.sql"));
+    scrubbers.add(new FileScrubber(journal, folder.resolve(Database.Role.JOURNAL.file)));
+    // Format 1 left what it deleted in the files. Only the journal is small enough to rewrite.
+    if (writer.format() == 1) {
+      storeScrubber.scrubFreePages();
+    }
+    if (journal.format() == 1) {
+      journal.script("VACUUM");
+    }
+    writer.prepare(List.of(storeSchema(), Bundled.text(Sqlite.class, "store-2.sql")));
+    journal.prepare(List.of(Bundled.text(Sqlite.class, "journal.sql"), ""));
     MarkLog marks =
         new MarkLog(journal, Runtime.getRuntime().maxMemory() / 3 / MarkTable.BYTES_PER_MARK);
     Database lookups = opener.open(Database.Role.LOOKUPS);
@@ -65,7 +78,7 @@ public final class Sqlite {
     Database sums = opener.open(Database.Role.SUMS);
     return new Stores(
         space -> new SqliteJournal(journal, marks, space),
-        new SqliteStore(writer, lookups, scans),
+        new SqliteStore(writer, lookups, scans, scrubbers),
         new SqliteIndexes(scans, sums),
         closer);
   }
@@ -81,6 +94,6 @@ public final class Sqlite {
   }
 
   private interface Opener {
-    Database open(Database.Role role) throws SQLException;
+    Database open(Database.Role role) throws SQLException, IOException;
   }
 }

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Journal;
 import dev.tally.counter.Sequence;
+import dev.tally.format1.Format1;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.sql.ResultSet;
@@ -90,7 +91,11 @@ final class SqliteJournal implements Journal {
       }
       for (int bytes = 0; bytes < PAGE_BYTES && entries.size() < PAGE_ENTRIES && rows.next(); ) {
         Logged logged =
-            new Logged(rows.getLong(1), rows.getLong(2), rows.getBytes(3), rows.getBytes(4));
+            new Logged(
+                rows.getLong(1),
+                rows.getLong(2),
+                Format1.entry(rows.getBytes(3)),
+                rows.getBytes(4));
         entries.add(logged);
         bytes += logged.body().length;
       }

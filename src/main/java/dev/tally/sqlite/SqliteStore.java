@@ -1,5 +1,6 @@
 package dev.tally.sqlite;
 
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -9,9 +10,11 @@ import dev.tally.counter.Head;
 import dev.tally.counter.Indexes;
 import dev.tally.counter.Indexes.Table;
 import dev.tally.counter.Store;
+import dev.tally.format1.Format1;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -48,7 +51,10 @@ final class SqliteStore implements Store {
   private final Database lookups;
   private final Database scans;
 
-  SqliteStore(Database writer, Database lookups, Database scans) {
+  private final List<FileScrubber> scrubbers;
+
+  SqliteStore(Database writer, Database lookups, Database scans, List<FileScrubber> scrubbers) {
+    this.scrubbers = scrubbers;
     this.writer = writer;
     this.lookups = lookups;
     this.scans = scans;
@@ -56,17 +62,34 @@ final class SqliteStore implements Store {
 
   @Override
   public Future<Head> head(String space, Head initial) {
-    return writer.run(
-        () -> {
-          List<byte[]> stored =
-              writer.list("SELECT head FROM heads WHERE space = ?", row -> row.getBytes(1), space);
-          if (!stored.isEmpty()) {
-            return Head.decode(stored.get(0));
-          }
-          writer.update(
-              "INSERT INTO heads VALUES (?, ?, ?)", space, initial.version(), initial.encode());
-          return initial;
-        });
+    // Not on the writer, which a flush may hold for seconds.
+    return lookups
+        .run(() -> storedHead(lookups, space))
+        .compose(
+            stored ->
+                stored.isPresent()
+                    ? succeededFuture(stored.get())
+                    : writer.run(
+                        () -> {
+                          writer.update(
+                              "INSERT OR IGNORE INTO heads VALUES (?, ?, ?)",
+                              space,
+                              initial.version(),
+                              initial.encode());
+                          return storedHead(writer, space).orElseThrow();
+                        }));
+  }
+
+  private static Optional<Head> storedHead(Database database, String space) throws SQLException {
+    return database
+        .list("SELECT head FROM heads WHERE space = ?", row -> Format1.head(row.getBytes(1)), space)
+        .stream()
+        .findAny();
+  }
+
+  @Override
+  public Future<Void> scrub() {
+    return Future.all(scrubbers.stream().map(FileScrubber::scrub).toList()).mapEmpty();
   }
 
   @Override
@@ -104,7 +127,12 @@ final class SqliteStore implements Store {
         () ->
             writer
                 .list(
-                    sql, row -> row.getBytes(1), space, chunk.upTo(), chunk.record(), chunk.index())
+                    sql,
+                    row -> Format1.chunk(row.getBytes(1)),
+                    space,
+                    chunk.upTo(),
+                    chunk.record(),
+                    chunk.index())
                 .stream()
                 .findAny());
   }

@@ -1172,6 +1172,9 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Content'}}
         next: {type: string, description: Always set. Keep it for the next call.}
+        restarted:
+          type: boolean
+          description: True if the cursor was from a past that the store no longer has. The feed begins again; zero what you hold.
     Spaces:
       type: object
       required: [items]
@@ -1186,6 +1189,7 @@ components:
         timezone: {type: string}
         kinds: {type: array, items: {type: string}}
         ids: {type: string, enum: [exact, url]}
+        params: {type: array, items: {type: string}, description: 'The only query parameters that an id keeps, if the space names them.'}
         origins: {type: array, items: {type: string}}
     Progress:
       type: object

@@ -7,7 +7,7 @@
 -- An entry is its id (8 bytes), its report's length (4), the report and the body.
 -- The reply is {status, time, first seq, more, report, entry...}.
 local READ, APPENDED, TRIMMED, LOST = 0, 1, 2, 3
-local ABSENT, REPLACED, KEPT, SKIPPED = 0, 1, 2, 3
+local ABSENT, REPLACED, KEPT, SKIPPED, UNEXPECTED = 0, 1, 2, 3, 4
 local PAGE_BYTES, PAGE_ENTRIES, MAX_MARKS, ONLY_LOOK = 4194304, 4096, 500000000, '\255\255\255\255'
 
 local state, entries, expiries = KEYS[1], KEYS[2], KEYS[3]
@@ -67,7 +67,9 @@ while runAt <= #runs do
     if gate >= 0 and report[gate + 1] ~= ABSENT then
       outcome = SKIPPED
     elseif had[i] then
-      outcome = struct.unpack('>i4', had[i]) <= floor and REPLACED or KEPT
+      local was = struct.unpack('>i4', had[i])
+      -- A floor below -1 is the complement of the value that is expected, which 0 always meets.
+      outcome = was <= floor and REPLACED or floor < -1 and was ~= 0 and was ~= -1 - floor and UNEXPECTED or KEPT
     end
     if outcome <= REPLACED and value ~= ONLY_LOOK then
       changes[size + 1], changes[size + 2], size = argv[11 + done + i], value, size + 2

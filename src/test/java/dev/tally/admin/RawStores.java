@@ -21,6 +21,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A running Tally's stores, reached behind its back. */
 record RawStores(TestTally tally) {
@@ -61,6 +62,17 @@ record RawStores(TestTally tally) {
     return records;
   }
 
+  /** SQLite's own check of both files. */
+  List<String> faultsOfFiles() throws SQLException {
+    try (Connection store = connect("store.db");
+        Connection journal = connect("journal.db")) {
+      return Stream.concat(
+              rows(store, "PRAGMA integrity_check").stream(),
+              rows(journal, "PRAGMA integrity_check").stream())
+          .toList();
+    }
+  }
+
   private Connection connect(String file) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:sqlite:" + Path.of(tally.config().getString("data"), file));
@@ -97,6 +109,7 @@ record RawStores(TestTally tally) {
       Request read =
           switch (redis.send(Request.cmd(Command.TYPE, key)).await().toString()) {
             case "list" -> Request.cmd(Command.LRANGE, key, 0, -1);
+            case "string" -> Request.cmd(Command.GET, key);
             case "zset" -> Request.cmd(Command.ZRANGE, key, 0, -1);
             default -> Request.cmd(Command.HGETALL, key);
           };

@@ -45,7 +45,7 @@ class RestoreTest {
       assertRefused(tally, "", 400, "cut short");
       assertRefused(tally, "user,content\n1,2\n", 400, "not a backup");
       assertRefused(
-          tally, "{\"type\":\"backup\",\"format\":2,\"more\":1}\n", 400, "format 2, newer");
+          tally, "{\"type\":\"backup\",\"format\":3,\"more\":1}\n", 400, "format 3, newer");
       assertRefused(tally, lines, 400, "end line is missing");
       assertRefused(tally, lines.substring(0, lines.length() - 9), 400, "cut short at line");
       assertRefused(tally, backup.replaceFirst("1200", "1201"), 400, "checksum");
@@ -58,6 +58,9 @@ class RestoreTest {
       assertRefused(tally, sealed(lines.replace("\"u1\"", "\"\\u0000\"")), 400, "user must");
       assertRefused(tally, sealed(lines.replace("\"board\"", "null")), 400, "not a whole line");
       assertRefused(tally, sealed(lines.replace(":1200", ":null")), 400, "not a whole line");
+      assertRefused(tally, sealed(lines.replace("\"since\"", "\"at\"")), 400, "not a whole line");
+      assertRefused(
+          tally, sealed(lines.replace("\"carried\":", "\"carried\":-")), 400, "carried must");
 
       Random random = new Random(7);
       for (int i = 0; i < 100; i++) {

@@ -30,7 +30,8 @@ class ImportTest {
   private static final String SETTINGS =
       """
       {"cooldown": "0", "spaces": {
-        "blog": {"ids": "url", "timezone": "Asia/Seoul", "kinds": ["like", "bookmark"]}}}""";
+        "blog": {"ids": "url", "timezone": "Asia/Seoul", "kinds": ["like", "bookmark"]},
+        "forum": {"ids": "url", "params": ["t"]}}}""";
   private static final String FIREFOX =
       "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/140";
 
@@ -48,6 +49,15 @@ class ImportTest {
     if (tally != null) {
       tally.close();
     }
+  }
+
+  @Test
+  void countsOfIdsThatDifferByAParameterWhichTheSpaceDropsAreSummed() throws IOException {
+    Path file = write("path,views\n/topic?t=1&page=1,3\n/topic?t=1&page=2,4\n");
+
+    Run.against(tally, "import", "counts", file, "--space", "forum").succeeds();
+
+    assertThat(tally.get("/v1/contents/-?space=forum&id=/topic?t=1").getLong("views")).isEqualTo(7);
   }
 
   @Test

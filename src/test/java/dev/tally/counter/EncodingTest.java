@@ -38,7 +38,7 @@ class EncodingTest {
       assertThat(Head.decode(head.encode())).isEqualTo(head);
       List<Store.Put> puts =
           samples.some(() -> new Store.Put(samples.row(7), samples.random.nextBoolean()));
-      Encoder chunk = new Encoder(1);
+      Encoder chunk = new Encoder(1).format();
       puts.forEach(chunk::put);
       assertThat(RecordWriter.read(chunk.toBytes(), 7)).containsExactlyElementsOf(puts);
     }

@@ -19,6 +19,7 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -213,7 +214,8 @@ class IndexesContractTest extends EveryBackend {
   }
 
   private Row.Liked liked(String content, String user, String likeKind, Place place) {
-    return new Row.Liked(samples.pair(), content, user, likeKind, place, place.since(), 1);
+    return new Row.Liked(
+        samples.pair(), content, user, likeKind, place, OptionalInt.of(0), place.since(), 1);
   }
 
   private static Row likes(String id, int day, long likes) {

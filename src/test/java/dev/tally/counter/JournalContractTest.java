@@ -228,6 +228,21 @@ class JournalContractTest extends EveryBackend {
   }
 
   @Test
+  void aMarkThatExpectsAValueReportsAnyOtherButTheOneThatMeetsAll() {
+    Marks marks = new Marks(NOON, 7);
+    marks.add("t", 1, Integer.MAX_VALUE, Marks.expecting(Integer.MAX_VALUE), NOTHING);
+    marks.add("t", 1, Integer.MAX_VALUE, Marks.expecting(Integer.MAX_VALUE), NOTHING);
+    marks.add("t", 1, 1, Marks.expecting(1), NOTHING);
+    marks.add("t", 1, NOTHING, Marks.expecting(1), NOTHING);
+    marks.add("t", 1, Marks.ANY, Marks.expecting(Marks.ANY), NOTHING);
+    marks.add("t", 2, Marks.ANY, NOTHING, NOTHING);
+    marks.add("t", 2, 7, Marks.expecting(7), NOTHING);
+
+    assertThat(append(draft(marks)))
+        .containsExactly(ABSENT, KEPT, Marks.UNEXPECTED, Marks.UNEXPECTED, KEPT, ABSENT, KEPT);
+  }
+
+  @Test
   void aLookOrASkippedMarkWritesNothing() {
     Marks marks = new Marks(NOON, 6);
     marks.add("keys", 1, NOTHING, NOTHING, NOTHING);

@@ -7,8 +7,10 @@ import dev.tally.model.Place;
 import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -115,18 +117,34 @@ final class Samples {
     } else if (key instanceof RowKey.Pair pair) {
       return random.nextInt(4) == 0
           ? new Row.Unliked(pair, time(), upTo)
-          : new Row.Liked(pair, text(), text(), kind(), place(), time(), upTo);
+          : new Row.Liked(
+              pair,
+              text(),
+              text(),
+              kind(),
+              place(),
+              random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(pick(DAYS)),
+              time(),
+              upTo);
     }
     return new Row.Import((RowKey.Import) key, count(), text(), upTo);
   }
 
   Edit.Job job() {
     return pick(
-        List.of(new Edit.Merge(text(), text()), new Edit.Delete(text()), new Edit.Erase(text())));
+        List.of(
+            new Edit.Merge(text(), text()),
+            new Edit.Delete(text()),
+            new Edit.Erase(text()),
+            new Edit.Repair(
+                pick(List.of(Edit.Repair.Stage.values())),
+                random.nextBoolean() ? null : countKey(),
+                count())));
   }
 
   Head.Flush flush() {
-    return new Head.Flush(count(), random.nextLong(), some(() -> new Head.Queued(count(), job())));
+    return new Head.Flush(
+        count(), random.nextLong(), some(() -> new Head.Queued(count(), job())), count(), count());
   }
 
   Head head(long version) {
@@ -136,6 +154,9 @@ final class Samples {
         random.nextBoolean(),
         flush(),
         random.nextBoolean() ? null : new Head.Pending(random.nextLong(), 3, flush()),
-        random.nextBoolean() ? Map.of() : Map.of(random.nextLong(), time(), 0L, time()));
+        random.nextBoolean() ? Map.of() : Map.of(random.nextLong(), time(), 0L, time()),
+        new Timeline(some(() -> new Timeline.Era(random.nextLong(), count()))),
+        random.nextBoolean() ? null : ZoneId.of("Asia/Seoul"),
+        random.nextBoolean());
   }
 }

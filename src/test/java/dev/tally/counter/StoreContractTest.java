@@ -11,6 +11,7 @@ import dev.tally.model.RowKey;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,7 @@ class StoreContractTest extends EveryBackend {
   void aChunkOfFourMegabytesMayBePutTwiceAndComesBackWhole() {
     byte[] bytes = new byte[4 << 20];
     samples.random.nextBytes(bytes);
+    bytes[0] = Encoder.FORMAT_MARK;
     Chunk chunk = new Chunk(3, -5, 1);
     await(() -> store.putChunk(space, chunk, bytes));
     await(() -> store.putChunk(space, chunk, bytes));
@@ -116,7 +118,8 @@ class StoreContractTest extends EveryBackend {
   @Test
   void anEmptiedLikeKeepsItsGuard() {
     RowKey.Pair key = samples.pair();
-    Row liked = new Row.Liked(key, "a", "ann", Counts.LIKE, new Place(5, 1), 5, 1);
+    Row liked =
+        new Row.Liked(key, "a", "ann", Counts.LIKE, new Place(5, 1), OptionalInt.of(0), 5, 1);
     Row unliked = new Row.Unliked(key, 6, 2);
     apply(List.of(liked), true);
     apply(List.of(unliked), false);

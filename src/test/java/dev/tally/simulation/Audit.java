@@ -38,6 +38,13 @@ record Audit(World world, Space space, MemoryStore store) {
             .sorted(comparing(Row.Liked::place))
             .toList();
     checkLikers(counts, baselines, likes);
+    counts.forEach(
+        (row, all) ->
+            world.check(
+                all.views() >= 0
+                    && (!row.isAllTime()
+                        || all.measures().values().stream().allMatch(count -> count > 0)),
+                () -> row + " is below zero: " + all));
     same("counts", counts, model.counts);
     same("baselines", baselines, model.baselines);
     same("tags", tags, Maps.filterValues(model.tags, some -> !some.isEmpty()));

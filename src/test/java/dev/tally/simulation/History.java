@@ -98,10 +98,14 @@ final class History {
       floor = new Floor(writes, lastFlush(flush -> flush.losses() < losses), losses);
     }
     Landed landed = new Landed();
-    boolean fresh = memory.isFresh(request.key);
+    Memory.Key shared = memory.test(request.key, List.of());
+    boolean fresh = shared == Memory.Key.NEW;
     for (Event event : request.events) {
+      Memory.Key key = request.key != null ? shared : memory.test(event);
       landed.steps.add(
-          step(event, time, request.key != null ? fresh : memory.isFresh(event.key())));
+          key == Memory.Key.REUSED
+              ? model -> Outcome.KEY_REUSED
+              : step(event, time, key == Memory.Key.NEW));
     }
     for (Edit edit : request.edits) {
       landed.steps.add(model -> fresh ? model.edit(edit) : Outcome.DUPLICATE);

@@ -6,6 +6,7 @@ import dev.tally.model.Space;
 import dev.tally.model.Viewer;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -16,20 +17,36 @@ final class Memory {
 
   private record Visit(Viewer viewer, String content, int day) {}
 
-  private final Set<String> keys = new HashSet<>();
+  /** What an idempotency key says of its write. */
+  enum Key {
+    NEW,
+    REPEATED,
+    REUSED
+  }
+
+  private final Map<String, List<Object>> keys = new HashMap<>();
   private final Map<Visit, Long> lastCounted = new HashMap<>();
   private final Set<Visit> visitors = new HashSet<>();
 
   Memory copy() {
     Memory copy = new Memory();
-    copy.keys.addAll(keys);
+    copy.keys.putAll(keys);
     copy.lastCounted.putAll(lastCounted);
     copy.visitors.addAll(visitors);
     return copy;
   }
 
-  boolean isFresh(String key) {
-    return key == null || keys.add(key);
+  Key test(Event event) {
+    if (event instanceof Event.Wish wish) {
+      return test(wish.key(), List.of(wish.content(), wish.user(), wish.kind(), wish.liked()));
+    }
+    boolean named = event instanceof Event.View view && view.viewer() instanceof Viewer.User;
+    return test(event.key(), List.of(event.content(), named ? ((Event.View) event).viewer() : ""));
+  }
+
+  Key test(String key, List<Object> write) {
+    List<Object> first = key == null ? null : keys.putIfAbsent(key, write);
+    return first == null ? Key.NEW : first.equals(write) ? Key.REPEATED : Key.REUSED;
   }
 
   Sight see(Space space, Event.View view, long at) {

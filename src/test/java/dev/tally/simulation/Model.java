@@ -95,25 +95,40 @@ final class Model {
 
   void set(Edit.Baseline baseline) {
     RowKey.Count row = baseline.row();
-    Counts had = (baseline.total() ? counts : baselines).getOrDefault(row, Counts.ZERO);
+    Counts before = (baseline.total() ? counts : baselines).getOrDefault(row, Counts.ZERO);
     baseline
         .counts()
         .forEach(
             (measure, wanted) -> {
-              Counts change = Counts.of(measure, wanted - had.get(measure));
-              add(baselines, row, change);
-              addOnDay(row.content(), row.day(), change);
-              if (!row.content().equals(Ids.SPACE)) {
-                addOnDay(Ids.SPACE, row.day(), change);
-              }
+              Counts change = Counts.of(measure, wanted - before.get(measure));
+              boolean isLikes = !measure.equals(Counts.VIEWS);
+              long had = baselines.getOrDefault(row, Counts.ZERO).get(measure);
+              addBaseline(
+                  row,
+                  isLikes && had + change.get(measure) < 0 ? Counts.of(measure, -had) : change);
             });
+    liftViews(allTime(row.content()));
+    liftViews(new RowKey.Count(Ids.SPACE, row.day()));
+    liftViews(allTime(Ids.SPACE));
+  }
+
+  private void liftViews(RowKey.Count row) {
+    addBaseline(row, Counts.of(Counts.VIEWS, Math.max(0, -counts(row).views())));
+  }
+
+  private void addBaseline(RowKey.Count row, Counts change) {
+    add(baselines, row, change);
+    addOnDay(row.content(), row.day(), change);
+    if (!row.content().equals(Ids.SPACE)) {
+      addOnDay(Ids.SPACE, row.day(), change);
+    }
   }
 
   void run(Edit.Job job, long now) {
     if (job instanceof Edit.Erase erase) {
       for (Pair pair : liked(each -> each.user().equals(erase.user()))) {
+        book(pair.content(), space.dayOf(likes.get(pair).since()), Counts.of(pair.kind(), -1));
         withdraw(pair, now);
-        book(pair.content(), space.dayOf(now), Counts.of(pair.kind(), -1));
       }
     } else if (job instanceof Edit.Merge merge) {
       merge(merge.content(), merge.into(), now);
@@ -125,6 +140,7 @@ final class Model {
       Counts gone = counts(allTime(delete.content()));
       add(counts, allTime(Ids.SPACE), Counts.of(Counts.VISITORS, gone.visitors()).minus(gone));
       empty(delete.content());
+      liftViews(allTime(Ids.SPACE));
     }
   }
 
@@ -134,7 +150,7 @@ final class Model {
       if (likes.putIfAbsent(target, likes.get(pair)) == null) {
         wishedAt.merge(target, wishedAt.getOrDefault(pair, 0L), Math::max);
       } else if (!pair.kind().equals(Like.VIEWED)) {
-        book(content, space.dayOf(now), Counts.of(pair.kind(), -1));
+        book(content, space.dayOf(likes.get(pair).since()), Counts.of(pair.kind(), -1));
       }
       withdraw(pair, now);
     }

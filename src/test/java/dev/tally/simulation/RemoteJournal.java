@@ -52,7 +52,7 @@ final class RemoteJournal implements Journal {
           Future<Reply> reply =
               servers.journal.append(cursor, withMillisLeft(draft, deadline - world.now()));
           if (reply.result() instanceof Page page && page.report() != null) {
-            world.log(() -> host + " appends " + (char) draft.body()[0] + " " + writes);
+            world.log(() -> host + " appends " + (char) draft.body()[1] + " " + writes);
             writes.forEach(write -> servers.history.land(write, outline.time()));
             servers.history.endWindow(outline.endedWindow());
             if (outline.isSeal()) {

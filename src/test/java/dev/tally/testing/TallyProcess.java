@@ -17,11 +17,12 @@ public final class TallyProcess extends Child {
   /** The node's admin key. */
   public static final String KEY = "admin-key-for-tests-0123456789abcdef";
 
-  private static final Path JAR = Path.of("target", "tally.jar").toAbsolutePath();
+  public static final Path JAR = Path.of("target", "tally.jar").toAbsolutePath();
 
   private final Map<String, String> settings = new HashMap<>();
   private final List<String> wrapper = new ArrayList<>();
   private final List<String> javaFlags = new ArrayList<>();
+  private Path jar = JAR;
 
   public TallyProcess() {
     super("node");
@@ -37,6 +38,12 @@ public final class TallyProcess extends Child {
 
   public TallyProcess stores(String redisUrl, String mongoUrl) {
     return set("TALLY_REDIS_URL", redisUrl).set("TALLY_MONGO_URL", mongoUrl);
+  }
+
+  /** Runs this jar from the next start on. */
+  public TallyProcess jar(Path other) {
+    jar = other;
+    return this;
   }
 
   public TallyProcess javaFlags(String... flags) {
@@ -61,7 +68,7 @@ public final class TallyProcess extends Child {
     // A killed JVM leaves its unpacked native libraries behind; here they go with the folder.
     command.addAll(List.of("-Djava.io.tmpdir=" + folder(), "-XX:-UsePerfData"));
     command.addAll(javaFlags);
-    command.addAll(List.of("-jar", JAR.toString(), "serve"));
+    command.addAll(List.of("-jar", jar.toString(), "serve"));
     return command;
   }
 

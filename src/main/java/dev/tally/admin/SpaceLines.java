@@ -1,0 +1,59 @@
+package dev.tally.admin;
+
+import dev.tally.counter.Head;
+import dev.tally.counter.Refill;
+import dev.tally.counter.Timeline;
+import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.HexFormat;
+import java.util.List;
+
+/** What a space's rows depend on, as a backup's line and back. */
+final class SpaceLines {
+  private static final HexFormat HEX = HexFormat.of();
+
+  private SpaceLines() {}
+
+  static Line.Space line(String name, Head head) {
+    ZoneId zone = head.upgradeZone();
+    return new Line.Space(
+        name,
+        head.urlIds() ? Line.URL_IDS : Line.EXACT_IDS,
+        HEX.toHexDigits(head.secret().high()) + HEX.toHexDigits(head.secret().low()),
+        head.upTo(),
+        head.done().carried(),
+        head.timeline().eras().stream()
+            .map(era -> new Line.Era(HEX.toHexDigits(era.id()), era.firstWindow()))
+            .toList(),
+        zone == null ? null : zone.getId());
+  }
+
+  static Refill.Source source(Line.Space line, int format) {
+    if (line.upTo() < 0 || line.upTo() > Refill.MAX_UP_TO) {
+      throw Problem.invalid("upTo must be 0 to " + Refill.MAX_UP_TO);
+    } else if (line.carried() < 0) {
+      throw Problem.invalid("carried must not be below 0");
+    }
+    RowKey.Pair secret = RowLines.bits("secret", line.secret());
+    try {
+      List<Timeline.Era> eras =
+          line.eras().stream()
+              .map(
+                  era ->
+                      new Timeline.Era(HexFormat.fromHexDigitsToLong(era.id()), era.firstWindow()))
+              .toList();
+      return new Refill.Source(
+          new Secret(secret.high(), secret.low()),
+          line.upTo(),
+          line.carried(),
+          eras.isEmpty() ? Timeline.FIRST : new Timeline(eras),
+          line.upgradeZone() == null ? null : ZoneId.of(line.upgradeZone()),
+          format == 1);
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw Problem.invalid("each era's id must be hexadecimal, and upgradeZone a time zone");
+    }
+  }
+}

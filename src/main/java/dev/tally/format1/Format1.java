@@ -1,0 +1,161 @@
+package dev.tally.format1;
+
+import dev.tally.counter.Decoder;
+import dev.tally.counter.Encoder;
+import dev.tally.counter.Entry;
+import dev.tally.counter.Head;
+import dev.tally.counter.Store;
+import dev.tally.counter.Timeline;
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.Row;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import java.util.OptionalInt;
+
+/**
+ * Turns stored bytes of format 1 into today's, and leaves others as they are. So the usual recovery
+ * and flush finish what a node of that format left, and no row is rewritten for its layout.
+ */
+public final class Format1 {
+  /** The last part of the Redis key that held a journal's state. */
+  public static final String JOURNAL_STATE_KEY = "state";
+
+  /** The field of a MongoDB document that held the head. A node of format 1 fails without it. */
+  public static final String HEAD_FIELD = "head";
+
+  private final Decoder in;
+
+  private Format1(byte[] bytes) {
+    in = new Decoder(bytes);
+  }
+
+  public static Head head(byte[] bytes) {
+    return bytes[0] == Encoder.FORMAT_MARK ? Head.decode(bytes) : new Format1(bytes).head();
+  }
+
+  public static byte[] entry(byte[] bytes) {
+    return beginsWithOneOf("BSFA", bytes) ? new Format1(bytes).entry().encode() : bytes;
+  }
+
+  public static byte[] chunk(byte[] bytes) {
+    return beginsWithOneOf("clui", bytes) ? new Format1(bytes).chunk() : bytes;
+  }
+
+  private static boolean beginsWithOneOf(String tags, byte[] bytes) {
+    return bytes.length > 0 && tags.indexOf(bytes[0]) >= 0;
+  }
+
+  private Head head() {
+    return new Head(
+        in.number(),
+        new Secret(in.fixed(), in.fixed()),
+        in.flag(),
+        flush(),
+        in.flag() ? new Head.Pending(in.fixed(), in.count(), flush()) : null,
+        in.map(in::fixed),
+        Timeline.FIRST,
+        null,
+        true);
+  }
+
+  private Head.Flush flush() {
+    long upTo = in.number();
+    return new Head.Flush(
+        upTo, in.fixed(), in.list(() -> new Head.Queued(in.number(), (Edit.Job) edit())), 0, upTo);
+  }
+
+  private Entry entry() {
+    return switch (in.tag()) {
+      case 'B' -> new Entry.Batch(in.number(), in.count(), in.list(this::item));
+      case 'S' -> new Entry.Seal(in.number());
+      case 'F' -> new Entry.Flushed(flush());
+      case 'A' -> new Entry.Awaited(in.number());
+      default -> throw in.unknownTag();
+    };
+  }
+
+  private Entry.Item item() {
+    return switch (in.tag()) {
+      case 'n' -> view(Entry.Rule.NO_VIEWER);
+      case 'a' -> view(Entry.Rule.ALWAYS);
+      case 'c' -> view(Entry.Rule.COOLDOWN);
+      case 'w' ->
+          new Entry.Wish(
+              in.count(),
+              in.text(),
+              in.count(),
+              pair(),
+              in.text(),
+              in.text(),
+              in.flag(),
+              in.number(),
+              in.flag(),
+              new Like(in.flag() ? place() : null, in.number()));
+      case 'e' -> new Entry.Edited(in.count(), edit());
+      default -> throw in.unknownTag();
+    };
+  }
+
+  private Entry.View view(Entry.Rule rule) {
+    return new Entry.View(in.count(), in.text(), in.count(), rule);
+  }
+
+  private Edit edit() {
+    return switch (in.tag()) {
+      case 't' -> new Edit.Tags(in.text(), in.list(in::text));
+      case 'b' -> new Edit.Baseline(countKey(), in.map(in::text), in.flag());
+      case 'p' -> new Edit.Progress(in.text(), in.number(), in.text());
+      case 'm' -> new Edit.Merge(in.text(), in.text());
+      case 'd' -> new Edit.Delete(in.text());
+      case 'e' -> new Edit.Erase(in.text());
+      default -> throw in.unknownTag();
+    };
+  }
+
+  private byte[] chunk() {
+    Encoder out = new Encoder(1024).format();
+    while (in.hasMore()) {
+      out.put(new Store.Put(row(), in.flag()));
+    }
+    return out.toBytes();
+  }
+
+  /** A chunk does not hold its rows' window. */
+  private Row row() {
+    return switch (in.tag()) {
+      case 'c' -> new Row.Count(countKey(), counts(), counts(), in.list(in::text), 0);
+      case 'l' ->
+          new Row.Liked(
+              pair(),
+              in.text(),
+              in.text(),
+              in.text(),
+              place(),
+              OptionalInt.empty(),
+              in.number(),
+              0);
+      case 'u' -> new Row.Unliked(pair(), in.number(), 0);
+      case 'i' -> new Row.Import(new RowKey.Import(in.text()), in.number(), in.text(), 0);
+      default -> throw in.unknownTag();
+    };
+  }
+
+  private Counts counts() {
+    return new Counts(in.number(), in.number(), in.number(), in.map(in::text));
+  }
+
+  private RowKey.Count countKey() {
+    return new RowKey.Count(in.text(), in.count());
+  }
+
+  private RowKey.Pair pair() {
+    return new RowKey.Pair(in.fixed(), in.fixed());
+  }
+
+  private Place place() {
+    return new Place(in.number(), in.number());
+  }
+}
