@@ -10,6 +10,7 @@ import dev.tally.config.SpaceSettings;
 import dev.tally.counter.Counter;
 import dev.tally.counter.Counters;
 import dev.tally.counter.Courier;
+import dev.tally.counter.Head;
 import dev.tally.counter.Refill;
 import dev.tally.counter.Sequence;
 import dev.tally.model.Problem;
@@ -128,7 +129,7 @@ public final class Restore {
   }
 
   private Future<?> space(Line.Space space) {
-    Refill.Source source = SpaceLines.source(space, format);
+    Head.Exported source = SpaceLines.source(space, format);
     if (!SpaceSettings.isName(space.name()) || refills.containsKey(space.name())) {
       throw Problem.invalid("name must be a space's name that has not come before");
     } else if (!List.of(Line.URL_IDS, Line.EXACT_IDS).contains(space.ids())) {
@@ -146,7 +147,7 @@ public final class Restore {
             });
   }
 
-  private static Future<Refill> refill(Counters counters, Line.Space space, Refill.Source source) {
+  private static Future<Refill> refill(Counters counters, Line.Space space, Head.Exported source) {
     boolean urlIds = space.ids().equals(Line.URL_IDS);
     return counters
         .ofStored(space.name(), urlIds)

@@ -31,7 +31,7 @@ final class SpaceLines {
         zone == null ? null : zone.getId());
   }
 
-  static Refill.Source source(Line.Space line, int format) {
+  static Head.Exported source(Line.Space line, int format) {
     if (line.upTo() < 0 || line.upTo() > Refill.MAX_UP_TO) {
       throw Problem.invalid("upTo must be 0 to " + Refill.MAX_UP_TO);
     } else if (line.carried() < 0) {
@@ -45,7 +45,7 @@ final class SpaceLines {
                   era ->
                       new Timeline.Era(HexFormat.fromHexDigitsToLong(era.id()), era.firstWindow()))
               .toList();
-      return new Refill.Source(
+      return new Head.Exported(
           new Secret(secret.high(), secret.low()),
           line.upTo(),
           line.carried(),

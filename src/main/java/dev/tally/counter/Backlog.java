@@ -32,8 +32,11 @@ final class Backlog {
 
   private static final int MAX_SMALL_WRITE = 100;
 
+  /** What one space's windows hold. */
+  record Held(long rows, long bytes, long oldestTime) {}
+
   private final Limits limits;
-  private final List<Ledger> ledgers = new ArrayList<>();
+  private final List<Supplier<Held>> spaces = new ArrayList<>();
   private double credit;
   private int waiting;
   private int scans;
@@ -48,22 +51,19 @@ final class Backlog {
     this.limits = limits;
   }
 
-  void watch(Ledger ledger) {
-    ledgers.add(ledger);
+  void watch(Supplier<Held> space) {
+    spaces.add(space);
   }
 
   void measure() {
     long rowSum = 0;
     long byteSum = 0;
     long oldest = Long.MAX_VALUE;
-    for (Ledger ledger : ledgers) {
-      for (Window window : ledger.windows()) {
-        if (!window.isEmpty()) {
-          rowSum += window.size();
-          byteSum += window.bytes;
-          oldest = Math.min(oldest, window.firstTime);
-        }
-      }
+    for (Supplier<Held> space : spaces) {
+      Held held = space.get();
+      rowSum += held.rows();
+      byteSum += held.bytes();
+      oldest = Math.min(oldest, held.oldestTime());
     }
     rows = rowSum;
     bytes = byteSum;

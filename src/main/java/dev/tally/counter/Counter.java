@@ -57,7 +57,7 @@ public final class Counter {
     flusher = new Flusher(node, space, ledger, lane);
     pacer = new Pacer(node, space.name(), ledger, loader, flusher);
     recovery = new Recovery(node, space, ledger, lane, flusher);
-    node.backlog().watch(ledger);
+    node.backlog().watch(ledger::held);
   }
 
   /** One event, answered with its content's counts. */
@@ -166,7 +166,7 @@ public final class Counter {
   }
 
   /** Begins to fill this space from a backup. */
-  public Future<Refill> refill(Refill.Source source) {
+  public Future<Refill> refill(Head.Exported source) {
     return flush(true)
         .compose(flushed -> flusher.head())
         .compose(head -> new Refill(node, this, lane, flusher, head, source).begin());

@@ -44,7 +44,7 @@ public final class Counters {
       MeterRegistry registry) {
     Backlog backlog = new Backlog(limits);
     cache = new RowCache(limits.cacheBytes(), clock.millis());
-    Metrics metrics = new Metrics(registry, backlog, cache, clock);
+    Metrics metrics = new Metrics(registry, backlog, cache::size, clock);
     node =
         new Node(
             stores.store(),

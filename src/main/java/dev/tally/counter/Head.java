@@ -52,6 +52,19 @@ public record Head(
     }
   }
 
+  /**
+   * What a backup keeps of a head.
+   *
+   * @param needsRepair whether its rows are of format 1
+   */
+  public record Exported(
+      Secret secret,
+      long upTo,
+      long carried,
+      Timeline timeline,
+      @Nullable ZoneId upgradeZone,
+      boolean needsRepair) {}
+
   public record Queued(long window, Edit.Job job) {}
 
   public record Pending(long record, int chunks, Flush flush) {}
@@ -103,7 +116,7 @@ public record Head(
   }
 
   /** Takes over what a backup's rows depend on, and pins them if it has any. */
-  Head adopt(Refill.Source source, Space space, long era, @Nullable Pending rows) {
+  Head adopt(Head.Exported source, Space space, long era, @Nullable Pending rows) {
     ZoneId zone = source.needsRepair() ? space.timezone() : source.upgradeZone();
     Timeline past = rows == null ? timeline : source.timeline().begin(era, source.upTo());
     return new Head(version + 1, source.secret(), urlIds, done, rows, Map.of(), past, zone, false);

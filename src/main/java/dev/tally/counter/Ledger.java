@@ -195,6 +195,20 @@ final class Ledger {
     return stored.repair().isPresent();
   }
 
+  Backlog.Held held() {
+    long rows = 0;
+    long bytes = 0;
+    long oldest = Long.MAX_VALUE;
+    for (Window window : windows) {
+      if (!window.isEmpty()) {
+        rows += window.size();
+        bytes += window.bytes;
+        oldest = Math.min(oldest, window.firstTime);
+      }
+    }
+    return new Backlog.Held(rows, bytes, oldest);
+  }
+
   List<Window> windows() {
     return windows;
   }

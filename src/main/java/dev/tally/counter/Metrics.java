@@ -23,7 +23,8 @@ final class Metrics {
   private final DistributionSummary flushRows;
   private final Timer flushTime;
 
-  Metrics(MeterRegistry registry, Backlog backlog, RowCache cache, InstantSource clock) {
+  Metrics(
+      MeterRegistry registry, Backlog backlog, Supplier<Number> cachedRows, InstantSource clock) {
     this.registry = registry;
     for (Outcome outcome : Outcome.values()) {
       events.put(
@@ -46,7 +47,7 @@ final class Metrics {
         "tally.oldest.unflushed.seconds",
         "Age of the oldest unflushed event",
         () -> backlog.oldestSeconds(clock.millis()));
-    gauge("tally.cached.contents", "Contents in memory", cache::size);
+    gauge("tally.cached.contents", "Contents in memory", cachedRows);
   }
 
   private void gauge(String name, String description, Supplier<Number> value) {

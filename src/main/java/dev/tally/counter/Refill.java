@@ -6,9 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.model.Edit;
 import dev.tally.model.Problem;
 import dev.tally.model.Row;
-import dev.tally.model.Secret;
 import io.vertx.core.Future;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,31 +31,18 @@ public final class Refill {
 
   private static final int MAX_ATTEMPTS = 20;
 
-  /**
-   * What a backup says of its space.
-   *
-   * @param upTo its last window
-   * @param needsRepair whether its rows are of format 1
-   */
-  public record Source(
-      Secret secret,
-      long upTo,
-      long carried,
-      Timeline timeline,
-      @Nullable ZoneId upgradeZone,
-      boolean needsRepair) {}
-
   private final Node node;
   private final Counter counter;
   private final Lane lane;
   private final Flusher flusher;
   private final Head before;
-  private final Source source;
+  private final Head.Exported source;
   private final long window;
   private final RecordWriter record;
   private Head.@Nullable Pending pending;
 
-  Refill(Node node, Counter counter, Lane lane, Flusher flusher, Head before, Source source) {
+  Refill(
+      Node node, Counter counter, Lane lane, Flusher flusher, Head before, Head.Exported source) {
     this.node = node;
     this.counter = counter;
     this.lane = lane;

@@ -16,7 +16,7 @@ class BacklogTest {
   private int contents;
 
   BacklogTest() {
-    backlog.watch(ledger);
+    backlog.watch(ledger::held);
     land(ROWS / 2);
   }
 
