@@ -3,8 +3,8 @@ package dev.tally;
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
 import dev.tally.api.Operation;
+import dev.tally.bus.CallRouter;
 import dev.tally.bus.Changed;
-import dev.tally.bus.Link;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * a {@link Problem} whose status is the one that HTTP would give.
  */
 public final class TallyClient {
-  private final Link link;
+  private final CallRouter router;
   private final @Nullable String space;
 
-  private TallyClient(Link link, @Nullable String space) {
-    this.link = link;
+  private TallyClient(CallRouter router, @Nullable String space) {
+    this.router = router;
     this.space = space;
   }
 
@@ -35,12 +35,12 @@ public final class TallyClient {
 
   /** For a Tally with this {@code address} setting. */
   public static TallyClient create(Vertx vertx, String address) {
-    return new TallyClient(new Link(vertx, address), null);
+    return new TallyClient(new CallRouter(vertx, address), null);
   }
 
   /** A client for this space. Without one, calls go to the default space. */
   public TallyClient space(String name) {
-    return new TallyClient(link, name);
+    return new TallyClient(router, name);
   }
 
   public Future<Answer.Liked> like(String content, String user) {
@@ -147,7 +147,7 @@ public final class TallyClient {
    * Only a Tally in this Vert.x is heard. Unregister the consumer to stop.
    */
   public MessageConsumer<?> onChanged(Handler<Changed> handler) {
-    return link.onChanged(
+    return router.onChanged(
         changed -> {
           if (space == null || space.equals(changed.space())) {
             handler.handle(changed);
@@ -214,6 +214,6 @@ public final class TallyClient {
   }
 
   private <A extends Answer> Future<A> call(Operation operation, Fields fields, Class<A> type) {
-    return link.call(operation, fields.add("space", space), type);
+    return router.call(operation, fields.add("space", space), type);
   }
 }

@@ -9,14 +9,14 @@ import dev.tally.config.ApiKey;
 import dev.tally.config.Backend;
 import dev.tally.config.Settings;
 import dev.tally.config.SpaceSettings;
+import dev.tally.counter.CounterClient;
 import dev.tally.counter.CounterVerticle;
-import dev.tally.counter.Courier;
 import dev.tally.counter.FlushTimer;
-import dev.tally.counter.Stores;
+import dev.tally.counter.node.Stores;
 import dev.tally.http.AdminRoutes;
+import dev.tally.http.HttpServices;
 import dev.tally.http.HttpVerticle;
-import dev.tally.http.Mount;
-import dev.tally.http.Web;
+import dev.tally.http.Routes;
 import dev.tally.model.Space;
 import dev.tally.mongo.Mongo;
 import dev.tally.redis.RedisJournal;
@@ -88,7 +88,7 @@ public final class TallyVerticle extends VerticleBase {
                 timer,
                 clock,
                 registry),
-            couriers -> deployTransports(new Api(settings, clock), couriers)));
+            clients -> deployTransports(new Api(settings, clock), clients)));
   }
 
   private static Future<Stores> open(Vertx vertx, Backend backend) {
@@ -107,15 +107,15 @@ public final class TallyVerticle extends VerticleBase {
                     () -> Future.join(redis.close(), mongo.closer().get())));
   }
 
-  private Future<?> deployTransports(Api api, Function<Context, Courier> couriers) {
+  private Future<?> deployTransports(Api api, Function<Context, CounterClient> clients) {
     Future<?> siblings =
-        bus ? vertx.deployVerticle(new BusVerticle(api, couriers, registry)) : succeededFuture();
+        bus ? vertx.deployVerticle(new BusVerticle(api, clients, registry)) : succeededFuture();
     if (!api.settings().http()) {
       return siblings;
     }
     return siblings
         .compose(deployed -> vertx.executeBlocking(() -> keys(api.settings())))
-        .compose(keys -> deployHttp(Web.of(api, keys, registry), couriers));
+        .compose(keys -> deployHttp(HttpServices.of(api, keys, registry), clients));
   }
 
   private static List<ApiKey> keys(Settings settings) throws IOException {
@@ -126,17 +126,17 @@ public final class TallyVerticle extends VerticleBase {
     return keys;
   }
 
-  private Future<?> deployHttp(Web web, Function<Context, Courier> couriers) {
-    List<Mount> mounts = List.of(new BrowserRoutes(vertx, web), new AdminRoutes(web));
+  private Future<?> deployHttp(HttpServices http, Function<Context, CounterClient> clients) {
+    List<Routes> mounts = List.of(new BrowserRoutes(vertx, http), new AdminRoutes(http));
     int port =
-        web.api().settings().port() == 0
+        http.api().settings().port() == 0
             ? FREE_PORTS.decrementAndGet()
-            : web.api().settings().port();
+            : http.api().settings().port();
     // One counter loop keeps up with about four loops of HTTP.
     int instances = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
     return vertx.deployVerticle(
         () -> {
-          HttpVerticle server = new HttpVerticle(web, couriers, mounts, port);
+          HttpVerticle server = new HttpVerticle(http, clients, mounts, port);
           servers.add(server);
           return server;
         },

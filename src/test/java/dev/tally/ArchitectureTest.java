@@ -6,8 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,8 +31,16 @@ class ArchitectureTest {
           List.of(".redis", ".mongo", ".sqlite"),
           List.of(".admin", ".query", ".format1"),
           List.of(".counter"),
-          List.of(".config"),
+          List.of(".counter.flush"),
+          List.of(".counter.append"),
+          List.of(".counter.live"),
+          List.of(".counter.node"),
+          List.of(".journal"),
+          List.of(".store"),
+          List.of(".config", ".async"),
           List.of(".model"));
+
+  private static final int MAX_FILES = 22;
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -52,6 +66,34 @@ class ArchitectureTest {
       }
     }
     assertThat(CLASSES).allMatch(type -> seen.contains(type.getPackageName()), "is in a layer");
+  }
+
+  @Test
+  void everyPackageIsSmallAndSaysWhatItIsFor() throws IOException {
+    Map<Path, List<Path>> packages =
+        sources().stream().collect(Collectors.groupingBy(Path::getParent));
+    // Its readers are about to be regrouped.
+    packages.remove(Path.of("src/main/java/dev/tally/imports"));
+    assertThat(packages)
+        .allSatisfy(
+            (folder, files) ->
+                assertThat(files)
+                    .hasSizeLessThanOrEqualTo(MAX_FILES)
+                    .contains(folder.resolve("package-info.java")));
+  }
+
+  @Test
+  void noTwoClassesShareAName() throws IOException {
+    assertThat(sources())
+        .map(file -> file.getFileName().toString())
+        .filteredOn(name -> !name.equals("package-info.java"))
+        .doesNotHaveDuplicates();
+  }
+
+  private static List<Path> sources() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      return files.filter(Files::isRegularFile).toList();
+    }
   }
 
   @ParameterizedTest

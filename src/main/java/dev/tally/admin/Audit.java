@@ -2,11 +2,11 @@ package dev.tally.admin;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
-import dev.tally.model.Row;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;

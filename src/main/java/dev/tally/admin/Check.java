@@ -1,7 +1,7 @@
 package dev.tally.admin;
 
-import dev.tally.counter.Courier;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
+import dev.tally.counter.CounterClient;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -28,12 +28,12 @@ public final class Check {
    * @param only one space, or null for all that are stored
    */
   public static Future<Void> run(
-      Vertx vertx, Courier courier, @Nullable String only, Output output) {
+      Vertx vertx, CounterClient client, @Nullable String only, Output output) {
     Check check = new Check(output);
-    return (only == null ? Snapshot.spaces(courier) : Future.succeededFuture(List.of(only)))
+    return (only == null ? Snapshot.spaces(client) : Future.succeededFuture(List.of(only)))
         .compose(
             spaces ->
-                Sequence.each(spaces, space -> Snapshot.read(vertx, courier, space, check::space)))
+                Sequence.each(spaces, space -> Snapshot.read(vertx, client, space, check::space)))
         .compose(
             done ->
                 output.write(

@@ -2,9 +2,9 @@ package dev.tally.admin;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.tally.counter.Courier;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
+import dev.tally.counter.CounterClient;
+import dev.tally.store.Indexes;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
@@ -18,7 +18,8 @@ public final class Export {
   private final Hasher sha256 = Hashing.sha256().newHasher();
 
   /** The start waits here for the first lease, so that a refusal can still have its status. */
-  private final List<Line> lines = new ArrayList<>(List.of(new Line.Start(Line.FORMAT)));
+  private final List<BackupLine> lines =
+      new ArrayList<>(List.of(new BackupLine.Start(BackupLine.FORMAT)));
 
   private long rows;
 
@@ -26,12 +27,12 @@ public final class Export {
     this.output = output;
   }
 
-  public static Future<Void> run(Vertx vertx, Courier courier, Output output) {
+  public static Future<Void> run(Vertx vertx, CounterClient client, Output output) {
     Export export = new Export(output);
-    return Snapshot.spaces(courier)
+    return Snapshot.spaces(client)
         .compose(
             spaces ->
-                Sequence.each(spaces, space -> Snapshot.read(vertx, courier, space, export::space))
+                Sequence.each(spaces, space -> Snapshot.read(vertx, client, space, export::space))
                     .compose(done -> export.end(spaces.size())));
   }
 
@@ -64,6 +65,6 @@ public final class Export {
 
   private Future<Void> end(int spaces) {
     return output.write(
-        JsonLines.write(List.of(new Line.End(spaces, rows, sha256.hash().toString()))));
+        JsonLines.write(List.of(new BackupLine.End(spaces, rows, sha256.hash().toString()))));
   }
 }

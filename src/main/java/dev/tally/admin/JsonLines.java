@@ -38,10 +38,10 @@ final class JsonLines {
     return out.toByteArray();
   }
 
-  static Line read(byte[] json) {
+  static BackupLine read(byte[] json) {
     String fault = "it is not a whole line of a backup";
     try {
-      Line line = MAPPER.readValue(json, Line.class);
+      BackupLine line = MAPPER.readValue(json, BackupLine.class);
       if (line == null) {
         throw Problem.invalid(fault);
       }

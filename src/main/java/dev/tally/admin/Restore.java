@@ -6,16 +6,16 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.tally.async.Sequence;
 import dev.tally.config.SpaceSettings;
-import dev.tally.counter.Counter;
+import dev.tally.counter.CounterClient;
 import dev.tally.counter.Counters;
-import dev.tally.counter.Courier;
-import dev.tally.counter.Head;
-import dev.tally.counter.Refill;
-import dev.tally.counter.Sequence;
+import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.SpaceRestore;
 import dev.tally.model.Problem;
-import dev.tally.model.Row;
 import dev.tally.model.Secret;
+import dev.tally.store.Head;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a backup into an empty store. Nothing changes until the last line has vouched for all the
- * others; see {@link Refill}. It is used on the courier's context, one call at a time.
+ * others; see {@link SpaceRestore}. It is used on the client's context, one call at a time.
  */
 public final class Restore {
   public static final int MAX_LINE_BYTES = 256 << 10;
@@ -40,12 +40,12 @@ public final class Restore {
 
   public record Restored(int spaces, long rows) {}
 
-  private record Target(Refill refill, Secret secret) {}
+  private record Target(SpaceRestore restore, Secret secret) {}
 
   private final Vertx vertx;
-  private final Courier courier;
+  private final CounterClient client;
   private final Hasher sha256 = Hashing.sha256().newHasher();
-  private final Map<String, Refill> refills = new LinkedHashMap<>();
+  private final Map<String, SpaceRestore> refills = new LinkedHashMap<>();
   private List<Row> unsent = new ArrayList<>();
   private @Nullable Target target;
   private int format;
@@ -53,9 +53,9 @@ public final class Restore {
   private long rows;
   private boolean ended;
 
-  public Restore(Vertx vertx, Courier courier) {
+  public Restore(Vertx vertx, CounterClient client) {
     this.vertx = vertx;
-    this.courier = courier;
+    this.client = client;
   }
 
   /** Takes the next lines, without their line feeds, and completes when it is ready for more. */
@@ -76,12 +76,12 @@ public final class Restore {
       return succeededFuture();
     }
     try {
-      Line line = JsonLines.read(bytes);
-      if (line instanceof Line.End end) {
+      BackupLine line = JsonLines.read(bytes);
+      if (line instanceof BackupLine.End end) {
         return end(end);
       }
       hash(bytes);
-      if (line instanceof Line.Space space) {
+      if (line instanceof BackupLine.Space space) {
         return space(space);
       } else if (target == null) {
         throw Problem.invalid("it comes before any space");
@@ -110,51 +110,52 @@ public final class Restore {
   private static int format(byte[] bytes) {
     int format;
     try {
-      format = JsonLines.read(bytes) instanceof Line.Start start ? start.format() : 0;
+      format = JsonLines.read(bytes) instanceof BackupLine.Start start ? start.format() : 0;
     } catch (Problem unreadable) {
       format = 0;
     }
     if (format < 1) {
       throw Problem.invalid(
           "this is not a backup: its first line is not the one that export writes");
-    } else if (format > Line.FORMAT) {
+    } else if (format > BackupLine.FORMAT) {
       throw Problem.invalid(
           "the backup has format "
               + format
               + ", newer than this Tally's "
-              + Line.FORMAT
+              + BackupLine.FORMAT
               + "; run a newer Tally");
     }
     return format;
   }
 
-  private Future<?> space(Line.Space space) {
+  private Future<?> space(BackupLine.Space space) {
     Head.Exported source = SpaceLines.source(space, format);
     if (!SpaceSettings.isName(space.name()) || refills.containsKey(space.name())) {
       throw Problem.invalid("name must be a space's name that has not come before");
-    } else if (!List.of(Line.URL_IDS, Line.EXACT_IDS).contains(space.ids())) {
+    } else if (!List.of(BackupLine.URL_IDS, BackupLine.EXACT_IDS).contains(space.ids())) {
       throw Problem.invalid("ids must be exact or url");
 
     } else if (refills.size() == MAX_SPACES) {
       throw Problem.invalid("spaces must be at most " + MAX_SPACES);
     }
     return endRows()
-        .compose(done -> courier.send(counters -> refill(counters, space, source)))
+        .compose(done -> client.send(counters -> restore(counters, space, source)))
         .onSuccess(
-            refill -> {
-              refills.put(space.name(), refill);
-              target = new Target(refill, source.secret());
+            restore -> {
+              refills.put(space.name(), restore);
+              target = new Target(restore, source.secret());
             });
   }
 
-  private static Future<Refill> refill(Counters counters, Line.Space space, Head.Exported source) {
-    boolean urlIds = space.ids().equals(Line.URL_IDS);
+  private static Future<SpaceRestore> restore(
+      Counters counters, BackupLine.Space space, Head.Exported source) {
+    boolean urlIds = space.ids().equals(BackupLine.URL_IDS);
     return counters
         .ofStored(space.name(), urlIds)
         .compose(
             counter ->
                 counter.space().urlIds() == urlIds || space.upTo() == 0
-                    ? counter.refill(source)
+                    ? counter.restore(source)
                     : failedFuture(
                         new Problem(
                             409,
@@ -172,18 +173,18 @@ public final class Restore {
     }
     List<Row> some = unsent;
     unsent = new ArrayList<>();
-    return courier.send(counters -> current.refill().add(some));
+    return client.send(counters -> current.restore().add(some));
   }
 
   private Future<Void> endRows() {
     Target current = target;
     return current == null
         ? succeededFuture()
-        : sendRows().compose(sent -> courier.send(counters -> current.refill().endRows()));
+        : sendRows().compose(sent -> client.send(counters -> current.restore().endRows()));
   }
 
-  private Future<Void> end(Line.End end) {
-    if (!end.equals(new Line.End(refills.size(), rows, sha256.hash().toString()))) {
+  private Future<Void> end(BackupLine.End end) {
+    if (!end.equals(new BackupLine.End(refills.size(), rows, sha256.hash().toString()))) {
       throw Problem.invalid("the lines before it do not match its checksum and counts");
     }
     ended = true;
@@ -197,38 +198,40 @@ public final class Restore {
           Problem.invalid(
               "the backup is cut short: its end line is missing; nothing was restored"));
     }
-    return Snapshot.spaces(courier)
+    return Snapshot.spaces(client)
         .compose(spaces -> Sequence.each(spaces, this::requireEmptyOrRefilled))
-        .compose(empty -> eachRefill(Refill::verify))
-        .compose(verified -> eachRefill(Refill::commit));
+        .compose(empty -> eachRefill(SpaceRestore::verify))
+        .compose(verified -> eachRefill(SpaceRestore::commit));
   }
 
   private Future<?> requireEmptyOrRefilled(String space) {
     return refills.containsKey(space)
         ? succeededFuture()
-        : courier
-            .send(counters -> counters.ofStored(space, false).compose(Counter::isEmpty))
-            .compose(empty -> empty ? succeededFuture() : failedFuture(Refill.occupied(space)));
+        : client
+            .send(counters -> counters.ofStored(space, false).compose(SpaceCounter::isEmpty))
+            .compose(
+                empty -> empty ? succeededFuture() : failedFuture(SpaceRestore.occupied(space)));
   }
 
-  private Future<Void> eachRefill(Function<Refill, Future<Void>> step) {
+  private Future<Void> eachRefill(Function<SpaceRestore, Future<Void>> step) {
     return Sequence.each(
         Lists.partition(List.copyOf(refills.values()), SPACES_AT_ONCE),
-        some -> courier.send(counters -> Future.join(some.stream().map(step).toList())));
+        some -> client.send(counters -> Future.join(some.stream().map(step).toList())));
   }
 
   /** Waits until the rows are in place, and then answers. */
   public Future<Void> finish(Output output) {
-    return Sequence.each(refills.values(), refill -> Sequence.repeat(() -> isBusy(refill, output)))
+    return Sequence.each(
+            refills.values(), restore -> Sequence.repeat(() -> isBusy(restore, output)))
         // Tells every node to forget the rankings that it computed while the rows arrived.
-        .compose(served -> courier.send(Counters::flush))
+        .compose(served -> client.send(Counters::flush))
         .compose(
             done -> output.write(JsonLines.write(List.of(new Restored(refills.size(), rows)))));
   }
 
-  private Future<Boolean> isBusy(Refill refill, Output output) {
-    return courier
-        .send(counters -> refill.isServed())
+  private Future<Boolean> isBusy(SpaceRestore restore, Output output) {
+    return client
+        .send(counters -> restore.isServed())
         .compose(
             served ->
                 served

@@ -1,15 +1,15 @@
 package dev.tally.admin;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.HexFormat;
@@ -36,17 +36,18 @@ final class RowLines {
 
   private RowLines() {}
 
-  static Line line(Row row) {
+  static BackupLine line(Row row) {
     if (row instanceof Row.Count count) {
       String id = count.key().content();
       Map<String, Long> counts = ImmutableSortedMap.copyOf(count.counts().measures());
       Map<String, Long> baseline = ImmutableSortedMap.copyOf(count.baseline().measures());
       return count.key().isAllTime()
-          ? new Line.Content(id, counts, baseline, count.tags())
-          : new Line.Day(id, LocalDate.ofEpochDay(count.key().day()).toString(), counts, baseline);
+          ? new BackupLine.Content(id, counts, baseline, count.tags())
+          : new BackupLine.Day(
+              id, LocalDate.ofEpochDay(count.key().day()).toString(), counts, baseline);
     } else if (row instanceof Row.Liked like) {
       Place place = like.place();
-      return new Line.Like(
+      return new BackupLine.Like(
           like.content(),
           like.user(),
           like.kind(),
@@ -55,35 +56,35 @@ final class RowLines {
           like.day().isPresent() ? LocalDate.ofEpochDay(like.day().getAsInt()).toString() : null,
           like.wishedAt());
     } else if (row instanceof Row.Unliked remains) {
-      return new Line.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
+      return new BackupLine.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
     }
     Row.Import progress = (Row.Import) row;
-    return new Line.Import(progress.key().name(), progress.lines(), progress.digest());
+    return new BackupLine.Import(progress.key().name(), progress.lines(), progress.digest());
   }
 
-  static Row row(Line line, Secret secret) {
-    if (line instanceof Line.Content content) {
+  static Row row(BackupLine line, Secret secret) {
+    if (line instanceof BackupLine.Content content) {
       return new Row.Count(
           RowKey.Count.allTime(id(content.id())),
           counts(content.counts()),
           counts(content.baseline()),
           names("tags", content.tags()),
           0);
-    } else if (line instanceof Line.Day day) {
+    } else if (line instanceof BackupLine.Day day) {
       RowKey.Count key = new RowKey.Count(id(day.id()), day(day.date()));
       return new Row.Count(key, counts(day.counts()), counts(day.baseline()), List.of(), 0);
-    } else if (line instanceof Line.Like like) {
+    } else if (line instanceof BackupLine.Like like) {
       return liked(like, secret);
-    } else if (line instanceof Line.Unlike remains) {
+    } else if (line instanceof BackupLine.Unlike remains) {
       return new Row.Unliked(bits("pair", remains.pair()), remains.wishedAt(), 0);
-    } else if (line instanceof Line.Import progress) {
+    } else if (line instanceof BackupLine.Import progress) {
       RowKey.Import key = new RowKey.Import(name("name", progress.name()));
       return new Row.Import(key, progress.lines(), name("digest", progress.digest()), 0);
     }
     throw Problem.invalid("it is out of place");
   }
 
-  private static Row liked(Line.Like like, Secret secret) {
+  private static Row liked(BackupLine.Like like, Secret secret) {
     String content = Ids.text("content", like.content(), Ids.MAX_CONTENT_BYTES);
     if (!ALIAS.matcher(like.user()).matches()) {
       Ids.user("user", like.user());

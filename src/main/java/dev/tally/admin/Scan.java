@@ -1,8 +1,8 @@
 package dev.tally.admin;
 
-import dev.tally.counter.Indexes;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,11 +1,11 @@
 package dev.tally.admin;
 
-import dev.tally.counter.Head;
-import dev.tally.counter.Refill;
-import dev.tally.counter.Timeline;
+import dev.tally.counter.SpaceRestore;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import dev.tally.store.Head;
+import dev.tally.store.Timeline;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HexFormat;
@@ -17,23 +17,23 @@ final class SpaceLines {
 
   private SpaceLines() {}
 
-  static Line.Space line(String name, Head head) {
+  static BackupLine.Space line(String name, Head head) {
     ZoneId zone = head.upgradeZone();
-    return new Line.Space(
+    return new BackupLine.Space(
         name,
-        head.urlIds() ? Line.URL_IDS : Line.EXACT_IDS,
+        head.urlIds() ? BackupLine.URL_IDS : BackupLine.EXACT_IDS,
         HEX.toHexDigits(head.secret().high()) + HEX.toHexDigits(head.secret().low()),
         head.upTo(),
         head.done().carried(),
         head.timeline().eras().stream()
-            .map(era -> new Line.Era(HEX.toHexDigits(era.id()), era.firstWindow()))
+            .map(era -> new BackupLine.Era(HEX.toHexDigits(era.id()), era.firstWindow()))
             .toList(),
         zone == null ? null : zone.getId());
   }
 
-  static Head.Exported source(Line.Space line, int format) {
-    if (line.upTo() < 0 || line.upTo() > Refill.MAX_UP_TO) {
-      throw Problem.invalid("upTo must be 0 to " + Refill.MAX_UP_TO);
+  static Head.Exported source(BackupLine.Space line, int format) {
+    if (line.upTo() < 0 || line.upTo() > SpaceRestore.MAX_UP_TO) {
+      throw Problem.invalid("upTo must be 0 to " + SpaceRestore.MAX_UP_TO);
     } else if (line.carried() < 0) {
       throw Problem.invalid("carried must not be below 0");
     }

@@ -3,7 +3,7 @@ package dev.tally.api;
 import static io.vertx.core.Future.failedFuture;
 
 import dev.tally.config.Settings;
-import dev.tally.counter.Courier;
+import dev.tally.counter.CounterClient;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.query.Rankings;
@@ -28,14 +28,14 @@ public final class Api {
   }
 
   /** Checks the fields here, and sends the work to the counter verticle. */
-  public Future<? extends Answer> call(Courier courier, Operation operation, Fields fields) {
+  public Future<? extends Answer> call(CounterClient client, Operation operation, Fields fields) {
     try {
       String name = fields.dropEmpty(operation::mayBeEmpty).text("space");
       if ("".equals(name)) {
         throw Problem.invalid("space must not be empty");
       }
       Space space = settings.space(name).space();
-      return courier.send(operation.read(new Input(this, fields, space, clock.millis())));
+      return client.send(operation.read(new Input(this, fields, space, clock.millis())));
     } catch (RuntimeException e) {
       return failedFuture(e);
     }

@@ -3,11 +3,11 @@ package dev.tally.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Joiner;
-import dev.tally.counter.Timeline;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.query.Changes;
+import dev.tally.store.Timeline;
 import java.util.Base64;
 import java.util.function.Function;
 import java.util.regex.MatchResult;

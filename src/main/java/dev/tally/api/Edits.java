@@ -3,7 +3,7 @@ package dev.tally.api;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import dev.tally.counter.Task;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;

@@ -1,12 +1,12 @@
 package dev.tally.api;
 
 import com.google.common.primitives.Doubles;
-import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import dev.tally.store.Indexes;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;

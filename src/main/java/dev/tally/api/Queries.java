@@ -1,18 +1,18 @@
 package dev.tally.api;
 
-import dev.tally.counter.Indexes;
 import dev.tally.counter.Task;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
 import dev.tally.query.Changes;
 import dev.tally.query.Days;
 import dev.tally.query.LikeLists;
 import dev.tally.query.Rankings;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

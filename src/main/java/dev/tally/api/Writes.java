@@ -2,7 +2,7 @@ package dev.tally.api;
 
 import static io.vertx.core.Future.failedFuture;
 
-import dev.tally.counter.Counter;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.Task;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
@@ -46,8 +46,8 @@ public final class Writes {
                 });
   }
 
-  private static Future<Counter.Counted> count(Counter counter, Event event) {
-    Future<Counter.Counted> counted = counter.count(event);
+  private static Future<SpaceCounter.Counted> count(SpaceCounter counter, Event event) {
+    Future<SpaceCounter.Counted> counted = counter.count(event);
     return event.key() == null
         ? counted
         : counted.compose(

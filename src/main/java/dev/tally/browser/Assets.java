@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.Files;
-import dev.tally.http.Mount;
+import dev.tally.http.Routes;
 import dev.tally.model.Bundled;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
@@ -81,7 +81,7 @@ final class Assets {
   }
 
   void mount(Router router) {
-    byPath.forEach((path, asset) -> Mount.read(router, path).handler(asset::send));
+    byPath.forEach((path, asset) -> Routes.read(router, path).handler(asset::send));
   }
 
   private record Asset(

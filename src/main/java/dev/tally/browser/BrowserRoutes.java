@@ -3,10 +3,10 @@ package dev.tally.browser;
 import dev.tally.api.Fields;
 import dev.tally.config.Scope;
 import dev.tally.config.Settings;
-import dev.tally.counter.Courier;
-import dev.tally.http.Mount;
+import dev.tally.counter.CounterClient;
+import dev.tally.http.HttpServices;
+import dev.tally.http.Routes;
 import dev.tally.http.Urls;
-import dev.tally.http.Web;
 import dev.tally.model.Space;
 import io.micrometer.core.instrument.Gauge;
 import io.vertx.core.Vertx;
@@ -21,42 +21,43 @@ import org.slf4j.LoggerFactory;
  * The public routes, live counts, the script and the dashboard. It holds what the HTTP verticles of
  * a node share, and gives each its own handlers.
  */
-public final class BrowserRoutes implements Mount {
+public final class BrowserRoutes implements Routes {
   private static final Logger log = LoggerFactory.getLogger(BrowserRoutes.class);
 
   private final Vertx vertx;
-  private final Web web;
+  private final HttpServices http;
   private final Quotas quotas;
-  private final Gate gate;
+  private final OriginPolicy origins;
   private final Assets assets = new Assets();
-  private final Semaphore liveRoom = new Semaphore(Live.MAX_WATCHED_IDS);
+  private final Semaphore liveRoom = new Semaphore(LiveCounts.MAX_WATCHED_IDS);
 
-  public BrowserRoutes(Vertx vertx, Web web) {
+  public BrowserRoutes(Vertx vertx, HttpServices http) {
     this.vertx = vertx;
-    this.web = web;
-    Settings settings = web.api().settings();
-    quotas = new Quotas(web.api().clock());
+    this.http = http;
+    Settings settings = http.api().settings();
+    quotas = new Quotas(http.api().clock());
     Addresses addresses = new Addresses(settings.trustedProxies(), settings.ipHeader(), log::warn);
-    gate = new Gate(settings, addresses, quotas);
-    Gauge.builder("tally.live.ids", () -> Live.MAX_WATCHED_IDS - liveRoom.availablePermits())
+    origins = new OriginPolicy(settings, addresses, quotas);
+    Gauge.builder("tally.live.ids", () -> LiveCounts.MAX_WATCHED_IDS - liveRoom.availablePermits())
         .description("Ids watched, summed over all live streams")
-        .register(web.registry());
+        .register(http.registry());
   }
 
   @Override
-  public void mount(Router router, Courier courier) {
-    InstantSource clock = web.api().clock();
-    Live live = new Live(vertx, courier, clock, liveRoom);
-    new PublicRoutes(web, courier, gate, quotas, new Tokens(vertx, courier, clock), live)
+  public void mount(Router router, CounterClient client) {
+    InstantSource clock = http.api().clock();
+    LiveCounts live = new LiveCounts(vertx, client, clock, liveRoom);
+    new PublicRoutes(http, client, origins, quotas, new Tokens(vertx, client, clock), live)
         .mount(router);
-    Mount.read(router, "/v1/live").handler(routed -> live(routed, live));
+    Routes.read(router, "/v1/live").handler(routed -> live(routed, live));
     assets.mount(router);
   }
 
-  private void live(RoutingContext routed, Live live) {
-    web.guard().require(routed.request(), Scope.READ);
+  private void live(RoutingContext routed, LiveCounts live) {
+    http.auth().require(routed.request(), Scope.READ);
     Fields query = Urls.readQuery(routed.request(), "id", "space");
-    Space space = web.api().settings().space(query.text("space")).space();
-    live.subscribe(routed, space, Live.ids(space, query), Audience.OWNER).onFailure(routed::fail);
+    Space space = http.api().settings().space(query.text("space")).space();
+    live.subscribe(routed, space, LiveCounts.ids(space, query), Audience.OWNER)
+        .onFailure(routed::fail);
   }
 }

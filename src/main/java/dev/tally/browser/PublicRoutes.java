@@ -10,9 +10,9 @@ import dev.tally.api.Fields;
 import dev.tally.api.Operation;
 import dev.tally.api.Reads;
 import dev.tally.api.Writes;
-import dev.tally.counter.Courier;
-import dev.tally.http.Mount;
-import dev.tally.http.Web;
+import dev.tally.counter.CounterClient;
+import dev.tally.http.HttpServices;
+import dev.tally.http.Routes;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
@@ -45,182 +45,189 @@ final class PublicRoutes {
   record PageCounts(
       List<Answer.Content> items, Answer.@Nullable Totals totals, @Nullable Boolean stale) {}
 
-  private final Web web;
-  private final Courier courier;
-  private final Gate gate;
+  private final HttpServices http;
+  private final CounterClient client;
+  private final OriginPolicy origins;
   private final Quotas quotas;
   private final Tokens tokens;
-  private final Live live;
+  private final LiveCounts live;
 
   /** With a queue of sums of its own, which strangers can fill without refusing the site's. */
   private final Api rankings;
 
-  PublicRoutes(Web web, Courier courier, Gate gate, Quotas quotas, Tokens tokens, Live live) {
-    this.web = web;
-    this.courier = courier;
-    this.gate = gate;
+  PublicRoutes(
+      HttpServices http,
+      CounterClient client,
+      OriginPolicy origins,
+      Quotas quotas,
+      Tokens tokens,
+      LiveCounts live) {
+    this.http = http;
+    this.client = client;
+    this.origins = origins;
     this.quotas = quotas;
     this.tokens = tokens;
     this.live = live;
-    rankings = new Api(web.api().settings(), web.api().clock());
+    rankings = new Api(http.api().settings(), http.api().clock());
   }
 
   void mount(Router router) {
-    router.route("/public/*").handler(gate::addHeaders);
+    router.route("/public/*").handler(origins::addHeaders);
     router
         .optionsWithRegex("/public/(?:view|like|token|counts|totals|top|live|badge.svg)")
-        .handler(gate::preflight);
+        .handler(origins::preflight);
     router.post("/public/view").handler(json(this::view));
-    router.put("/public/like").handler(json(caller -> wish(caller, true)));
-    router.delete("/public/like").handler(json(caller -> wish(caller, false)));
+    router.put("/public/like").handler(json(request -> wish(request, true)));
+    router.delete("/public/like").handler(json(request -> wish(request, false)));
     router.post("/public/token").handler(json(this::token));
-    Mount.read(router, "/public/counts").handler(json(this::counts));
-    Mount.read(router, "/public/totals").handler(json(this::totals));
-    Mount.read(router, "/public/top").handler(json(this::top));
-    Mount.read(router, "/public/live").handler(admitted(this::live));
-    Mount.read(router, "/public/badge.svg").handler(admitted(this::badge));
+    Routes.read(router, "/public/counts").handler(json(this::counts));
+    Routes.read(router, "/public/totals").handler(json(this::totals));
+    Routes.read(router, "/public/top").handler(json(this::top));
+    Routes.read(router, "/public/live").handler(admitted(this::live));
+    Routes.read(router, "/public/badge.svg").handler(admitted(this::badge));
   }
 
-  private Handler<RoutingContext> admitted(Function<Caller, Future<?>> route) {
-    return routed -> route.apply(gate.admit(routed)).onFailure(routed::fail);
+  private Handler<RoutingContext> admitted(Function<PublicRequest, Future<?>> route) {
+    return routed -> route.apply(origins.admit(routed)).onFailure(routed::fail);
   }
 
-  private Handler<RoutingContext> json(Function<Caller, Future<?>> route) {
+  private Handler<RoutingContext> json(Function<PublicRequest, Future<?>> route) {
     return admitted(
-        caller ->
+        request ->
             route
-                .apply(caller)
+                .apply(request)
                 .onSuccess(
-                    answer -> web.replies().json(caller.response(), Audience.PUBLIC.json(answer))));
+                    answer ->
+                        http.replies().json(request.response(), Audience.PUBLIC.json(answer))));
   }
 
-  private Future<Answer.Viewed> view(Caller caller) {
-    String id = caller.content();
-    String ip = caller.address().getHostAddress();
+  private Future<Answer.Viewed> view(PublicRequest request) {
+    String id = request.content();
+    String ip = request.address().getHostAddress();
     String agent =
-        Ascii.truncate(requireNonNullElse(caller.header("User-Agent"), ""), MAX_AGENT_CHARS, "");
+        Ascii.truncate(requireNonNullElse(request.header("User-Agent"), ""), MAX_AGENT_CHARS, "");
     Event view =
-        isPrefetch(caller)
+        isPrefetch(request)
             ? new Event.Crawl(id)
             : Event.view(id, null, ip, agent, Event.UNDATED, null);
     Future<Void> allowed = succeededFuture();
     if (view instanceof Event.View) {
-      quotas.chargeViewer(caller, new Viewer.Anonymous(ip, agent));
-      allowed = chargeIfNew(caller, id);
+      quotas.chargeViewer(request, new Viewer.Anonymous(ip, agent));
+      allowed = chargeIfNew(request, id);
     }
-    return allowed.compose(charged -> courier.send(Writes.view(caller.space(), view)));
+    return allowed.compose(charged -> client.send(Writes.view(request.space(), view)));
   }
 
   /** An image proxy fetches for many readers and hides them, so its views have no viewer. */
-  private Future<Answer.Viewed> badgeView(Caller caller) {
-    if (!isImageProxy(caller) || isPrefetch(caller)) {
-      return view(caller);
+  private Future<Answer.Viewed> badgeView(PublicRequest request) {
+    if (!isImageProxy(request) || isPrefetch(request)) {
+      return view(request);
     }
-    Event view = new Event.View(caller.content(), null, Event.UNDATED, null);
-    return chargeIfNew(caller, view.content())
-        .compose(charged -> courier.send(Writes.view(caller.space(), view)));
+    Event view = new Event.View(request.content(), null, Event.UNDATED, null);
+    return chargeIfNew(request, view.content())
+        .compose(charged -> client.send(Writes.view(request.space(), view)));
   }
 
-  private static boolean isImageProxy(Caller caller) {
-    String agent = caller.header("User-Agent");
+  private static boolean isImageProxy(PublicRequest request) {
+    String agent = request.header("User-Agent");
     return agent != null && IMAGE_PROXY.matcher(agent).find();
   }
 
-  private static boolean isPrefetch(Caller caller) {
+  private static boolean isPrefetch(PublicRequest request) {
     return Stream.of("Sec-Purpose", "Purpose", "X-Purpose", "X-Moz")
-        .map(caller::header)
+        .map(request::header)
         .anyMatch(purpose -> purpose != null && purpose.startsWith("pre"));
   }
 
-  private Future<Answer.Liked> wish(Caller caller, boolean liked) {
-    String id = caller.content();
+  private Future<Answer.Liked> wish(PublicRequest request, boolean liked) {
+    String id = request.content();
     String kind =
-        caller.space().kind("kind", requireNonNullElse(caller.query().text("kind"), Counts.LIKE));
+        request.space().kind("kind", requireNonNullElse(request.query().text("kind"), Counts.LIKE));
     return tokens
-        .user(caller)
-        .compose(user -> chargeIfNew(caller, id).map(user))
+        .user(request)
+        .compose(user -> chargeIfNew(request, id).map(user))
         .map(user -> new Event.Wish(id, user, kind, liked, Event.UNDATED, null))
-        .compose(wish -> courier.send(Writes.wish(caller.space(), wish)));
+        .compose(wish -> client.send(Writes.wish(request.space(), wish)));
   }
 
   /** An id that cannot be looked up is charged as new, so views go on while the store is away. */
-  private Future<Void> chargeIfNew(Caller caller, String id) {
-    if (quotas.knows(caller, id)) {
+  private Future<Void> chargeIfNew(PublicRequest request, String id) {
+    if (quotas.knows(request, id)) {
       return succeededFuture();
     }
-    return countsOf(caller, id)
+    return countsOf(request, id)
         .otherwise(Counts.ZERO)
         .map(
             counts -> {
-              quotas.learn(caller, id, counts.isZero());
+              quotas.learn(request, id, counts.isZero());
               return null;
             });
   }
 
-  private Future<Token> token(Caller caller) {
-    if (!caller.site().anonymousLikes()) {
+  private Future<Token> token(PublicRequest request) {
+    if (!request.site().anonymousLikes()) {
       throw new Problem(403, "this space has anonymousLikes turned off");
     }
-    quotas.chargeToken(caller);
-    return tokens.anonymous(caller.space()).map(Token::new);
+    quotas.chargeToken(request);
+    return tokens.anonymous(request.space()).map(Token::new);
   }
 
-  private Future<PageCounts> counts(Caller caller) {
-    boolean withTotals = caller.asks("totals");
+  private Future<PageCounts> counts(PublicRequest request) {
+    boolean withTotals = request.asks("totals");
     List<String> ids =
-        withTotals && !caller.query().has("id")
+        withTotals && !request.query().has("id")
             ? List.of()
-            : Reads.ids(caller.space(), caller.query());
+            : Reads.ids(request.space(), request.query());
     Future<String> user =
-        caller.header("Authorization") == null ? succeededFuture() : tokens.user(caller);
+        request.header("Authorization") == null ? succeededFuture() : tokens.user(request);
     Future<Answer.Contents> contents =
-        user.compose(asker -> courier.send(Reads.contents(caller.space(), ids, asker)));
-    Future<Answer.Totals> totals = withTotals ? totals(caller) : succeededFuture();
+        user.compose(asker -> client.send(Reads.contents(request.space(), ids, asker)));
+    Future<Answer.Totals> totals = withTotals ? totals(request) : succeededFuture();
     return contents.compose(
         read -> totals.map(sums -> new PageCounts(read.items(), sums, read.stale())));
   }
 
-  private Future<Answer.Totals> totals(Caller caller) {
-    return courier.send(Reads.totals(caller.space()));
+  private Future<Answer.Totals> totals(PublicRequest request) {
+    return client.send(Reads.totals(request.space()));
   }
 
-  private Future<? extends Answer> top(Caller caller) {
-    if (!caller.site().publicRankings()) {
+  private Future<? extends Answer> top(PublicRequest request) {
+    if (!request.site().publicRankings()) {
       throw new Problem(
           403, "this space's rankings need a key, unless it sets publicRankings: true");
     }
     Fields query =
-        caller.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
-    return rankings.call(courier, Operation.TOP, query);
+        request.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
+    return rankings.call(client, Operation.TOP, query);
   }
 
-  private Future<?> live(Caller caller) {
-    List<String> ids = Live.ids(caller.space(), caller.query());
-    quotas.holdLiveIds(caller, ids.size());
-    return live.subscribe(caller.routed(), caller.space(), ids, Audience.PUBLIC);
+  private Future<?> live(PublicRequest request) {
+    List<String> ids = LiveCounts.ids(request.space(), request.query());
+    quotas.holdLiveIds(request, ids.size());
+    return live.subscribe(request.routed(), request.space(), ids, Audience.PUBLIC);
   }
 
-  private Future<?> badge(Caller caller) {
-    String show = requireNonNullElse(caller.query().filledText("show"), Counts.VIEWS);
+  private Future<?> badge(PublicRequest request) {
+    String show = requireNonNullElse(request.query().filledText("show"), Counts.VIEWS);
     boolean ofSpace = show.startsWith(OF_SPACE);
     String measure = ofSpace ? show.substring(OF_SPACE.length()) : show;
     if (!Counts.PLAIN_MEASURES.contains(measure)) {
-      caller.space().kind("show, unless it is views, visitors or likes,", measure);
+      request.space().kind("show, unless it is views, visitors or likes,", measure);
     }
-    String id = ofSpace ? Ids.SPACE : caller.content();
+    String id = ofSpace ? Ids.SPACE : request.content();
     String label =
         Ids.text(
             "label",
-            requireNonNullElse(caller.query().filledText("label"), measure),
+            requireNonNullElse(request.query().filledText("label"), measure),
             MAX_LABEL_BYTES);
     boolean counting =
-        caller.asks("count") && caller.site().badgeCounts() && !Mount.isHead(caller.routed());
-    Future<?> viewed = counting ? badgeView(caller) : succeededFuture();
+        request.asks("count") && request.site().badgeCounts() && !Routes.isHead(request.routed());
+    Future<?> viewed = counting ? badgeView(request) : succeededFuture();
     return viewed
-        .compose(done -> countsOf(caller, id))
+        .compose(done -> countsOf(request, id))
         .onSuccess(
             counts ->
-                caller
+                request
                     .response()
                     .putHeader(HttpHeaders.CONTENT_TYPE, "image/svg+xml; charset=utf-8")
                     // Image proxies differ in which of these they obey.
@@ -232,9 +239,9 @@ final class PublicRoutes {
                     .end(Badge.svg(label, counts.get(measure))));
   }
 
-  private Future<Counts> countsOf(Caller caller, String id) {
-    return courier
-        .send(counters -> counters.of(caller.space()).read(List.of(id), null))
+  private Future<Counts> countsOf(PublicRequest request, String id) {
+    return client
+        .send(counters -> counters.of(request.space()).read(List.of(id), null))
         .map(reading -> reading.contents().get(0).counts());
   }
 }

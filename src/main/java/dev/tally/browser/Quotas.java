@@ -59,63 +59,65 @@ final class Quotas {
     hash = SipHash.context(key);
   }
 
-  void chargeRequest(Caller caller) {
-    requests.charge(caller);
+  void chargeRequest(PublicRequest request) {
+    requests.charge(request);
   }
 
-  void chargeToken(Caller caller) {
-    tokens.charge(caller);
+  void chargeToken(PublicRequest request) {
+    tokens.charge(request);
   }
 
   /** A viewer costs one in a period, however much they view. */
-  void chargeViewer(Caller caller, Viewer.Anonymous viewer) {
+  void chargeViewer(PublicRequest request, Viewer.Anonymous viewer) {
     chargedViewers
         .asMap()
         .compute(
-            key(caller, viewer.ip() + '\0' + viewer.agent()),
-            (key, end) -> end != null && clock.millis() < end ? end : viewers.charge(caller));
+            key(request, viewer.ip() + '\0' + viewer.agent()),
+            (key, end) -> end != null && clock.millis() < end ? end : viewers.charge(request));
   }
 
-  boolean knows(Caller caller, String id) {
-    return knownIds.getIfPresent(key(caller, id)) != null;
+  boolean knows(PublicRequest request, String id) {
+    return knownIds.getIfPresent(key(request, id)) != null;
   }
 
   /** Of several callers who bring one new id at once, the first pays. */
-  void learn(Caller caller, String id, boolean isNew) {
+  void learn(PublicRequest request, String id, boolean isNew) {
     knownIds
         .asMap()
         .computeIfAbsent(
-            key(caller, id),
+            key(request, id),
             key -> {
               if (isNew) {
-                newIds.charge(caller);
+                newIds.charge(request);
               }
               return true;
             });
   }
 
   /** Held until the response ends. */
-  void holdLiveIds(Caller caller, int count) {
-    long network = network(caller);
-    int limit = caller.site().limits().liveIds();
+  void holdLiveIds(PublicRequest request, int count) {
+    long network = network(request);
+    int limit = request.site().limits().liveIds();
     if (liveIds.add(network, count) + count > limit) {
       liveIds.remove(network, count);
-      throw refusal(caller, "liveIds", limit, LIVE_RETRY_SECONDS);
+      throw refusal(request, "liveIds", limit, LIVE_RETRY_SECONDS);
     }
-    caller.routed().addEndHandler(ended -> liveIds.remove(network, count));
+    request.routed().addEndHandler(ended -> liveIds.remove(network, count));
   }
 
-  private long key(Caller caller, String text) {
-    return hash.hash((caller.space().name() + '\0' + text).getBytes(UTF_8));
+  private long key(PublicRequest request, String text) {
+    return hash.hash((request.space().name() + '\0' + text).getBytes(UTF_8));
   }
 
-  private long network(Caller caller) {
-    byte[] address = caller.address().getAddress();
-    return key(caller, new String(address, 0, Math.min(address.length, NETWORK_BYTES), ISO_8859_1));
+  private long network(PublicRequest request) {
+    byte[] address = request.address().getAddress();
+    return key(
+        request, new String(address, 0, Math.min(address.length, NETWORK_BYTES), ISO_8859_1));
   }
 
-  private static Problem refusal(Caller caller, String setting, int limit, long retrySeconds) {
-    caller.response().putHeader(HttpHeaders.RETRY_AFTER, Long.toString(retrySeconds));
+  private static Problem refusal(
+      PublicRequest request, String setting, int limit, long retrySeconds) {
+    request.response().putHeader(HttpHeaders.RETRY_AFTER, Long.toString(retrySeconds));
     return new Problem(
         429, "this address has reached the space's limits." + setting + " of " + limit);
   }
@@ -140,18 +142,18 @@ final class Quotas {
     }
 
     /** Gives the end of the period. */
-    long charge(Caller caller) {
+    long charge(PublicRequest request) {
       long now = clock.millis();
       Usage usage =
           usages
               .asMap()
               .merge(
-                  network(caller),
+                  network(request),
                   new Usage(now + periodMillis, 1),
                   (old, first) -> now < old.end() ? new Usage(old.end(), old.used() + 1) : first);
-      int limit = limitOf.applyAsInt(caller.site().limits());
+      int limit = limitOf.applyAsInt(request.site().limits());
       if (usage.used() > limit) {
-        throw refusal(caller, setting, limit, (usage.end() - now + 999) / 1000);
+        throw refusal(request, setting, limit, (usage.end() - now + 999) / 1000);
       }
       return usage.end();
     }

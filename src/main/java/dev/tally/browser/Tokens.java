@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import dev.tally.config.Site;
-import dev.tally.counter.Courier;
+import dev.tally.counter.CounterClient;
 import dev.tally.model.Ids;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
@@ -43,14 +43,14 @@ final class Tokens {
   private static final int LEEWAY_SECONDS = 60;
 
   private final Vertx vertx;
-  private final Courier courier;
+  private final CounterClient client;
   private final InstantSource clock;
   private final SecureRandom random = new SecureRandom();
   private final Map<String, JWTAuth> verifierBySecret = new HashMap<>();
 
-  Tokens(Vertx vertx, Courier courier, InstantSource clock) {
+  Tokens(Vertx vertx, CounterClient client, InstantSource clock) {
     this.vertx = vertx;
-    this.courier = courier;
+    this.client = client;
     this.clock = clock;
   }
 
@@ -60,19 +60,19 @@ final class Tokens {
     return signed(space, BASE64.encode(name));
   }
 
-  Future<String> user(Caller caller) {
-    Matcher bearer = BEARER.matcher(String.valueOf(caller.header("Authorization")));
+  Future<String> user(PublicRequest request) {
+    Matcher bearer = BEARER.matcher(String.valueOf(request.header("Authorization")));
     if (!bearer.matches()) {
       return refuse("Authorization must be Bearer and the site's JWT or an anonymous token");
     }
     String token = bearer.group(1);
     Matcher anonymous = ANONYMOUS.matcher(token);
     if (!anonymous.matches()) {
-      return subject(caller.site(), token);
-    } else if (!caller.site().anonymousLikes()) {
+      return subject(request.site(), token);
+    } else if (!request.site().anonymousLikes()) {
       return refuse("this space takes no anonymous tokens");
     }
-    return signed(caller.space(), anonymous.group(1))
+    return signed(request.space(), anonymous.group(1))
         .compose(
             genuine ->
                 MessageDigest.isEqual(genuine.getBytes(UTF_8), token.getBytes(UTF_8))
@@ -82,7 +82,7 @@ final class Tokens {
 
   /** Asks for the secret each time, because a restore replaces it. */
   private Future<String> signed(Space space, String name) {
-    return courier
+    return client
         .send(counters -> succeededFuture(counters.of(space).secret()))
         .map(
             secret -> {

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.api.Api;
 import dev.tally.api.Operation;
+import dev.tally.async.Sequence;
+import dev.tally.counter.CounterClient;
 import dev.tally.counter.Counters;
-import dev.tally.counter.Courier;
-import dev.tally.counter.Limits;
-import dev.tally.counter.Sequence;
+import dev.tally.counter.node.Limits;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -35,27 +35,27 @@ public final class BusVerticle extends VerticleBase {
   private static final long GRACE_MILLIS = 5000;
 
   private final Api api;
-  private final Function<Context, Courier> couriers;
+  private final Function<Context, CounterClient> clients;
   private final PrometheusMeterRegistry registry;
   private final String address;
   private final Inbox inbox =
       new Inbox(MAX_RUNNING_EVENTS, Limits.forHeap(Runtime.getRuntime().maxMemory()).waiting());
   private final List<MessageConsumer<?>> consumers = new ArrayList<>();
-  private @Nullable Desks desks;
+  private @Nullable LocalTally tally;
   private boolean stopping;
 
   public BusVerticle(
-      Api api, Function<Context, Courier> couriers, PrometheusMeterRegistry registry) {
+      Api api, Function<Context, CounterClient> clients, PrometheusMeterRegistry registry) {
     this.api = api;
-    this.couriers = couriers;
+    this.clients = clients;
     this.registry = registry;
     address = api.settings().address();
   }
 
   @Override
   public Future<?> start() {
-    Desks mine = new Desks(api, context, couriers);
-    if (Desks.of(vertx).putIfAbsent(address, mine) != null) {
+    LocalTally mine = new LocalTally(api, context, clients);
+    if (LocalTally.of(vertx).putIfAbsent(address, mine) != null) {
       // The bus would deal the messages out between them, and each would count a part.
       return failedFuture(
           new IllegalStateException(
@@ -63,19 +63,20 @@ public final class BusVerticle extends VerticleBase {
                   + address
                   + " is taken by another Tally in this Vert.x; give each its own"));
     }
-    desks = mine;
-    Drops drops = new Drops(registry);
+    tally = mine;
+    DroppedMessages drops = new DroppedMessages(registry);
     for (Operation operation : Operation.values()) {
       consume(
           operation.label(),
-          message -> inbox.add(new JsonLetter(operation, message, mine.own, drops)),
-          message -> new JsonLetter(operation, message, mine.own, drops).refuse(Desk.STOPPED));
+          message -> inbox.add(new JsonMessage(operation, message, mine.own, drops)),
+          message ->
+              new JsonMessage(operation, message, mine.own, drops).refuse(LocalCalls.STOPPED));
     }
     Handler<Message<Object>> scrape = message -> message.reply(registry.scrape());
     consume("metrics", scrape, scrape);
     return Future.all(consumers.stream().map(MessageConsumer::completion).toList())
         .compose(registered -> followChanges())
-        .onFailure(failure -> Desks.of(vertx).removeIfPresent(address, mine));
+        .onFailure(failure -> LocalTally.of(vertx).removeIfPresent(address, mine));
   }
 
   /**
@@ -93,22 +94,22 @@ public final class BusVerticle extends VerticleBase {
   }
 
   private Future<?> followChanges() {
-    Courier courier = couriers.apply(context);
+    CounterClient client = clients.apply(context);
     MessageProducer<JsonObject> publisher =
         vertx
             .eventBus()
             .publisher(address + "." + Changed.LABEL, new DeliveryOptions().setLocalOnly(true));
-    return courier
+    return client
         .send(
             counters ->
                 succeededFuture(
                     counters.all().stream()
-                        .map(each -> new Herald(each, courier, publisher))
+                        .map(each -> new ChangePublisher(each, client, publisher))
                         .toList()))
-        .onSuccess(heralds -> publishSoon(courier, heralds));
+        .onSuccess(publishers -> publishSoon(client, publishers));
   }
 
-  private void publishSoon(Courier courier, List<Herald> heralds) {
+  private void publishSoon(CounterClient client, List<ChangePublisher> publishers) {
     if (stopping) {
       return;
     }
@@ -116,22 +117,24 @@ public final class BusVerticle extends VerticleBase {
         .timer(Counters.WATCH_MILLIS, TimeUnit.MILLISECONDS)
         .compose(
             due ->
-                courier.send(
-                    all -> succeededFuture(heralds.stream().filter(Herald::hasNews).toList())))
-        .compose(some -> Sequence.each(some, herald -> herald.publish().otherwiseEmpty()))
-        .onComplete(done -> publishSoon(courier, heralds));
+                client.send(
+                    all ->
+                        succeededFuture(
+                            publishers.stream().filter(ChangePublisher::hasNews).toList())))
+        .compose(some -> Sequence.each(some, publisher -> publisher.publish().otherwiseEmpty()))
+        .onComplete(done -> publishSoon(client, publishers));
   }
 
   /** The counter verticle still runs, so what has arrived is served if the stores allow. */
   @Override
   public Future<?> stop() {
     stopping = true;
-    Desks mine = requireNonNull(desks);
-    long timer = vertx.setTimer(GRACE_MILLIS, id -> inbox.abandon(Desk.STOPPED));
+    LocalTally mine = requireNonNull(tally);
+    long timer = vertx.setTimer(GRACE_MILLIS, id -> inbox.abandon(LocalCalls.STOPPED));
     return Future.join(consumers.stream().map(MessageConsumer::unregister).toList())
         .transform(unregistered -> inbox.drain())
         .andThen(drained -> vertx.cancelTimer(timer))
         .compose(drained -> mine.close(GRACE_MILLIS))
-        .andThen(closed -> Desks.of(vertx).removeIfPresent(address, mine));
+        .andThen(closed -> LocalTally.of(vertx).removeIfPresent(address, mine));
   }
 }

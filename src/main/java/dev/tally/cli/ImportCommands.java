@@ -1,6 +1,6 @@
 package dev.tally.cli;
 
-import dev.tally.imports.Subject;
+import dev.tally.imports.ImportType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,7 +33,7 @@ final class ImportCommands {
     private @Nullable String kind;
 
     Likes() {
-      super(Subject.LIKES);
+      super(ImportType.LIKES);
     }
 
     @Override
@@ -51,7 +51,7 @@ final class ImportCommands {
       })
   static final class Views extends ImportFile {
     Views() {
-      super(Subject.VIEWS);
+      super(ImportType.VIEWS);
     }
   }
 
@@ -69,7 +69,7 @@ final class ImportCommands {
     private boolean total;
 
     Counts() {
-      super(Subject.COUNTS);
+      super(ImportType.COUNTS);
     }
 
     @Override

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import dev.tally.imports.Import;
 import dev.tally.imports.ImportOptions;
+import dev.tally.imports.ImportType;
 import dev.tally.imports.SpaceRules;
-import dev.tally.imports.Subject;
 import dev.tally.imports.Summary;
 import dev.tally.model.Problem;
 import java.io.IOException;
@@ -106,9 +106,9 @@ abstract class ImportFile implements Callable<Integer> {
   @Option(names = "--verbose", description = "Lists every bad line, not ten for each reason.")
   private boolean verbose;
 
-  private final Subject subject;
+  private final ImportType subject;
 
-  ImportFile(Subject subject) {
+  ImportFile(ImportType subject) {
     this.subject = subject;
   }
 

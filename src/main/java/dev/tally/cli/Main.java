@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {Serve.class})
+    subcommands = {ServeCommand.class})
 public final class Main {
   private Main() {}
 
@@ -26,8 +26,8 @@ public final class Main {
     if (arguments.length == 0 || !arguments[0].equals("serve")) {
       tally
           .addSubcommand(ImportCommands.class)
-          .addSubcommand(Export.class)
-          .addSubcommand(Check.class);
+          .addSubcommand(ExportCommand.class)
+          .addSubcommand(CheckCommand.class);
     }
     return tally
         .setCaseInsensitiveEnumValuesAllowed(true)

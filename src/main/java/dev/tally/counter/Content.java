@@ -1,7 +1,7 @@
 package dev.tally.counter;
 
 import dev.tally.model.Counts;
-import dev.tally.model.Row;
+import dev.tally.store.Row;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

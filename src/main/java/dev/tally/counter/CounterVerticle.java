@@ -3,6 +3,9 @@ package dev.tally.counter;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.tally.async.Loop;
+import dev.tally.counter.node.Limits;
+import dev.tally.counter.node.Stores;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -42,14 +45,15 @@ public final class CounterVerticle extends VerticleBase implements Loop {
       MeterRegistry registry) {}
 
   private final Setup setup;
-  private final Function<Function<Context, Courier>, Future<?>> callers;
+  private final Function<Function<Context, CounterClient>, Future<?>> callers;
   private final String address = "tally.counter." + UUID.randomUUID();
   private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
   /**
-   * @param callers deploys the verticles that send tasks, given a courier for any context
+   * @param callers deploys the verticles that send tasks, given a client for any context
    */
-  public CounterVerticle(Setup setup, Function<Function<Context, Courier>, Future<?>> callers) {
+  public CounterVerticle(
+      Setup setup, Function<Function<Context, CounterClient>, Future<?>> callers) {
     this.setup = setup;
     this.callers = callers;
   }
@@ -86,19 +90,20 @@ public final class CounterVerticle extends VerticleBase implements Loop {
               setup.timer().start(context, setup.flushInterval(), counters::onTimer);
               shutdown =
                   () -> flushLast(counters).eventually(() -> stores.closer().get().mapEmpty());
-              vertx.eventBus().registerCodec(new Courier.Codec(address));
+              vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
                   .eventBus()
-                  .<Courier.Bag>localConsumer(address, message -> run(message.body(), counters))
+                  .<CounterClient.Bag>localConsumer(
+                      address, message -> run(message.body(), counters))
                   .completion();
             })
-        .compose(listening -> callers.apply(caller -> new Courier(caller, address)))
+        .compose(listening -> callers.apply(caller -> new CounterClient(caller, address)))
         .onFailure(failure -> vertx.eventBus().unregisterCodec(address))
         .mapEmpty();
   }
 
-  private void run(Courier.Bag bag, Counters counters) {
-    Consumer<Courier.Errand<?>> done = errand -> bag.courier().bringBack(errand, this);
+  private void run(CounterClient.Bag bag, Counters counters) {
+    Consumer<CounterClient.Errand<?>> done = errand -> bag.client().bringBack(errand, this);
     bag.errands().forEach(errand -> errand.run(counters, done));
   }
 

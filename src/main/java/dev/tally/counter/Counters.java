@@ -5,8 +5,21 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.tally.async.Deadlines;
+import dev.tally.async.Loop;
+import dev.tally.async.Sequence;
+import dev.tally.counter.flush.Upgrade;
+import dev.tally.counter.live.RowCache;
+import dev.tally.counter.node.Admission;
+import dev.tally.counter.node.Limits;
+import dev.tally.counter.node.Metrics;
+import dev.tally.counter.node.Node;
+import dev.tally.counter.node.Stores;
+import dev.tally.journal.Journal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
+import dev.tally.store.Head;
+import dev.tally.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.InstantSource;
@@ -27,12 +40,12 @@ public final class Counters {
 
   private final Node node;
   private final RowCache cache;
-  private final Map<String, Counter> bySpace = new LinkedHashMap<>();
+  private final Map<String, SpaceCounter> bySpace = new LinkedHashMap<>();
   private final Function<String, Journal> journals;
-  private final Map<String, Future<Counter>> undeclared = new HashMap<>();
+  private final Map<String, Future<SpaceCounter>> undeclared = new HashMap<>();
 
   /** The undeclared ones too. */
-  private final List<Counter> watched = new CopyOnWriteArrayList<>();
+  private final List<SpaceCounter> watched = new CopyOnWriteArrayList<>();
 
   public Counters(
       List<Space> spaces,
@@ -42,9 +55,9 @@ public final class Counters {
       InstantSource clock,
       RandomGenerator random,
       MeterRegistry registry) {
-    Backlog backlog = new Backlog(limits);
+    Admission admission = new Admission(limits);
     cache = new RowCache(limits.cacheBytes(), clock.millis());
-    Metrics metrics = new Metrics(registry, backlog, cache::size, clock);
+    Metrics metrics = new Metrics(registry, admission, cache::size, clock);
     node =
         new Node(
             stores.store(),
@@ -53,15 +66,15 @@ public final class Counters {
             clock,
             random,
             new Deadlines(loop),
-            backlog,
+            admission,
             metrics);
     journals = stores.journals();
     spaces.forEach(space -> bySpace.put(space.name(), create(space)));
   }
 
-  private Counter create(Space space) {
-    Counter counter =
-        new Counter(node, space, journals.apply(space.name()), cache.new Shelf(node.loop()));
+  private SpaceCounter create(Space space) {
+    SpaceCounter counter =
+        new SpaceCounter(node, space, journals.apply(space.name()), cache.new Shelf(node.loop()));
     watched.add(counter);
     return counter;
   }
@@ -69,7 +82,7 @@ public final class Counters {
   public Future<Void> start() {
     return Sequence.each(
             Lists.partition(all(), 16),
-            some -> Future.all(some.stream().map(Counter::start).toList()))
+            some -> Future.all(some.stream().map(SpaceCounter::start).toList()))
         .compose(started -> storedSpaces())
         .compose(
             names ->
@@ -84,7 +97,7 @@ public final class Counters {
         .compose(head -> Upgrade.isDue(head) ? ofStored(name, false) : succeededFuture());
   }
 
-  public Counter of(Space space) {
+  public SpaceCounter of(Space space) {
     return requireNonNull(bySpace.get(space.name()));
   }
 
@@ -98,8 +111,8 @@ public final class Counters {
    *
    * @param urlIds its rule, if the store does not know the space yet
    */
-  public Future<Counter> ofStored(String name, boolean urlIds) {
-    Counter declared = bySpace.get(name);
+  public Future<SpaceCounter> ofStored(String name, boolean urlIds) {
+    SpaceCounter declared = bySpace.get(name);
     if (declared != null) {
       return Future.succeededFuture(declared);
     }
@@ -107,7 +120,7 @@ public final class Counters {
     return undeclared.computeIfAbsent(name, absent -> startUndeclared(name, urlIds));
   }
 
-  private Future<Counter> startUndeclared(String name, boolean urlIds) {
+  private Future<SpaceCounter> startUndeclared(String name, boolean urlIds) {
     ZoneId zone = all().get(0).space().timezone();
     return node.store()
         .head(name, Head.initial(node.random(), urlIds))
@@ -121,21 +134,21 @@ public final class Counters {
     return node.store().scrub();
   }
 
-  public List<Counter> all() {
+  public List<SpaceCounter> all() {
     return List.copyOf(bySpace.values());
   }
 
   /** The write-behind timer. */
   public void onTimer() {
     cache.tick(node.clock().millis());
-    bySpace.values().forEach(Counter::onTimer);
+    bySpace.values().forEach(SpaceCounter::onTimer);
   }
 
   /** Ends waits that are too long, and retries what failed. */
   public void watch() {
     node.deadlines().expire();
-    node.backlog().ration();
-    watched.forEach(Counter::watch);
+    node.admission().ration();
+    watched.forEach(SpaceCounter::watch);
   }
 
   public Future<Void> flush() {

@@ -1,18 +1,18 @@
 package dev.tally.format1;
 
-import dev.tally.counter.Decoder;
-import dev.tally.counter.Encoder;
-import dev.tally.counter.Entry;
-import dev.tally.counter.Head;
-import dev.tally.counter.Store;
-import dev.tally.counter.Timeline;
+import dev.tally.journal.Entry;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import dev.tally.store.Decoder;
+import dev.tally.store.Encoder;
+import dev.tally.store.Head;
+import dev.tally.store.Row;
+import dev.tally.store.Store;
+import dev.tally.store.Timeline;
 import java.util.OptionalInt;
 
 /**

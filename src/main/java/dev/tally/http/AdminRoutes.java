@@ -6,7 +6,7 @@ import dev.tally.admin.Output;
 import dev.tally.admin.Restore;
 import dev.tally.api.Fields;
 import dev.tally.config.Scope;
-import dev.tally.counter.Courier;
+import dev.tally.counter.CounterClient;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
@@ -18,64 +18,64 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The streams: export, restore and check. */
-public final class AdminRoutes implements Mount {
+public final class AdminRoutes implements Routes {
   private static final Logger log = LoggerFactory.getLogger(AdminRoutes.class);
 
   private static final String JSON = "application/json";
   private static final String JSON_LINES = "application/x-ndjson";
   private static final int MAX_STREAMS = 4;
 
-  private final Web web;
+  private final HttpServices http;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
-  public AdminRoutes(Web web) {
-    this.web = web;
+  public AdminRoutes(HttpServices http) {
+    this.http = http;
   }
 
   @Override
-  public void mount(Router router, Courier courier) {
-    Mount.read(router, "/v1/export")
+  public void mount(Router router, CounterClient client) {
+    Routes.read(router, "/v1/export")
         .handler(
             routed -> {
               admit(routed);
-              stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), courier, output));
+              stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), client, output));
             });
-    Mount.read(router, "/v1/check").handler(routed -> check(routed, courier));
+    Routes.read(router, "/v1/check").handler(routed -> check(routed, client));
     router
         .post("/v1/restore")
         .handler(
             routed -> {
               admit(routed);
-              stream(routed, JSON, output -> restore(routed, courier, output));
+              stream(routed, JSON, output -> restore(routed, client, output));
             });
   }
 
   private Fields admit(RoutingContext routed, String... parameters) {
-    web.guard().require(routed.request(), Scope.ADMIN);
+    http.auth().require(routed.request(), Scope.ADMIN);
     return Urls.readQuery(routed.request(), parameters);
   }
 
-  private void check(RoutingContext routed, Courier courier) {
+  private void check(RoutingContext routed, CounterClient client) {
     String named = admit(routed, "space").text("space");
-    String only = named == null ? null : web.api().settings().space(named).space().name();
-    stream(routed, JSON_LINES, output -> Check.run(routed.vertx(), courier, only, output));
+    String only = named == null ? null : http.api().settings().space(named).space().name();
+    stream(routed, JSON_LINES, output -> Check.run(routed.vertx(), client, only, output));
   }
 
-  private static Future<Void> restore(RoutingContext routed, Courier courier, Output output) {
-    Restore restore = new Restore(routed.vertx(), courier);
-    return Upload.read(routed.request(), Restore.MAX_LINE_BYTES, restore::accept)
+  private static Future<Void> restore(RoutingContext routed, CounterClient client, Output output) {
+    Restore restore = new Restore(routed.vertx(), client);
+    return StreamedBody.read(routed.request(), Restore.MAX_LINE_BYTES, restore::accept)
         .compose(read -> restore.commit())
         .compose(committed -> restore.finish(output));
   }
 
   private void stream(RoutingContext routed, String type, Function<Output, Future<Void>> work) {
-    if (Mount.isHead(routed)) {
+    if (Routes.isHead(routed)) {
       routed.response().putHeader(HttpHeaders.CONTENT_TYPE, type).end();
       return;
     } else if (!streams.tryAcquire()) {
       throw Problem.unavailable(MAX_STREAMS + " exports, restores and checks are running already");
     }
-    Future.<Output>succeededFuture(new Download(routed.response(), type))
+    Future.<Output>succeededFuture(new StreamedResponse(routed.response(), type))
         .compose(work)
         .andThen(over -> streams.release())
         .onComplete(done -> routed.response().end(), failure -> refuse(routed, failure));
@@ -91,6 +91,6 @@ public final class AdminRoutes implements Mount {
         failure instanceof Problem
             ? failure
             : Problem.unavailable("a store failed; the service's log has the cause");
-    web.replies().refuse(routed.response(), problem);
+    http.replies().refuse(routed.response(), problem);
   }
 }

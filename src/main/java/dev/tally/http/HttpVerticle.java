@@ -4,7 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.config.Scope;
-import dev.tally.counter.Courier;
+import dev.tally.counter.CounterClient;
 import dev.tally.model.Bundled;
 import dev.tally.model.Problem;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
@@ -40,28 +40,29 @@ public final class HttpVerticle extends VerticleBase {
 
   private static final Duration DRAIN = Duration.ofSeconds(5);
 
-  private final Web web;
-  private final Function<Context, Courier> couriers;
-  private final List<Mount> mounts;
+  private final HttpServices http;
+  private final Function<Context, CounterClient> clients;
+  private final List<Routes> mounts;
   private final int port;
   private @Nullable HttpServer server;
 
   /**
    * @param port below zero for a free one, which verticles that give the same number share
    */
-  public HttpVerticle(Web web, Function<Context, Courier> couriers, List<Mount> mounts, int port) {
-    this.web = web;
-    this.couriers = couriers;
+  public HttpVerticle(
+      HttpServices http, Function<Context, CounterClient> clients, List<Routes> mounts, int port) {
+    this.http = http;
+    this.clients = clients;
     this.mounts = mounts;
     this.port = port;
   }
 
   @Override
   public Future<?> start() {
-    Courier courier = couriers.apply(context);
-    Operations operations = new Operations(web, courier);
-    Router router = router(courier);
-    String host = web.api().settings().host();
+    CounterClient client = clients.apply(context);
+    OperationRoutes operations = new OperationRoutes(http, client);
+    Router router = router(client);
+    String host = http.api().settings().host();
     HttpServerOptions options =
         new HttpServerOptions()
             .setMaxInitialLineLength(MAX_LINE_BYTES)
@@ -104,21 +105,21 @@ public final class HttpVerticle extends VerticleBase {
     return requireNonNull(server).actualPort();
   }
 
-  private Router router(Courier courier) {
+  private Router router(CounterClient client) {
     Router router = Router.router(vertx);
     for (String probe : List.of("/health/live", "/health/ready")) {
-      Mount.read(router, probe)
-          .handler(routed -> web.replies().answer(routed.response(), Map.of("status", "ok")));
+      Routes.read(router, probe)
+          .handler(routed -> http.replies().answer(routed.response(), Map.of("status", "ok")));
     }
-    Mount.read(router, "/metrics").handler(this::metrics);
-    Mount.read(router, "/openapi.yaml")
+    Routes.read(router, "/metrics").handler(this::metrics);
+    Routes.read(router, "/openapi.yaml")
         .handler(
             routed ->
                 routed
                     .response()
                     .putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
                     .end(Bundled.text(HttpVerticle.class, "openapi.yaml")));
-    mounts.forEach(mount -> mount.mount(router, courier));
+    mounts.forEach(mount -> mount.mount(router, client));
     router.errorHandler(
         400, routed -> refuse(routed, Problem.invalid("the path or the Host header is malformed")));
     router.errorHandler(
@@ -135,21 +136,21 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   private void refuse(RoutingContext routed, Throwable failure) {
-    web.replies().refuse(routed.response(), failure);
+    http.replies().refuse(routed.response(), failure);
   }
 
   private void metrics(RoutingContext routed) {
-    web.guard().require(routed.request(), Scope.READ);
+    http.auth().require(routed.request(), Scope.READ);
     routed
         .response()
         .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-        .end(web.registry().scrape());
+        .end(http.registry().scrape());
   }
 
   private void admit(HttpConnection connection) {
-    connection.closeHandler(closed -> web.connections().decrementAndGet());
+    connection.closeHandler(closed -> http.connections().decrementAndGet());
     connection.exceptionHandler(failure -> log.debug("A connection failed", failure));
-    if (web.connections().incrementAndGet() > MAX_CONNECTIONS) {
+    if (http.connections().incrementAndGet() > MAX_CONNECTIONS) {
       connection.close();
     }
   }
@@ -167,7 +168,7 @@ public final class HttpVerticle extends VerticleBase {
     } else if (cause instanceof TooLongHttpHeaderException) {
       problem = new Problem(431, "the headers must be at most " + MAX_HEADER_BYTES + " bytes");
     }
-    web.replies()
+    http.replies()
         .refuse(request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE), problem);
     request.connection().close();
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Columns {
   private static final String NONE = "-";
 
-  private final Subject subject;
+  private final ImportType subject;
   private final SpaceRules space;
   private final HeaderNames names;
   private final Map<Column, Integer> byPlace = new HashMap<>();
@@ -64,9 +64,9 @@ final class Columns {
   Map<Column, Integer> places(List<String> header) {
     Map<Column, Integer> places = placesGiven > 0 ? new HashMap<>(byPlace) : fromNames(header);
     require(Column.CONTENT, places.containsKey(Column.CONTENT), header);
-    if (subject == Subject.LIKES) {
+    if (subject == ImportType.LIKES) {
       require(Column.USER, places.containsKey(Column.USER), header);
-    } else if (subject == Subject.COUNTS) {
+    } else if (subject == ImportType.COUNTS) {
       boolean any = places.keySet().stream().anyMatch(c -> c.isCount() || c.equals(Column.TAGS));
       require(Column.VIEWS, any, header);
     } else if (byName.isEmpty()
@@ -141,7 +141,7 @@ final class Columns {
       }
       List<String> rivals = new ArrayList<>(best.stream().map(free::get).toList());
       // In a table of posts, either the id or the slug may be what the site sends.
-      if (subject == Subject.COUNTS && !space.urlIds() && HeaderNames.isPath(rivals.get(0))) {
+      if (subject == ImportType.COUNTS && !space.urlIds() && HeaderNames.isPath(rivals.get(0))) {
         free.stream().filter(name -> HeaderNames.words(name).equals("id")).forEach(rivals::add);
       }
       if (rivals.size() > 1) {
@@ -171,7 +171,7 @@ final class Columns {
   }
 
   private Column called(String name) {
-    String wanted = subject == Subject.COUNTS && name.equals("time") ? "date" : name;
+    String wanted = subject == ImportType.COUNTS && name.equals("time") ? "date" : name;
     return names.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(wanted))
         .findFirst()

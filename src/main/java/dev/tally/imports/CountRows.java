@@ -32,7 +32,8 @@ final class CountRows {
   private final Sums sums;
   private final Hasher hasher = Hashing.murmur3_128().newHasher();
 
-  CountRows(List<Row> sample, Times times, SpaceRules space, ImportOptions options, Sums sums) {
+  CountRows(
+      List<TableRow> sample, Times times, SpaceRules space, ImportOptions options, Sums sums) {
     this.space = space;
     this.options = options;
     this.times = times;
@@ -47,8 +48,8 @@ final class CountRows {
   }
 
   /** Sums every row, and returns a digest of them all. */
-  String read(Lookahead<Row> rows, Summary summary) {
-    for (Row row = rows.next(); row != null; row = rows.next()) {
+  String read(Lookahead<TableRow> rows, Summary summary) {
+    for (TableRow row = rows.next(); row != null; row = rows.next()) {
       try {
         add(row);
       } catch (BadLine fault) {
@@ -66,7 +67,7 @@ final class CountRows {
     };
   }
 
-  private void add(Row row) {
+  private void add(TableRow row) {
     String content = content(row);
     long[] counts = new long[counted.size()];
     boolean any = false;
@@ -104,7 +105,7 @@ final class CountRows {
     sums.add(sum);
   }
 
-  private String content(Row row) {
+  private String content(TableRow row) {
     String content = bounded(row.required(Column.CONTENT));
     try {
       return space.urlIds() ? bounded(PageIds.normalise(content, space.params())) : content;
@@ -113,7 +114,7 @@ final class CountRows {
     }
   }
 
-  private static Set<String> tags(Row row) {
+  private static Set<String> tags(TableRow row) {
     String cell = bounded(row.text(Column.TAGS));
     if (cell.isEmpty()) {
       return Set.of();

@@ -56,7 +56,7 @@ final class DelimitedTable implements Table {
   }
 
   @Override
-  public @Nullable Row next() {
+  public @Nullable TableRow next() {
     for (Line line = lines.next(); line != null; line = lines.next()) {
       try {
         List<String> cells = cells(line);
@@ -130,7 +130,7 @@ final class DelimitedTable implements Table {
     // Analytics reports stack several tables in one file.
     inOtherTable |=
         afterGap
-            && options.subject() == Subject.COUNTS
+            && options.subject() == ImportType.COUNTS
             && Dialect.filled(cells) > 1
             && cells.stream().noneMatch(cell -> cell.chars().anyMatch(Character::isDigit))
             && !places.containsKey(Column.TAGS)
@@ -145,7 +145,7 @@ final class DelimitedTable implements Table {
     if (options.verbatim() || !(first || atEnd())) {
       return false;
     }
-    boolean counts = options.subject() == Subject.COUNTS;
+    boolean counts = options.subject() == ImportType.COUNTS;
     if (cell(cells, Column.CONTENT).isEmpty()) {
       return cells.stream().anyMatch(cell -> TOTALS.matcher(cell).matches());
     }
@@ -161,7 +161,7 @@ final class DelimitedTable implements Table {
     return next == null || next.text().chars().noneMatch(Character::isLetterOrDigit);
   }
 
-  private Row row(Line line, List<String> cells) {
+  private TableRow row(Line line, List<String> cells) {
     if (cells.size() > dialect.width() && !isBlank(cells.subList(dialect.width(), cells.size()))) {
       throw new BadLine("more cells than the table has columns", line.text());
     }
@@ -172,7 +172,7 @@ final class DelimitedTable implements Table {
     for (Column column : places.keySet()) {
       used.put(column, cell(cells, column));
     }
-    return new Row(line.number(), used, line.ended());
+    return new TableRow(line.number(), used, line.ended());
   }
 
   private String cell(List<String> cells, Column column) {

@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The likes or the views in a table, one for each row. */
 final class EventRows implements Lookahead.Source<Item> {
-  private final Lookahead<Row> rows;
+  private final Lookahead<TableRow> rows;
   private final Times times;
   private final List<String> kinds;
   private final ImportOptions options;
   private final Summary summary;
 
   EventRows(
-      Lookahead<Row> rows,
+      Lookahead<TableRow> rows,
       Times times,
       List<String> kinds,
       ImportOptions options,
@@ -28,9 +28,9 @@ final class EventRows implements Lookahead.Source<Item> {
 
   @Override
   public @Nullable Item next() {
-    for (Row row = rows.next(); row != null; row = rows.next()) {
+    for (TableRow row = rows.next(); row != null; row = rows.next()) {
       try {
-        return options.subject() == Subject.LIKES ? like(row) : view(row);
+        return options.subject() == ImportType.LIKES ? like(row) : view(row);
       } catch (BadLine fault) {
         summary.bad(row.line(), fault);
       }
@@ -38,7 +38,7 @@ final class EventRows implements Lookahead.Source<Item> {
     return null;
   }
 
-  private Item like(Row row) {
+  private Item like(TableRow row) {
     String kind = row.text(Column.KIND);
     // Not left to the service, so that the row is new to it once the kind has been declared.
     if (!kind.isEmpty() && !kinds.contains(kind)) {
@@ -54,7 +54,7 @@ final class EventRows implements Lookahead.Source<Item> {
         .build(row);
   }
 
-  private Item view(Row row) {
+  private Item view(TableRow row) {
     Item.Builder view =
         new Item.Builder()
             .text("type", "view")
@@ -66,7 +66,7 @@ final class EventRows implements Lookahead.Source<Item> {
     return (moment.isEmpty() ? view : view.at(times.epochMillis(moment))).build(row);
   }
 
-  private static boolean isLiked(Row row) {
+  private static boolean isLiked(TableRow row) {
     String cell = row.cells().getOrDefault(Column.LIKED, "true");
     return switch (cell.toLowerCase(Locale.ROOT)) {
       case "true", "t", "1", "yes", "y", "like", "liked" -> true;

@@ -51,12 +51,12 @@ final class HeaderNames {
 
   private final Map<Column, List<Pattern>> names = new LinkedHashMap<>();
 
-  HeaderNames(Subject subject, SpaceRules space) {
+  HeaderNames(ImportType subject, SpaceRules space) {
     String second = space.urlIds() ? PATH : PATH + "|" + THING_ID;
     // Beside a user, a bare "id" is the row's own.
-    String bareId = subject == Subject.COUNTS ? "id" : CONTENT;
+    String bareId = subject == ImportType.COUNTS ? "id" : CONTENT;
     put(Column.CONTENT, CONTENT, second, THING_ID, THING, bareId, OTHER_ID);
-    if (subject == Subject.COUNTS) {
+    if (subject == ImportType.COUNTS) {
       put(Column.VIEWS, VIEWS);
       put(Column.LIKES, "(total |num )?likes|likes? (count|cnt|num)s?", "like");
       put(Column.TAGS, "tags?", "categor(y|ies)");
@@ -72,7 +72,7 @@ final class HeaderNames {
     put(Column.USER, USER);
     put(Column.TIME, TIME);
     put(Column.DATE, "date|day");
-    if (subject == Subject.LIKES) {
+    if (subject == ImportType.LIKES) {
       put(Column.KIND, "kind", "reaction");
       put(Column.LIKED, "(is )?liked", "action");
     } else {

@@ -92,7 +92,7 @@ public final class Import implements Closeable {
     if (options.delimiter() == null) {
       if (options.columns().isEmpty()
           && texts.stream().anyMatch(line -> LogLine.parse(line.text()) != null)) {
-        if (options.subject() != Subject.VIEWS) {
+        if (options.subject() != ImportType.VIEWS) {
           throw Problem.invalid("this is an access log, which 'import views' reads");
         }
         return new Reading("Access log", new AccessLog(lines, zone(), summary), "");
@@ -121,8 +121,8 @@ public final class Import implements Closeable {
   }
 
   private Reading read(Table table) {
-    Lookahead<Row> rows = new Lookahead<>(table);
-    List<Row> sample = rows.peek(0, SAMPLE_LINES, SAMPLE_CHARS, Row::weight);
+    Lookahead<TableRow> rows = new Lookahead<>(table);
+    List<TableRow> sample = rows.peek(0, SAMPLE_LINES, SAMPLE_CHARS, TableRow::weight);
     if (table instanceof DelimitedTable && !options.verbatim()) {
       refuseReformattedIds(sample, Column.CONTENT);
       refuseReformattedIds(sample, Column.USER);
@@ -130,7 +130,7 @@ public final class Import implements Closeable {
     String heading = table.heading(Column.DATE) + table.heading(Column.TIME);
     boolean saysUtc = options.timezone() == null && NAMES_UTC.matcher(heading).matches();
     Times times = Times.of(sample, saysUtc ? ZoneOffset.UTC : zone(), options.dates());
-    if (options.subject() != Subject.COUNTS) {
+    if (options.subject() != ImportType.COUNTS) {
       return new Reading(
           table.description(), new EventRows(rows, times, space.kinds(), options, summary), "");
     }
@@ -140,11 +140,12 @@ public final class Import implements Closeable {
   }
 
   /** Spreadsheets and data frames write the id 12 as 12.0, and a long one as 1.23457E+15. */
-  private static void refuseReformattedIds(List<Row> sample, Column column) {
-    List<Row> numeric = sample.stream().filter(row -> Dialect.isValue(row.get(column))).toList();
+  private static void refuseReformattedIds(List<TableRow> sample, Column column) {
+    List<TableRow> numeric =
+        sample.stream().filter(row -> Dialect.isValue(row.get(column))).toList();
     if (!numeric.isEmpty()
         && numeric.stream().allMatch(row -> REFORMATTED_ID.matcher(row.get(column)).matches())) {
-      Row row = numeric.get(0);
+      TableRow row = numeric.get(0);
       throw Problem.invalid(
           "line %d: the %s %s looks like an id that was saved as a decimal number; save the column as text, or pass --verbatim"
               .formatted(row.line(), column.name(), BadLine.quote(row.get(column))));

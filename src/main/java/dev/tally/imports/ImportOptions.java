@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The flags of an import. A null leaves the choice to the reader. */
 public record ImportOptions(
-    Subject subject,
+    ImportType subject,
     List<String> columns,
     @Nullable String delimiter,
     @Nullable Boolean header,

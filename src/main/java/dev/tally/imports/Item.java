@@ -68,7 +68,7 @@ record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
       return new Item(line, bytes(), List.of(), true);
     }
 
-    Item build(Row row) {
+    Item build(TableRow row) {
       return new Item(row.line(), bytes(), row.cells().values(), row.ended());
     }
 

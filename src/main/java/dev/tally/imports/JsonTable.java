@@ -67,7 +67,7 @@ final class JsonTable implements Table {
   }
 
   @Override
-  public @Nullable Row next() {
+  public @Nullable TableRow next() {
     for (Line line = lines.next(); line != null; line = lines.next()) {
       try {
         if (!line.text().isBlank() && !line.isRemark()) {
@@ -80,7 +80,7 @@ final class JsonTable implements Table {
     return null;
   }
 
-  private Row row(Line line) {
+  private TableRow row(Line line) {
     JsonNode object = object(line.whole());
     if (object == null) {
       throw line.ended() ? new BadLine("not a JSON object", line.text()) : BadLine.unfinished(line);
@@ -92,7 +92,7 @@ final class JsonTable implements Table {
         cells.put(column, cell(column, field.getValue()));
       }
     }
-    return new Row(line.number(), cells, true);
+    return new TableRow(line.number(), cells, true);
   }
 
   private @Nullable Column meaning(String key) {

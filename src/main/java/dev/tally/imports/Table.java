@@ -1,7 +1,7 @@
 package dev.tally.imports;
 
 /** A file's rows. Lines that are no rows go to the summary. */
-sealed interface Table extends Lookahead.Source<Row> permits DelimitedTable, JsonTable {
+sealed interface Table extends Lookahead.Source<TableRow> permits DelimitedTable, JsonTable {
   /** The format and the columns, for people. */
   String description();
 

@@ -58,18 +58,18 @@ final class Times {
   }
 
   /** Learns from the first rows what one time cannot tell, or refuses if they cannot either. */
-  static Times of(List<Row> sample, ZoneId zone, @Nullable DateOrder given) {
-    List<Row> dated = sample.stream().filter(row -> Dialect.isValue(row.moment())).toList();
+  static Times of(List<TableRow> sample, ZoneId zone, @Nullable DateOrder given) {
+    List<TableRow> dated = sample.stream().filter(row -> Dialect.isValue(row.moment())).toList();
     boolean serial =
         !dated.isEmpty() && dated.stream().allMatch(row -> SERIAL.matcher(row.moment()).matches());
     return new Times(zone, given == null ? order(dated) : given, serial);
   }
 
-  private static @Nullable DateOrder order(List<Row> sample) {
+  private static @Nullable DateOrder order(List<TableRow> sample) {
     boolean dayFirst = false;
     boolean monthFirst = false;
-    Row doubtful = null;
-    for (Row row : sample) {
+    TableRow doubtful = null;
+    for (TableRow row : sample) {
       Matcher time = SPELLED.matcher(row.moment());
       if (time.matches() && isTwoNumbersFirst(time)) {
         int a = Integer.parseInt(time.group("a"));

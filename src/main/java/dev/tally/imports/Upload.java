@@ -35,7 +35,7 @@ final class Upload {
 
   private final Destination service;
   private final Lookahead<Item> items;
-  private final Subject subject;
+  private final ImportType subject;
   private final Duration patience;
   private final Summary summary;
   private String past;
@@ -45,7 +45,7 @@ final class Upload {
   Upload(
       Destination service,
       Lookahead<Item> items,
-      Subject subject,
+      ImportType subject,
       String root,
       Duration patience,
       Summary summary) {
@@ -84,7 +84,7 @@ final class Upload {
       Progress recorded = service.progress(name);
       if (recorded.lines() == 0) {
         send(name, batch);
-        if (rival > 0 && !toldOfRival && subject == Subject.VIEWS) {
+        if (rival > 0 && !toldOfRival && subject == ImportType.VIEWS) {
           toldOfRival = true;
           summary.note(
               "From line %d on, the file begins like an earlier import but differs, so it was taken as new."
@@ -128,7 +128,7 @@ final class Upload {
 
   private byte[] request(List<Item> batch, String digest) {
     var json = new ByteArrayOutputStream(batch.size() * 128);
-    String list = subject == Subject.COUNTS ? "baselines" : "events";
+    String list = subject == ImportType.COUNTS ? "baselines" : "events";
     json.writeBytes(
         "{\"from\":0,\"lines\":%s,\"digest\":\"%s\",\"%s\":["
             .formatted(batch.size(), digest, list)

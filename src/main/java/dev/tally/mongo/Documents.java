@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
-import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.net.URLDecoder;

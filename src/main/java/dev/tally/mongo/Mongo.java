@@ -4,8 +4,8 @@ import static io.vertx.core.Future.failedFuture;
 
 import com.google.common.base.Throwables;
 import com.mongodb.MongoTimeoutException;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Store;
+import dev.tally.store.Indexes;
+import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

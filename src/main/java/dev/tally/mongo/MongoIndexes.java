@@ -5,11 +5,11 @@ import static dev.tally.mongo.Documents.doc;
 import static dev.tally.mongo.Documents.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Indexes;
 import dev.tally.model.Ids;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.json.JsonArray;

@@ -4,8 +4,8 @@ import static dev.tally.mongo.Documents.doc;
 import static dev.tally.mongo.Documents.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Sequence;
-import dev.tally.counter.Store;
+import dev.tally.async.Sequence;
+import dev.tally.store.Store;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonArray;

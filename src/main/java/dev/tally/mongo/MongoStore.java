@@ -5,13 +5,13 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Iterators;
-import dev.tally.counter.Head;
-import dev.tally.counter.Indexes.Table;
-import dev.tally.counter.Sequence;
-import dev.tally.counter.Store;
+import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Head;
+import dev.tally.store.Indexes.Table;
+import dev.tally.store.Row;
+import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonArray;

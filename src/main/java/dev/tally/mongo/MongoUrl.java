@@ -1,6 +1,6 @@
 package dev.tally.mongo;
 
-import dev.tally.counter.Indexes;
+import dev.tally.store.Indexes;
 import io.vertx.core.json.JsonObject;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,10 +3,10 @@ package dev.tally.query;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Content;
-import dev.tally.counter.Counter;
-import dev.tally.counter.Timeline;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Ids;
-import dev.tally.model.Row;
+import dev.tally.store.Row;
+import dev.tally.store.Timeline;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -35,14 +35,15 @@ public final class Changes {
 
   private Changes() {}
 
-  public static Future<Page> after(Counter counter, Cursor cursor, int limit) {
+  public static Future<Page> after(SpaceCounter counter, Cursor cursor, int limit) {
     return counter
         .catchUp()
         .compose(current -> counter.bounded(() -> page(counter, cursor, limit, false)));
   }
 
   /** The head is read last, so that it covers every flush that has moved a row out of the scan. */
-  private static Future<Page> page(Counter counter, Cursor cursor, int limit, boolean restarted) {
+  private static Future<Page> page(
+      SpaceCounter counter, Cursor cursor, int limit, boolean restarted) {
     // The space's own row is in the index too, once.
     return counter
         .indexes()

@@ -1,6 +1,6 @@
 package dev.tally.query;
 
-import dev.tally.counter.Counter;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
@@ -13,7 +13,7 @@ public final class Days {
   private Days() {}
 
   /** One for each epoch day, both ends included; zeros where nothing happened. */
-  public static Future<List<Counts>> of(Counter counter, String content, int from, int to) {
+  public static Future<List<Counts>> of(SpaceCounter counter, String content, int from, int to) {
     int days = to - from + 1;
     return counter
         .bounded(

@@ -2,11 +2,11 @@ package dev.tally.query;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Counter;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Unflushed;
+import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.live.UnflushedLikes;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
@@ -25,12 +25,12 @@ public final class LikeLists {
   /** Grows the pages of a scan that keeps meeting unflushed unlikes. */
   private static final int MAX_SCAN = 4000;
 
-  private final Counter counter;
+  private final SpaceCounter counter;
   private final Indexes.Side side;
   private final String subject;
   private final String kind;
 
-  public LikeLists(Counter counter, Indexes.Side side, String subject, String kind) {
+  public LikeLists(SpaceCounter counter, Indexes.Side side, String subject, String kind) {
     this.counter = counter;
     this.side = side;
     this.subject = subject;
@@ -43,7 +43,7 @@ public final class LikeLists {
         .catchUp()
         .compose(
             current -> {
-              Unflushed unflushed = counter.unflushed();
+              UnflushedLikes unflushed = counter.unflushed();
               // By place, since a like that is being flushed shows on both sides.
               NavigableMap<Place, Row.Liked> found = new TreeMap<>(Comparator.reverseOrder());
               unflushed
@@ -63,7 +63,7 @@ public final class LikeLists {
   }
 
   private Future<Void> scan(
-      Unflushed unflushed, Place below, int wanted, int size, Map<Place, Row.Liked> found) {
+      UnflushedLikes unflushed, Place below, int wanted, int size, Map<Place, Row.Liked> found) {
     return counter
         .indexes()
         .likes(counter.space().name(), side, subject, kind, below, size)

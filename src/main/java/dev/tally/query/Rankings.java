@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tally.counter.Counter;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Indexes.Rank;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Ids;
 import dev.tally.model.Problem;
+import dev.tally.store.Indexes;
+import dev.tally.store.Indexes.Rank;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
@@ -49,13 +49,13 @@ public final class Rankings {
     final long askedAt;
     long keepMillis = MIN_CACHE_MILLIS;
 
-    Sum(Counter counter) {
+    Sum(SpaceCounter counter) {
       generation = counter.generation();
       flushedUpTo = counter.flushedUpTo();
       askedAt = counter.now();
     }
 
-    boolean serves(Counter counter) {
+    boolean serves(SpaceCounter counter) {
       boolean young = !ranks.future().isComplete() || counter.now() - askedAt < keepMillis;
       return !ranks.future().failed()
           && generation == counter.generation()
@@ -69,7 +69,7 @@ public final class Rankings {
   private int running;
 
   /** At least the first {@code places}, if there are that many. */
-  public Future<List<Rank>> top(Counter counter, Query query, int places) {
+  public Future<List<Rank>> top(SpaceCounter counter, Query query, int places) {
     if (query.from() == query.to() && query.tag() == null && query.prefix().isEmpty()) {
       return indexed(counter, query, places);
     }
@@ -94,7 +94,7 @@ public final class Rankings {
             });
   }
 
-  private static Future<List<Rank>> indexed(Counter counter, Query query, int places) {
+  private static Future<List<Rank>> indexed(SpaceCounter counter, Query query, int places) {
     return counter.bounded(
         () -> counter.indexes().top(counter.space().name(), query.measure(), query.from(), places));
   }
@@ -106,7 +106,7 @@ public final class Rankings {
     }
   }
 
-  private void compute(Counter counter, Query query, Sum sum) {
+  private void compute(SpaceCounter counter, Query query, Sum sum) {
     long began = counter.now();
     // A sum may rightly take long, so a quick read first tells whether the store is there at all.
     indexed(counter, query, 1)
@@ -132,13 +132,14 @@ public final class Rankings {
             + " seconds; ask for fewer days");
   }
 
-  private static Future<List<Rank>> sum(Counter counter, Query query, Indexes.Selection selection) {
+  private static Future<List<Rank>> sum(
+      SpaceCounter counter, Query query, Indexes.Selection selection) {
     return counter
         .indexes()
         .sum(counter.space().name(), query.measure(), query.from(), query.to(), selection, PLACES);
   }
 
-  private static Future<List<Rank>> sumTagged(Counter counter, Query query, String tag) {
+  private static Future<List<Rank>> sumTagged(SpaceCounter counter, Query query, String tag) {
     long deadline = counter.now() + Indexes.MAX_SUM_SECONDS * 1000L;
     TreeSet<Rank> best = new TreeSet<>(Rank.ORDER);
     AtomicReference<String> after = new AtomicReference<>(Ids.SPACE);

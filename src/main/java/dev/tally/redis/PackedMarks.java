@@ -1,6 +1,6 @@
 package dev.tally.redis;
 
-import dev.tally.counter.Marks;
+import dev.tally.journal.Marks;
 import io.vertx.core.buffer.Buffer;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;

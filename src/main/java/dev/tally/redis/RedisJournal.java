@@ -4,10 +4,10 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.primitives.Longs;
-import dev.tally.counter.Journal;
-import dev.tally.counter.Marks;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
+import dev.tally.journal.Journal;
+import dev.tally.journal.Marks;
 import dev.tally.model.Bundled;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;

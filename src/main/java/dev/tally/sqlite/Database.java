@@ -2,7 +2,7 @@ package dev.tally.sqlite;
 
 import static io.vertx.core.Future.failedFuture;
 
-import dev.tally.counter.Store;
+import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;

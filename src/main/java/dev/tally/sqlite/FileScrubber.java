@@ -3,7 +3,7 @@ package dev.tally.sqlite;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.tally.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tally.counter.Marks;
+import dev.tally.journal.Marks;
 import dev.tally.model.Problem;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;

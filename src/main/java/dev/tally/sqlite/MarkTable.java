@@ -1,6 +1,6 @@
 package dev.tally.sqlite;
 
-import dev.tally.counter.Marks;
+import dev.tally.journal.Marks;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 

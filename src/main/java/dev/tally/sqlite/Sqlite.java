@@ -3,8 +3,8 @@ package dev.tally.sqlite;
 import static io.vertx.core.Future.failedFuture;
 
 import com.google.common.collect.Lists;
-import dev.tally.counter.Sequence;
-import dev.tally.counter.Stores;
+import dev.tally.async.Sequence;
+import dev.tally.counter.node.Stores;
 import dev.tally.model.Bundled;
 import io.vertx.core.Context;
 import io.vertx.core.Future;

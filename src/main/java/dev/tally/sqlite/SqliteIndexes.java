@@ -1,11 +1,11 @@
 package dev.tally.sqlite;
 
 import com.google.common.collect.ObjectArrays;
-import dev.tally.counter.Indexes;
 import dev.tally.model.Counts;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonArray;
 import java.time.Duration;
@@ -100,7 +100,7 @@ final class SqliteIndexes implements Indexes {
       String space, long afterWindow, String afterId, long upTo, int limit) {
     String sql =
         "SELECT * FROM contents INDEXED BY contents_by_change WHERE space = ? AND (up_to, id) > (?, ?) AND up_to <= ? ORDER BY up_to, id LIMIT ?";
-    return scan(sql, Columns::count, space, afterWindow, afterId, upTo, limit);
+    return scan(sql, RowColumns::count, space, afterWindow, afterId, upTo, limit);
   }
 
   @Override
@@ -108,7 +108,7 @@ final class SqliteIndexes implements Indexes {
     String sql =
         "SELECT * FROM days WHERE space = ? AND (id, day) >= (?, ?) AND (id, day) <= (?, ?) ORDER BY id, day LIMIT ?";
     return scan(
-        sql, Columns::count, space, from.content(), from.day(), to.content(), to.day(), limit);
+        sql, RowColumns::count, space, from.content(), from.day(), to.content(), to.day(), limit);
   }
 
   @Override
@@ -117,17 +117,18 @@ final class SqliteIndexes implements Indexes {
     String sql =
         likesOf(side)
             + " AND list.kind = ? AND (list.since, list.arrival) < (?, ?) ORDER BY list.since DESC, list.arrival DESC LIMIT ?";
-    return scan(sql, Columns::liked, space, subject, kind, below.since(), below.arrival(), limit);
+    return scan(
+        sql, RowColumns::liked, space, subject, kind, below.since(), below.arrival(), limit);
   }
 
   @Override
   public Future<List<Row.Liked>> anyLikes(String space, Side side, String subject, int limit) {
-    return scan(likesOf(side) + " LIMIT ?", Columns::liked, space, subject, limit);
+    return scan(likesOf(side) + " LIMIT ?", RowColumns::liked, space, subject, limit);
   }
 
   private static String likesOf(Side side) {
     return "SELECT likes.* FROM likes_by_%s AS list CROSS JOIN likes USING (number) WHERE subject = ? || ':' || ?"
-        .formatted(Columns.name(side));
+        .formatted(RowColumns.name(side));
   }
 
   @Override
@@ -148,17 +149,17 @@ final class SqliteIndexes implements Indexes {
 
   @Override
   public Future<List<Row>> all(String space, Table table, @Nullable RowKey after, int limit) {
-    String key = String.join(", ", Columns.key(table));
+    String key = String.join(", ", RowColumns.key(table));
     String above =
         after == null
             ? ""
-            : "AND (%s) > (%s)".formatted(key, Columns.parameters(Columns.key(table).size()));
+            : "AND (%s) > (%s)".formatted(key, RowColumns.parameters(RowColumns.key(table).size()));
     String sql =
         "SELECT * FROM %s WHERE space = ? %s ORDER BY %s LIMIT ?"
-            .formatted(Columns.name(table), above, key);
+            .formatted(RowColumns.name(table), above, key);
     Object[] values =
-        after == null ? new Object[] {space} : Columns.keyValues(space, List.of(after), 1);
-    return scan(sql, row -> Columns.read(table, row), ObjectArrays.concat(values, limit));
+        after == null ? new Object[] {space} : RowColumns.keyValues(space, List.of(after), 1);
+    return scan(sql, row -> RowColumns.read(table, row), ObjectArrays.concat(values, limit));
   }
 
   private <T> Future<List<T>> scan(String sql, Database.Mapper<T> mapper, Object... values) {

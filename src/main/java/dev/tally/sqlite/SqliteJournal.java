@@ -3,9 +3,9 @@ package dev.tally.sqlite;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Journal;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
+import dev.tally.journal.Journal;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.sql.ResultSet;

@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.tally.counter.Head;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Indexes.Table;
-import dev.tally.counter.Store;
 import dev.tally.format1.Format1;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Head;
+import dev.tally.store.Indexes;
+import dev.tally.store.Indexes.Table;
+import dev.tally.store.Row;
+import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,12 +33,12 @@ final class SqliteStore implements Store {
   private static final int ROWS_PER_BATCH = 500;
 
   private static final Map<Table, String> SELECTS =
-      Maps.toMap(List.of(Table.values()), table -> Columns.select(table, KEYS_PER_SELECT));
+      Maps.toMap(List.of(Table.values()), table -> RowColumns.select(table, KEYS_PER_SELECT));
 
   private static final Map<Table, String> INSERTS =
-      Maps.toMap(List.of(Table.values()), Columns::insert);
+      Maps.toMap(List.of(Table.values()), RowColumns::insert);
   private static final Map<Table, String> UPDATES =
-      Maps.toMap(List.of(Table.values()), Columns::update);
+      Maps.toMap(List.of(Table.values()), RowColumns::update);
 
   /** In the list's own order, an entry costs half as much, and each page is written once. */
   private static final String LIST_NEW_LIKES =
@@ -153,10 +153,12 @@ final class SqliteStore implements Store {
           for (var group : keys.stream().collect(Collectors.groupingBy(Table::of)).entrySet()) {
             Table table = group.getKey();
             for (var some : Lists.partition(group.getValue(), KEYS_PER_SELECT)) {
-              Object[] values = Columns.keyValues(space, some, KEYS_PER_SELECT);
+              Object[] values = RowColumns.keyValues(space, some, KEYS_PER_SELECT);
               found.addAll(
                   reader.list(
-                      requireNonNull(SELECTS.get(table)), row -> Columns.read(table, row), values));
+                      requireNonNull(SELECTS.get(table)),
+                      row -> RowColumns.read(table, row),
+                      values));
             }
           }
           return found;
@@ -176,11 +178,11 @@ final class SqliteStore implements Store {
                         .collect(Collectors.groupingBy(SqliteStore::statement))
                         .entrySet()) {
                   writer.updateAll(
-                      group.getKey(), group.getValue(), put -> Columns.values(space, put.row()));
+                      group.getKey(), group.getValue(), put -> RowColumns.values(space, put.row()));
                 }
               }
               for (Indexes.Side side : Indexes.Side.values()) {
-                writer.update(LIST_NEW_LIKES.formatted(Columns.name(side)), lastLike);
+                writer.update(LIST_NEW_LIKES.formatted(RowColumns.name(side)), lastLike);
               }
               return true;
             })

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import dev.tally.TallyClient;
 import dev.tally.TallyVerticle;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import dev.tally.testing.Mode;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;

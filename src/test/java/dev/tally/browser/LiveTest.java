@@ -105,7 +105,7 @@ class LiveTest {
     Visitor visitor = new Visitor(tally);
     open("/public/live?" + ids(200));
     visitor.refused("GET", "/public/live?id=a", 429, "liveIds");
-    for (int watched = 200; watched < Live.MAX_WATCHED_IDS; watched += 200) {
+    for (int watched = 200; watched < LiveCounts.MAX_WATCHED_IDS; watched += 200) {
       open("/v1/live?" + ids(200));
     }
     visitor.from("203.0.113.1").refused("GET", "/public/live?id=a", 503, "at most 50000 ids");

@@ -8,7 +8,7 @@ import com.google.common.collect.Sets;
 import dev.tally.TallyClient;
 import dev.tally.TallyEvent;
 import dev.tally.TallyVerticle;
-import dev.tally.counter.Sequence;
+import dev.tally.async.Sequence;
 import dev.tally.model.Problem;
 import dev.tally.testing.Mode;
 import dev.tally.testing.Ports;
@@ -201,7 +201,7 @@ class DeploymentTest {
     assertThat(vertx.deploymentIDs()).isEmpty();
     assertThat(codecs(vertx)).isEmpty();
     assertThat((Map<?, ?>) field(vertx.eventBus(), "handlerMap")).isEmpty();
-    assertThat(Desks.of(vertx)).isEmpty();
+    assertThat(LocalTally.of(vertx)).isEmpty();
     await()
         .atMost(Duration.ofSeconds(20))
         .pollInSameThread()

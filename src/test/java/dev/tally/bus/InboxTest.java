@@ -83,7 +83,7 @@ class InboxTest {
     Future<Void> drained = inbox.drain();
     assertThat(drained.isComplete()).isFalse();
 
-    inbox.abandon(Desk.STOPPED);
+    inbox.abandon(LocalCalls.STOPPED);
 
     assertThat(log).containsExactly("a", "b", "c 503", "read 503");
     assertThat(drained.isComplete()).isTrue();

@@ -2,12 +2,17 @@ package dev.tally.counter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.counter.node.Limits;
+import dev.tally.counter.node.Stores;
+import dev.tally.journal.MemoryJournal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
-import dev.tally.model.Row;
 import dev.tally.model.Space;
+import dev.tally.store.MemoryStore;
+import dev.tally.store.Row;
+import dev.tally.testing.ManualLoop;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import java.time.Instant;

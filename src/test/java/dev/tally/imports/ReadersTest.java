@@ -1,8 +1,8 @@
 package dev.tally.imports;
 
-import static dev.tally.imports.Subject.COUNTS;
-import static dev.tally.imports.Subject.LIKES;
-import static dev.tally.imports.Subject.VIEWS;
+import static dev.tally.imports.ImportType.COUNTS;
+import static dev.tally.imports.ImportType.LIKES;
+import static dev.tally.imports.ImportType.VIEWS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -107,7 +107,7 @@ class ReadersTest {
           COUNTS | id,slug,views~1,a,5                 | --columns "content=slug"
           COUNTS | path;views~/a;35.000                | --decimal
           """)
-  void whatIsAmbiguousIsRefusedWithItsRemedy(Subject subject, String file, String remedy) {
+  void whatIsAmbiguousIsRefusedWithItsRemedy(ImportType subject, String file, String remedy) {
     Recorder service = new Recorder();
     assertThatThrownBy(() -> Reading.of(service, subject, file.replace('~', '\n').getBytes(UTF_8)))
         .isInstanceOf(Problem.class)
@@ -195,7 +195,8 @@ class ReadersTest {
       String[] columns =
           random.nextInt(5) == 0 ? new String[] {"-", "content", "date"} : new String[0];
       try {
-        Reading.of(new Recorder(), List.of(Subject.values()).get(random.nextInt(3)), file, columns);
+        Reading.of(
+            new Recorder(), List.of(ImportType.values()).get(random.nextInt(3)), file, columns);
         read++;
       } catch (Problem refusal) {
         assertThat(refusal.detail()).doesNotContain("\n", "\0");

@@ -14,11 +14,11 @@ record Reading(List<String> items, List<String> badLines) {
   static final SpaceRules SEOUL =
       new SpaceRules(ZoneId.of("Asia/Seoul"), List.of("like"), false, null);
 
-  static Reading of(Subject subject, String text, String... columns) {
+  static Reading of(ImportType subject, String text, String... columns) {
     return of(new Recorder(), subject, text.getBytes(UTF_8), columns);
   }
 
-  static Reading of(Recorder service, Subject subject, byte[] file, String... columns) {
+  static Reading of(Recorder service, ImportType subject, byte[] file, String... columns) {
     ImportOptions options =
         new ImportOptions(
             subject, List.of(columns), null, null, UTF_8, null, null, null, false, null, false, "");

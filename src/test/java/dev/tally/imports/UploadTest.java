@@ -27,7 +27,7 @@ class UploadTest {
     send(log.toString());
     send(log.substring(0, early));
 
-    assertThat(service.applied).isEqualTo(Reading.of(Subject.VIEWS, log.toString()).items());
+    assertThat(service.applied).isEqualTo(Reading.of(ImportType.VIEWS, log.toString()).items());
     assertThat(service.applied).hasSize(24_000);
   }
 
@@ -54,7 +54,7 @@ class UploadTest {
   }
 
   private void send(String text) {
-    Reading.of(service, Subject.VIEWS, text.getBytes(UTF_8));
+    Reading.of(service, ImportType.VIEWS, text.getBytes(UTF_8));
   }
 
   private String contents() {

@@ -3,13 +3,13 @@ package dev.tally.simulation;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Maps;
-import dev.tally.counter.MemoryStore;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
+import dev.tally.store.MemoryStore;
+import dev.tally.store.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,16 +4,16 @@ import static dev.tally.model.RowKey.Count.allTime;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Content;
-import dev.tally.counter.Counter;
-import dev.tally.counter.Indexes;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
-import dev.tally.model.Row;
 import dev.tally.query.Changes;
 import dev.tally.query.LikeLists;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,7 +68,7 @@ final class Clients {
       return Future.failedFuture("not sent");
     }
     host.writes.add(write);
-    Counter counter = host.counter();
+    SpaceCounter counter = host.counter();
     Future<?> answer;
     if (write.edits.isEmpty() && write.events.size() == 1 && !world.oneIn(4)) {
       History.Floor floor = history.floor();
@@ -118,7 +118,7 @@ final class Clients {
     }
   }
 
-  Future<Counter.Reading> read(Host host, List<String> ids, String user) {
+  Future<SpaceCounter.Reading> read(Host host, List<String> ids, String user) {
     History.Floor floor = history.floor();
     return ask(
         host,

@@ -1,13 +1,13 @@
 package dev.tally.simulation;
 
-import dev.tally.counter.Head;
-import dev.tally.counter.MemoryStore;
-import dev.tally.counter.Store;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Space;
+import dev.tally.store.Head;
+import dev.tally.store.MemoryStore;
+import dev.tally.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

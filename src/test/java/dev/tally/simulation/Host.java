@@ -1,10 +1,10 @@
 package dev.tally.simulation;
 
-import dev.tally.counter.Counter;
+import dev.tally.async.Loop;
 import dev.tally.counter.Counters;
-import dev.tally.counter.Limits;
-import dev.tally.counter.Loop;
-import dev.tally.counter.Stores;
+import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.node.Limits;
+import dev.tally.counter.node.Stores;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.vertx.core.Future;
@@ -28,7 +28,7 @@ final class Host implements Loop {
   private final String name;
   private final long clockMillis;
   private final Deque<Runnable> overdue = new ArrayDeque<>();
-  private Counter counter;
+  private SpaceCounter counter;
   private boolean ready;
   private boolean dead;
   private boolean paused;
@@ -125,7 +125,7 @@ final class Host implements Loop {
     return !dead || !setup.embedded();
   }
 
-  Counter counter() {
+  SpaceCounter counter() {
     return counter;
   }
 

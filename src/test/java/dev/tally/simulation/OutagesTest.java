@@ -3,12 +3,12 @@ package dev.tally.simulation;
 import static dev.tally.model.RowKey.Count.allTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.counter.Counter;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
-import dev.tally.model.Row;
 import dev.tally.model.Space;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -89,7 +89,7 @@ class OutagesTest {
     write(VIEW);
     simulation.servers.toJournal.takeAway(20_000, frozen);
     assertThat(write(VIEW).failed()).isTrue();
-    Counter.Reading reading = read().result();
+    SpaceCounter.Reading reading = read().result();
     assertThat(reading.stale()).isTrue();
     assertThat(reading.contents().get(0).counts().views()).isEqualTo(1);
 
@@ -160,7 +160,7 @@ class OutagesTest {
     return await(simulation.clients.write(node(), request));
   }
 
-  private Future<Counter.Reading> read() {
+  private Future<SpaceCounter.Reading> read() {
     return await(simulation.clients.read(node(), List.of("a"), null));
   }
 

@@ -3,8 +3,8 @@ package dev.tally.simulation;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.counter.Journal;
-import dev.tally.counter.Outline;
+import dev.tally.journal.Journal;
+import dev.tally.journal.Outline;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.util.ArrayList;

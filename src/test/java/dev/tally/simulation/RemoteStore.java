@@ -3,12 +3,12 @@ package dev.tally.simulation;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Lists;
-import dev.tally.counter.Head;
-import dev.tally.counter.Indexes;
-import dev.tally.counter.Store;
 import dev.tally.model.Place;
-import dev.tally.model.Row;
 import dev.tally.model.RowKey;
+import dev.tally.store.Head;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
+import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;

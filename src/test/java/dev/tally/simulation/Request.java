@@ -1,6 +1,6 @@
 package dev.tally.simulation;
 
-import dev.tally.counter.Outline;
+import dev.tally.journal.Outline;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import java.util.List;

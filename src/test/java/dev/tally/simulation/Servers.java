@@ -1,7 +1,7 @@
 package dev.tally.simulation;
 
-import dev.tally.counter.MemoryJournal;
-import dev.tally.counter.MemoryStore;
+import dev.tally.journal.MemoryJournal;
+import dev.tally.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.tally.simulation;
 
 import static dev.tally.model.RowKey.Count.allTime;
 
-import dev.tally.counter.Counter;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
@@ -157,7 +157,7 @@ final class Simulation {
     world.runFor(100);
   }
 
-  private boolean isFinal(Counter.Reading reading) {
+  private boolean isFinal(SpaceCounter.Reading reading) {
     Model model = servers.history.live();
     return !reading.stale()
         && reading.contents().stream()

@@ -1,0 +1,2 @@
+/** Loops, deadlines and sequences of futures. It knows nothing of counting. */
+package dev.tally.async;

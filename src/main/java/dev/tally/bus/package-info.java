@@ -1,0 +1,2 @@
+/** Serves the operations to other verticles, over the event bus. */
+package dev.tally.bus;

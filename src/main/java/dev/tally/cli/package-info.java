@@ -1,0 +1,2 @@
+/** The commands of the runnable jar. */
+package dev.tally.cli;

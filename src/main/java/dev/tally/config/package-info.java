@@ -1,0 +1,2 @@
+/** The settings, read and checked. */
+package dev.tally.config;

@@ -1,0 +1,144 @@
+package dev.tally.counter;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.counter.append.JournalSession;
+import dev.tally.counter.live.RowCache;
+import dev.tally.counter.live.RowLoader;
+import dev.tally.counter.live.Windows;
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import dev.tally.store.Row;
+import dev.tally.store.Rows;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Live counts: stored rows, from the cache where it can, plus the unflushed windows. */
+final class LiveReader {
+  private final Space space;
+  private final Windows windows;
+  private final JournalSession session;
+  private final RowLoader loader;
+  private final RowCache.Shelf cache;
+
+  LiveReader(
+      Space space,
+      Windows windows,
+      JournalSession session,
+      RowLoader loader,
+      RowCache.Shelf cache) {
+    this.space = space;
+    this.windows = windows;
+    this.session = session;
+    this.loader = loader;
+    this.cache = cache;
+  }
+
+  /** The counts at this very point of the journal, even if their row has yet to be loaded. */
+  Future<Counts> countsNow(String content) {
+    Row.Count cached = cache.get(content);
+    if (cached != null) {
+      return succeededFuture(windows.live(cached).counts());
+    }
+    RowKey.Count key = RowKey.Count.allTime(content);
+    Counts unflushed = windows.live(Row.Count.empty(key)).counts();
+    long retired = windows.retired();
+    return loader
+        .load(List.of(key))
+        .compose(
+            loaded -> {
+              Row.Count row = loaded.rows().count(key);
+              return row.upTo() <= retired
+                  ? succeededFuture(row.counts().plus(unflushed))
+                  : afterReplay(() -> read(List.of(content), null, null))
+                      .map(contents -> contents.get(0).counts());
+            });
+  }
+
+  Future<List<Content>> read(List<String> ids, @Nullable String user, @Nullable Secret secret) {
+    List<Row.@Nullable Count> cached = new ArrayList<>(ids.size());
+    List<RowKey.Pair> pairs = new ArrayList<>(ids.size());
+    List<RowKey> missing = new ArrayList<>(2);
+    for (String id : ids) {
+      Row.Count row = cache.get(id);
+      cached.add(row);
+      if (row == null) {
+        missing.add(RowKey.Count.allTime(id));
+      }
+      for (int kind = 0; user != null && kind < space.kinds().size(); kind++) {
+        RowKey.Pair pair = requireNonNull(secret).pair(id, user, space.kinds().get(kind));
+        pairs.add(pair);
+        if (windows.mustLookUp(pair)) {
+          missing.add(pair);
+        }
+      }
+    }
+    if (missing.isEmpty()) {
+      return succeededFuture(contents(ids, cached, user != null ? pairs : null, Rows.NONE));
+    }
+    long era = windows.era();
+    return loader
+        .load(missing)
+        .compose(
+            loaded ->
+                era == windows.era()
+                    ? succeededFuture(
+                        contents(ids, cached, user != null ? pairs : null, loaded.rows()))
+                    : afterReplay(() -> read(ids, user, secret)));
+  }
+
+  private List<Content> contents(
+      List<String> ids,
+      List<Row.@Nullable Count> cached,
+      @Nullable List<RowKey.Pair> pairs,
+      Rows loaded) {
+    List<Content> contents = new ArrayList<>(ids.size());
+    for (int i = 0; i < ids.size(); i++) {
+      Row.Count row = cached.get(i);
+      Row.Count live =
+          windows.live(row != null ? row : loaded.count(RowKey.Count.allTime(ids.get(i))));
+      contents.add(
+          Content.of(live, pairs == null ? null : liked(pairs, i * space.kinds().size(), loaded)));
+    }
+    return contents;
+  }
+
+  private Set<String> liked(List<RowKey.Pair> pairs, int first, Rows loaded) {
+    Set<String> liked = Set.of();
+    for (int kind = 0; kind < space.kinds().size(); kind++) {
+      RowKey.Pair pair = pairs.get(first + kind);
+      Like unflushed = windows.like(pair);
+      if ((unflushed != null ? unflushed : loaded.like(pair)).liked()) {
+        liked = new HashSet<>(liked);
+        liked.add(space.kinds().get(kind));
+      }
+    }
+    return liked;
+  }
+
+  Future<Edit.Progress> progress(String name) {
+    RowKey.Import key = new RowKey.Import(name);
+    return loader
+        .load(List.of(key))
+        .compose(
+            loaded ->
+                loaded.era() == windows.era()
+                    ? succeededFuture(windows.progress(loaded.rows().progress(key)))
+                    : afterReplay(() -> progress(name)));
+  }
+
+  /** For a read that has waited since it caught up: a replay may have begun meanwhile. */
+  <T> Future<T> afterReplay(Supplier<Future<T>> read) {
+    return windows.isWhole() ? read.get() : session.sync().compose(current -> read.get());
+  }
+}

@@ -1,0 +1,202 @@
+package dev.tally.counter.flush;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.async.Sequence;
+import dev.tally.counter.node.Node;
+import dev.tally.model.Edit;
+import dev.tally.model.Ids;
+import dev.tally.model.PageIds;
+import dev.tally.model.RowKey;
+import dev.tally.model.Space;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
+import dev.tally.store.Rows;
+import io.vertx.core.Future;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One flush's share of the repair of format 1's rows. It lifts the baselines that could leave a
+ * count below zero, and merges the pages whose ids differ only by a tracking parameter.
+ */
+final class RepairStep {
+  /** The import whose digest is the time of the upgrade, in a space that had imports before. */
+  static final String UPGRADE_IMPORT = "format-1";
+
+  private static final int ROWS_PER_READ = 2000;
+  private static final int ROWS_PER_FLUSH = 50_000;
+  private static final int MERGES_PER_FLUSH = 2000;
+  private static final int MERGES_AT_ONCE = 25;
+
+  /** As many as a backup's line may have. */
+  private static final int MAX_TAGS = 256;
+
+  private final Node node;
+  private final Space space;
+  private final RowChanges changes;
+  private final JobStep jobs;
+  private RowKey.@Nullable Count after;
+  private int rows;
+  private int merges;
+  private boolean stageDone;
+
+  RepairStep(Node node, Space space, RowChanges changes, JobStep jobs) {
+    this.node = node;
+    this.space = space;
+    this.changes = changes;
+    this.jobs = jobs;
+  }
+
+  /** Gives what is left of the repair. */
+  Future<Optional<Edit.Job>> run(Edit.Repair repair) {
+    after = repair.after();
+    Future<?> step =
+        switch (repair.stage()) {
+          case DAYS -> scan(Indexes.Table.DAYS, this::liftContents);
+          case CONTENTS -> scan(Indexes.Table.CONTENTS, this::liftContents);
+          case SPACE ->
+              liftSpace().compose(lifted -> dateImports()).onSuccess(done -> stageDone = true);
+          case IDS -> scan(Indexes.Table.CONTENTS, this::mergeSpellings);
+        };
+    return step.map(done -> rest(repair.stage(), repair.rows() + rows));
+  }
+
+  private Optional<Edit.Job> rest(Edit.Repair.Stage stage, long read) {
+    if (!stageDone) {
+      return Optional.of(new Edit.Repair(stage, after, read));
+    }
+    Edit.Repair.Stage last = space.urlIds() ? Edit.Repair.Stage.IDS : Edit.Repair.Stage.SPACE;
+    return stage == last
+        ? Optional.empty()
+        : Optional.of(new Edit.Repair(stage.next(), null, read));
+  }
+
+  /**
+   * @param mend gives how many rows from the page's start are done
+   */
+  private Future<Void> scan(Indexes.Table table, Function<List<Row.Count>, Future<Integer>> mend) {
+    return Sequence.repeat(
+        () ->
+            node.indexes()
+                .all(space.name(), table, after, ROWS_PER_READ)
+                .map(page -> page.stream().map(Row.Count.class::cast).toList())
+                .compose(
+                    page ->
+                        mend.apply(page)
+                            .map(
+                                done -> {
+                                  rows += done;
+                                  after = done == 0 ? after : page.get(done - 1).key();
+                                  stageDone = done == page.size() && done < ROWS_PER_READ;
+                                  return done == ROWS_PER_READ && rows < ROWS_PER_FLUSH;
+                                })));
+  }
+
+  private Future<Integer> liftContents(List<Row.Count> page) {
+    page.stream().filter(row -> !row.key().content().equals(Ids.SPACE)).forEach(changes::lift);
+    return succeededFuture(page.size());
+  }
+
+  private Future<?> liftSpace() {
+    RowKey.Count totals = RowKey.Count.allTime(Ids.SPACE);
+    return node.indexes()
+        .allDays(space.name(), Ids.SPACE)
+        .onSuccess(days -> days.forEach(changes::lift))
+        .compose(lifted -> node.store().get(space.name(), List.of(totals)))
+        .map(found -> new Rows(found).count(totals))
+        .onSuccess(
+            row -> {
+              changes.lift(row);
+              changes.carry(row.counts());
+            });
+  }
+
+  /** An importer cannot recognise what an older one sent, so it must know until when that was. */
+  private Future<?> dateImports() {
+    return node.indexes()
+        .all(space.name(), Indexes.Table.IMPORTS, null, 1)
+        .onSuccess(
+            imports -> {
+              if (!imports.isEmpty()) {
+                jobs.addImport(
+                    new Edit.Progress(UPGRADE_IMPORT, 1, node.clock().instant().toString()));
+              }
+            });
+  }
+
+  /** A content with more likes than one step moves stays ahead of the scan until it is empty. */
+  private Future<Integer> mergeSpellings(List<Row.Count> page) {
+    Deque<Row.Count> left = new ArrayDeque<>(page.stream().filter(this::isMisspelt).toList());
+    return Sequence.repeat(
+            () -> {
+              if (left.isEmpty() || jobs.isFull() || merges >= MERGES_PER_FLUSH) {
+                return succeededFuture(false);
+              }
+              List<Row.Count> some = left.stream().limit(MERGES_AT_ONCE).toList();
+              merges += some.size();
+              return merge(some)
+                  .map(
+                      done -> {
+                        done.forEach(left::remove);
+                        return done.size() == some.size();
+                      });
+            })
+        .map(stopped -> left.isEmpty() ? page.size() : page.indexOf(left.element()));
+  }
+
+  private boolean isMisspelt(Row.Count row) {
+    return !target(row).equals(row.key())
+        && !(row.counts().isZero() && row.baseline().isZero() && row.tags().isEmpty());
+  }
+
+  private RowKey.Count target(Row.Count row) {
+    String id = row.key().content();
+    return id.equals(Ids.SPACE)
+        ? row.key()
+        : RowKey.Count.allTime(PageIds.withoutTrackers(id, space.params()));
+  }
+
+  /** Gives those that are done. */
+  private Future<List<Row.Count>> merge(List<Row.Count> sources) {
+    List<Row.Count> done = new ArrayList<>();
+    int maxLikes = JobStep.LIKES_PER_FLUSH / sources.size();
+    return node.store()
+        .get(space.name(), sources.stream().map(this::target).distinct().toList())
+        .map(Rows::new)
+        .compose(
+            targets ->
+                Future.all(
+                    sources.stream()
+                        .map(
+                            source -> {
+                              Row.Count target = targets.count(target(source));
+                              return jobs.merge(
+                                      new Edit.Merge(
+                                          source.key().content(), target.key().content()),
+                                      maxLikes)
+                                  .onSuccess(
+                                      whole -> {
+                                        if (whole) {
+                                          uniteTags(source, target);
+                                          done.add(source);
+                                        }
+                                      });
+                            })
+                        .toList()))
+        .map(done);
+  }
+
+  private void uniteTags(Row.Count source, Row.Count target) {
+    List<String> tags = changes.applyTo(target, 0).tags();
+    changes.setTags(
+        target.key().content(),
+        Stream.concat(tags.stream(), source.tags().stream()).distinct().limit(MAX_TAGS).toList());
+  }
+}

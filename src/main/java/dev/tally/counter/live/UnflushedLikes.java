@@ -1,0 +1,75 @@
+package dev.tally.counter.live;
+
+import com.google.common.collect.Lists;
+import dev.tally.journal.Entry;
+import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The likes that are not in the store yet. It stays whole when its windows retire. */
+public final class UnflushedLikes {
+  private final List<Window> windows;
+
+  public UnflushedLikes(List<Window> windows) {
+    this.windows = windows;
+  }
+
+  /** The newest likes below a place. */
+  public List<Row.Liked> likes(
+      Indexes.Side side, String subject, String kind, Place below, int limit) {
+    PriorityQueue<Row.Liked> newest = new PriorityQueue<>(Comparator.comparing(Row.Liked::place));
+    // Lists run newest first, so the heap is soon full and most pairs cost one comparison.
+    for (Window window : Lists.reverse(windows)) {
+      Consumer<WindowLikes.Step> offer =
+          step -> {
+            Entry.Wish wish = step.wish();
+            Place place = step.state().place();
+            if (place != null
+                && place.compareTo(below) < 0
+                && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
+                && wish.kind().equals(kind)
+                && step.equals(latest(windows, wish.pair()))) {
+              newest.add((Row.Liked) wish.row(step.state(), OptionalInt.empty(), window.number));
+              if (newest.size() > limit) {
+                newest.remove();
+              }
+            }
+          };
+      if (side == Indexes.Side.USER) {
+        window.wishes.forEachOf(subject, offer);
+      } else if (window.contents.containsKey(subject)) {
+        window.wishes.forEachOf(window.contents.get(subject), offer);
+      }
+    }
+    return List.copyOf(newest);
+  }
+
+  /** Whether an unflushed wish has ended or moved a stored like. */
+  public boolean overrides(Row.Liked stored) {
+    Like like = like(windows, stored.key());
+    return like != null && !stored.place().equals(like.place());
+  }
+
+  static @Nullable Like like(List<Window> windows, RowKey.Pair key) {
+    WindowLikes.Step step = latest(windows, key);
+    return step == null ? null : step.state();
+  }
+
+  private static WindowLikes.@Nullable Step latest(List<Window> windows, RowKey.Pair key) {
+    for (int i = windows.size() - 1; i >= 0; i--) {
+      WindowLikes.Step step = windows.get(i).wishes.latest(key);
+      if (step != null) {
+        return step;
+      }
+    }
+    return null;
+  }
+}

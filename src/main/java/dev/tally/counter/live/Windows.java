@@ -1,0 +1,278 @@
+package dev.tally.counter.live;
+
+import com.google.common.math.LongMath;
+import dev.tally.async.Loop;
+import dev.tally.counter.node.Admission;
+import dev.tally.journal.Entry;
+import dev.tally.journal.Journal;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.RowKey;
+import dev.tally.store.Head;
+import dev.tally.store.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's picture of one space's journal: the windows that the store does not hold yet. A live
+ * count is the stored row plus the windows after its {@code upTo}.
+ */
+public final class Windows {
+  private final RowCache.Shelf cache;
+  private final PairFilter filter;
+  private final Loop loop;
+
+  /** Oldest first; the last is open. Replaced, never changed, so that a reader can keep one. */
+  private List<Window> list = List.of(new Window(0));
+
+  private boolean anchored;
+  private boolean whole;
+  private long retired;
+  private long awaited;
+  private Head.Flush stored = Head.Flush.NONE;
+  private long era;
+  private long generation;
+  private long itemsSeen;
+  private boolean flushing;
+  private long sealedAt;
+  private long flushedAt;
+  private long flushMillis;
+
+  public Windows(RowCache.Shelf cache, PairFilter filter, Loop loop) {
+    this.cache = cache;
+    this.filter = filter;
+    this.loop = loop;
+  }
+
+  /** Forgets everything; the next entry is the journal's first. */
+  public void reset() {
+    anchored = false;
+    whole = false;
+    flushing = false;
+    list = List.of(new Window(0));
+    retired = 0;
+    awaited = 0;
+    stored = Head.Flush.NONE;
+    era++;
+    generation++;
+    forgetStore();
+  }
+
+  /** Told when the node has read to the journal's end. */
+  public void reachedEnd() {
+    whole = true;
+  }
+
+  /** False from a reset until the replay ends: writes and jobs are missing, so answer nothing. */
+  public boolean isWhole() {
+    return whole;
+  }
+
+  public void apply(Journal.Cursor at, Entry entry, int bytes, byte[] report) {
+    if (entry instanceof Entry.Batch batch) {
+      fold(batch, bytes, report).finish();
+    } else if (entry instanceof Entry.Seal seal) {
+      seal(at, seal.window());
+    } else if (entry instanceof Entry.Flushed flushed) {
+      retire(flushed.flush());
+    } else if (entry instanceof Entry.Awaited wait) {
+      awaited = Math.max(awaited, wait.window());
+      generation++;
+    }
+  }
+
+  public Fold fold(Entry.Batch batch, int bytes, byte[] report) {
+    Window open = open();
+    if (open.isEmpty()) {
+      open.firstTime = batch.time();
+    }
+    open.bytes += bytes + report.length;
+    itemsSeen += batch.items().size();
+    for (Entry.Item item : batch.items()) {
+      if (item instanceof Entry.Wish wish) {
+        filter.add(wish.pair());
+      }
+    }
+    return new Fold(open, batch, report);
+  }
+
+  private void seal(Journal.Cursor at, long window) {
+    if (!anchored) {
+      anchored = true;
+      retired = window;
+      list = List.of(new Window(window + 1));
+      // A row that was loaded since the reset may be older than this anchor.
+      era++;
+      forgetStore();
+      return;
+    }
+    open().seal = at;
+    sealedAt = loop.millis();
+    flushing = true;
+    list = Stream.concat(list.stream(), Stream.of(new Window(window + 1))).toList();
+  }
+
+  private void retire(Head.Flush flush) {
+    if (flush.upTo() < retired) {
+      return;
+    }
+    stored = flush;
+    if (flush.upTo() == retired) {
+      return;
+    }
+    Journal.Cursor seal = sealOf(flush.upTo());
+    if (seal != null && seal.id() == flush.seal()) {
+      list.stream().filter(window -> window.number <= flush.upTo()).forEach(cache::add);
+    } else {
+      forgetStore();
+    }
+    // After a wipe or a rollback the store is ahead, and the open window moves above it.
+    List<Window> left = list.stream().filter(window -> window.number > flush.upTo()).toList();
+    list = left.isEmpty() ? List.of(new Window(flush.upTo() + 1)) : left;
+    retired = flush.upTo();
+    era++;
+    flushedAt = loop.millis();
+    flushing = false;
+    flushMillis = seal == null ? 0 : flushedAt - sealedAt;
+  }
+
+  private void forgetStore() {
+    cache.clear();
+    filter.clear();
+  }
+
+  public Journal.@Nullable Cursor sealOf(long number) {
+    return list.stream()
+        .filter(window -> window.number == number)
+        .findAny()
+        .map(window -> window.seal)
+        .orElse(null);
+  }
+
+  /** The row with every unflushed window added. */
+  public Row.Count live(Row.Count stored) {
+    Row.Count row = stored;
+    for (int i = 0; i < list.size(); i++) {
+      row = list.get(i).addTo(row);
+    }
+    return row;
+  }
+
+  /** The pair's state, if it has unflushed wishes. */
+  public @Nullable Like like(RowKey.Pair key) {
+    return UnflushedLikes.like(list, key);
+  }
+
+  /** Whether only the store can tell the pair's state. */
+  public boolean mustLookUp(RowKey.Pair key) {
+    return filter.mightBeStored(key, list) && like(key) == null;
+  }
+
+  public Edit.Progress progress(Edit.Progress stored) {
+    Edit.Progress latest = stored;
+    for (Window window : list) {
+      latest = window.imports.getOrDefault(stored.name(), latest);
+    }
+    return latest;
+  }
+
+  /** Every unfinished job, oldest first. */
+  public List<Head.Queued> jobs() {
+    List<Head.Queued> jobs = new ArrayList<>(stored.jobs());
+    for (Window window : list) {
+      window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
+    }
+    return jobs;
+  }
+
+  /** What further baselines may add before a sum could overflow. */
+  public long roomForBaselines() {
+    long carried =
+        list.stream()
+            .mapToLong(window -> window.mostCarried)
+            .reduce(stored.carried(), LongMath::saturatedAdd);
+    return Math.max(0, Edit.Baseline.MAX_CARRIED - carried);
+  }
+
+  public boolean isRepairing() {
+    return stored.repair().isPresent();
+  }
+
+  public Admission.Held held() {
+    long rows = 0;
+    long bytes = 0;
+    long oldest = Long.MAX_VALUE;
+    for (Window window : list) {
+      if (!window.isEmpty()) {
+        rows += window.size();
+        bytes += window.bytes;
+        oldest = Math.min(oldest, window.firstTime);
+      }
+    }
+    return new Admission.Held(rows, bytes, oldest);
+  }
+
+  public List<Window> all() {
+    return list;
+  }
+
+  public Window open() {
+    return list.get(list.size() - 1);
+  }
+
+  /** The last window that holds anything, flushed or not. */
+  public long lastUsed() {
+    return open().isEmpty() ? open().number - 1 : open().number;
+  }
+
+  public boolean isFlushed() {
+    return lastUsed() <= retired && stored.jobs().isEmpty();
+  }
+
+  public long retired() {
+    return retired;
+  }
+
+  public long awaited() {
+    return awaited;
+  }
+
+  /** Changes whenever windows leave. A row that was loaded in another era may lack them. */
+  public long era() {
+    return era;
+  }
+
+  /** Changes whenever what was computed from the store must no longer be served. */
+  public long generation() {
+    return generation;
+  }
+
+  public long itemsSeen() {
+    return itemsSeen;
+  }
+
+  /** Whether some node has sealed a window since the last flush ended. */
+  public boolean isFlushing() {
+    return flushing;
+  }
+
+  /** For when the head's version was raised: no flush that began before can end well. */
+  public void forgetFlush() {
+    flushing = false;
+  }
+
+  /** When this node saw the last seal and the last flush, and how long that flush took. */
+  public long sealedAt() {
+    return sealedAt;
+  }
+
+  public long flushedAt() {
+    return flushedAt;
+  }
+
+  public long flushMillis() {
+    return flushMillis;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.tally.http;
+
+import static io.vertx.core.Future.failedFuture;
+
+import dev.tally.api.Answer;
+import dev.tally.api.Fields;
+import dev.tally.api.Json;
+import dev.tally.api.Operation;
+import dev.tally.counter.CounterClient;
+import dev.tally.model.Problem;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Serves the table of operations. */
+final class OperationRoutes {
+  private static final CharSequence IDEMPOTENCY_KEY =
+      HttpHeaders.createOptimized("idempotency-key");
+  private static final Duration[] LATENCY_BUCKETS =
+      IntStream.of(1, 5, 10, 25, 100, 500, 2000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final HttpServices http;
+  private final CounterClient client;
+  private final Map<Operation, Timer> timers = new EnumMap<>(Operation.class);
+
+  OperationRoutes(HttpServices http, CounterClient client) {
+    this.http = http;
+    this.client = client;
+  }
+
+  /** Returns false, and leaves the request alone, if no operation has its path. */
+  boolean serve(HttpServerRequest request) {
+    String path = request.path();
+    if (path == null || !path.startsWith("/v1/")) {
+      return false;
+    }
+    for (Route route : Route.ALL) {
+      if (route.takes(request.method()) && route.matches(path)) {
+        serve(request, route);
+        return true;
+      }
+    }
+    String allowed =
+        Route.ALL.stream()
+            .filter(route -> route.matches(path))
+            .map(route -> route.takes(HttpMethod.HEAD) ? "GET, HEAD" : route.method().name())
+            .collect(Collectors.joining(", "));
+    if (!allowed.isEmpty()) {
+      http.replies()
+          .refuse(
+              request.response().putHeader(HttpHeaders.ALLOW, allowed),
+              new Problem(405, "the method must be one of " + allowed));
+    }
+    return !allowed.isEmpty();
+  }
+
+  private void serve(HttpServerRequest request, Route route) {
+    long began = System.nanoTime();
+    call(request, route)
+        .onComplete(
+            (answer, failure) -> {
+              if (failure != null) {
+                http.replies().refuse(request.response(), failure);
+              } else {
+                http.replies().answer(request.response(), answer);
+              }
+              timers
+                  .computeIfAbsent(route.operation(), this::timer)
+                  .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+            });
+  }
+
+  private Future<? extends Answer> call(HttpServerRequest request, Route route) {
+    Operation operation = route.operation();
+    try {
+      http.auth().require(request, operation.scope());
+      Fields fields = withKey(request, operation, fromTarget(request, route));
+      if (!RequestBodies.hasBody(request)) {
+        return call(request, operation, fields);
+      }
+      return http.bodies()
+          .read(
+              request,
+              body ->
+                  call(request, operation, withBody(operation, fields, body))
+                      .map(Answer.class::cast));
+    } catch (RuntimeException e) {
+      return failedFuture(e);
+    }
+  }
+
+  private Future<? extends Answer> call(
+      HttpServerRequest request, Operation operation, Fields fields) {
+    Future<? extends Answer> answer = http.api().call(client, operation, fields);
+    if (KeepAlive.isNeededBy(operation)) {
+      KeepAlive.keepOpen(request, answer);
+    }
+    return answer;
+  }
+
+  private static Fields fromTarget(HttpServerRequest request, Route route) {
+    Operation operation = route.operation();
+    Fields query = Urls.query(request, operation.fields());
+    Fields path = route.fields(request.path(), query);
+    return query
+        .dropEmpty(operation::mayBeEmpty)
+        .refuseRepeats(name -> !operation.repeats(name))
+        .merge(path);
+  }
+
+  /** An operation that takes no key ignores the header, which some clients add to every write. */
+  private static Fields withKey(HttpServerRequest request, Operation operation, Fields fields) {
+    if (!request.headers().contains(IDEMPOTENCY_KEY)) {
+      return fields;
+    } else if (operation == Operation.EVENTS) {
+      throw Problem.invalid(
+          "Idempotency-Key is for a single write; in a batch, give each event its own key");
+    } else if (operation.fields().contains("key")) {
+      request.headers().getAll(IDEMPOTENCY_KEY).forEach(key -> fields.merge("key", key));
+    }
+    return fields;
+  }
+
+  private static Fields withBody(Operation operation, Fields fields, byte[] body) {
+    if (body.length == 0) {
+      return fields;
+    }
+    Fields more = Json.read(body);
+    more.refuseOthers(operation.fields());
+    return fields.merge(more.dropEmpty(operation::mayBeEmpty));
+  }
+
+  private Timer timer(Operation operation) {
+    return Timer.builder("tally.request")
+        .description("From a request's arrival to its answer")
+        .tag("operation", operation.label())
+        .serviceLevelObjectives(LATENCY_BUCKETS)
+        .register(http.registry());
+  }
+}

@@ -1,0 +1,2 @@
+/** Ids, events and counts, and the rules for them, in plain Java. */
+package dev.tally.model;

@@ -1,0 +1,2 @@
+/** The store in MongoDB. */
+package dev.tally.mongo;

@@ -1,0 +1,2 @@
+/** The journal in Redis. */
+package dev.tally.redis;

@@ -1,0 +1,219 @@
+package dev.tally.sqlite;
+
+import dev.tally.model.Counts;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
+import dev.tally.store.Row;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How rows lie in their tables. Every reader expects {@code SELECT *}. */
+final class RowColumns {
+  private RowColumns() {}
+
+  static String name(Indexes.Table table) {
+    return table.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String name(Indexes.Side side) {
+    return side.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The key's columns after the space. */
+  static List<String> key(Indexes.Table table) {
+    return switch (table) {
+      case CONTENTS, DAYS -> List.of("id", "day");
+      case LIKES, IMPORTS -> List.of("id");
+    };
+  }
+
+  static String parameters(int count) {
+    return String.join(", ", Collections.nCopies(count, "?"));
+  }
+
+  /** Takes {@link #keyValues}. The cross join makes the keys the outer loop. */
+  static String select(Indexes.Table table, int keys) {
+    List<String> key = key(table);
+    return "WITH asked (space) AS (VALUES (?)), wanted (%s) AS (VALUES %s) SELECT found.* FROM asked CROSS JOIN wanted CROSS JOIN %s AS found USING (space, %1$s)"
+        .formatted(
+            String.join(", ", key),
+            String.join(", ", Collections.nCopies(keys, "(" + parameters(key.size()) + ")")),
+            name(table));
+  }
+
+  /** The space, then the keys, which are of one table, then nulls up to this many keys. */
+  static Object[] keyValues(String space, List<? extends RowKey> keys, int slots) {
+    Object[] values = new Object[1 + slots * key(Indexes.Table.of(keys.get(0))).size()];
+    int at = 0;
+    values[at++] = space;
+    for (RowKey key : keys) {
+      if (key instanceof RowKey.Count count) {
+        values[at++] = count.content();
+        values[at++] = count.day();
+      } else {
+        values[at++] =
+            key instanceof RowKey.Pair pair ? pair.bytes() : ((RowKey.Import) key).name();
+      }
+    }
+    return values;
+  }
+
+  /** Takes {@link #values}, and leaves a row that is there alone. */
+  static String insert(Indexes.Table table) {
+    return "INSERT OR IGNORE INTO %s (space, %s, %s) VALUES (%s)"
+        .formatted(
+            name(table),
+            String.join(", ", key(table)),
+            String.join(", ", others(table)),
+            parameters(1 + key(table).size() + others(table).size()));
+  }
+
+  /**
+   * Takes {@link #values}. An upsert, or an update that may abort, would make SQLite copy every
+   * page that a statement changes in a table with triggers, which more than doubles its cost.
+   */
+  static String update(Indexes.Table table) {
+    int keys = 1 + key(table).size();
+    return "UPDATE OR FAIL %s SET (%s) = (%s) WHERE (space, %s) = (%s) AND up_to < ?%s"
+        .formatted(
+            name(table),
+            String.join(", ", others(table)),
+            numbered(keys + 1, keys + others(table).size()),
+            String.join(", ", key(table)),
+            numbered(1, keys),
+            keys + others(table).size());
+  }
+
+  private static String numbered(int first, int last) {
+    return IntStream.rangeClosed(first, last)
+        .mapToObj(i -> "?" + i)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The columns after the key. */
+  private static List<String> others(Indexes.Table table) {
+    return switch (table) {
+      case CONTENTS, DAYS ->
+          List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
+      case LIKES ->
+          List.of("content", "user", "kind", "since", "arrival", "day", "wished_at", "up_to");
+      case IMPORTS -> List.of("lines", "digest", "up_to");
+    };
+  }
+
+  static @Nullable Object[] values(String space, Row row) {
+    if (row instanceof Row.Count count) {
+      Counts counts = count.counts();
+      return new @Nullable Object[] {
+        space,
+        count.key().content(),
+        count.key().day(),
+        counts.views(),
+        counts.visitors(),
+        counts.likes(),
+        json(counts.kinds()),
+        json(count.baseline().measures()),
+        count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode(),
+        row.upTo()
+      };
+    } else if (row instanceof Row.Liked like) {
+      return new @Nullable Object[] {
+        space,
+        like.key().bytes(),
+        like.content(),
+        like.user(),
+        like.kind(),
+        like.place().since(),
+        like.place().arrival(),
+        like.day().isPresent() ? like.day().getAsInt() : null,
+        like.wishedAt(),
+        row.upTo()
+      };
+    } else if (row instanceof Row.Unliked remains) {
+      return new @Nullable Object[] {
+        space,
+        remains.key().bytes(),
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        remains.wishedAt(),
+        row.upTo()
+      };
+    }
+    Row.Import progress = (Row.Import) row;
+    return new Object[] {
+      space, progress.key().name(), progress.lines(), progress.digest(), row.upTo()
+    };
+  }
+
+  static Row read(Indexes.Table table, ResultSet row) throws SQLException {
+    return switch (table) {
+      case CONTENTS, DAYS -> count(row);
+      case LIKES ->
+          row.getObject(3) != null
+              ? liked(row)
+              : new Row.Unliked(RowKey.Pair.of(row.getBytes(2)), row.getLong(8), row.getLong(9));
+      case IMPORTS ->
+          new Row.Import(
+              new RowKey.Import(row.getString(2)),
+              row.getLong(3),
+              row.getString(4),
+              row.getLong(5));
+    };
+  }
+
+  static Row.Count count(ResultSet row) throws SQLException {
+    String tags = row.getString(9);
+    return new Row.Count(
+        new RowKey.Count(row.getString(2), row.getInt(3)),
+        new Counts(row.getLong(4), row.getLong(5), row.getLong(6), measures(row.getString(7))),
+        Counts.of(measures(row.getString(8))),
+        tags == null ? List.of() : new JsonArray(tags).stream().map(String.class::cast).toList(),
+        row.getLong(10));
+  }
+
+  static Row.Liked liked(ResultSet row) throws SQLException {
+    return new Row.Liked(
+        RowKey.Pair.of(row.getBytes(2)),
+        row.getString(3),
+        row.getString(4),
+        row.getString(5),
+        new Place(row.getLong(6), row.getLong(7)),
+        row.getObject(11) instanceof Integer day ? OptionalInt.of(day) : OptionalInt.empty(),
+        row.getLong(8),
+        row.getLong(9));
+  }
+
+  /** Sorted, so that equal counts are equal text and fire no trigger. */
+  private static @Nullable String json(Map<String, Long> measures) {
+    return measures.isEmpty()
+        ? null
+        : new JsonObject(new TreeMap<String, Object>(measures)).encode();
+  }
+
+  private static Map<String, Long> measures(@Nullable String json) {
+    if (json == null) {
+      return Map.of();
+    }
+    return new JsonObject(json)
+        .stream()
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    Map.Entry::getKey, measure -> ((Number) measure.getValue()).longValue()));
+  }
+}

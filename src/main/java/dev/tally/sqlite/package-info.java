@@ -1,0 +1,2 @@
+/** The journal and the store in two SQLite files. */
+package dev.tally.sqlite;

@@ -1,0 +1,108 @@
+package dev.tally.store;
+
+import dev.tally.model.Ids;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Ordered reads of the store. Each is served by an index. Texts sort by {@link Ids#ORDER}. */
+public interface Indexes {
+  /** A sum may run this long before the store gives it up. */
+  int MAX_SUM_SECONDS = 60;
+
+  /** The epoch days between which every row lies: from the eve of 1970 to the end of 9999. */
+  int FIRST_DAY = -1, LAST_DAY = 2_932_896;
+
+  /** Contents above zero on one day or for all time: highest first, ties by id. */
+  Future<List<Rank>> top(String space, String measure, int day, int limit);
+
+  /**
+   * As {@link #top}, over the selected contents and the sum of these days, or with both ends at
+   * {@link RowKey.Count#ALL_TIME} of all time. Its cost grows with the rows that it selects.
+   */
+  Future<List<Rank>> sum(
+      String space, String measure, int from, int to, Selection selection, int limit);
+
+  /** The ids after this one that have the tag. */
+  Future<List<String>> tagged(String space, String tag, String after, int limit);
+
+  /** All-time rows, the space's too, by window and id: after this one, up to and with a window. */
+  Future<List<Row.Count>> changed(
+      String space, long afterWindow, String afterId, long upTo, int limit);
+
+  /** Day rows by content and day, both ends included. */
+  Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit);
+
+  /** Every day row of a content, or of the space. */
+  default Future<List<Row.Count>> allDays(String space, String content) {
+    return days(
+        space,
+        new RowKey.Count(content, FIRST_DAY),
+        new RowKey.Count(content, LAST_DAY),
+        Integer.MAX_VALUE);
+  }
+
+  /** Likes of one kind below a place, newest first. */
+  Future<List<Row.Liked>> likes(
+      String space, Side side, String subject, String kind, Place below, int limit);
+
+  /** Some likes of any kind. */
+  Future<List<Row.Liked>> anyLikes(String space, Side side, String subject, int limit);
+
+  /** How many likers of each kind the contents from one id to another have, both included. */
+  Future<List<Likers>> likers(String space, String first, String last);
+
+  /**
+   * A table's rows after this key, or from its start. Contents and days come in their keys' order.
+   */
+  Future<List<Row>> all(String space, Table table, @Nullable RowKey after, int limit);
+
+  record Rank(String id, long count) {
+    public static final Comparator<Rank> ORDER =
+        Comparator.comparingLong(Rank::count).reversed().thenComparing(Rank::id, Ids.ORDER);
+  }
+
+  record Likers(String content, String kind, long count) {}
+
+  /** Whose likes are meant. */
+  enum Side {
+    CONTENT,
+    USER
+  }
+
+  enum Table {
+    CONTENTS,
+    DAYS,
+    LIKES,
+    IMPORTS;
+
+    public static Table of(RowKey key) {
+      if (key instanceof RowKey.Count count) {
+        return count.isAllTime() ? CONTENTS : DAYS;
+      }
+      return key instanceof RowKey.Pair ? LIKES : IMPORTS;
+    }
+  }
+
+  sealed interface Selection {}
+
+  /** The empty prefix selects every content. */
+  record Prefix(String text) implements Selection {
+    /** The least text above all that have the prefix. */
+    public String end() {
+      int[] points = text.codePoints().toArray();
+      for (int last = points.length - 1; last >= 0; last--) {
+        if (points[last] < Character.MAX_CODE_POINT) {
+          points[last] = points[last] == 0xd7ff ? 0xe000 : points[last] + 1;
+          return new String(points, 0, last + 1);
+        }
+      }
+      return Character.toString(Character.MAX_CODE_POINT).repeat(Ids.MAX_CONTENT_BYTES / 4 + 1);
+    }
+  }
+
+  record Among(List<String> ids) implements Selection {}
+}

@@ -1,0 +1,42 @@
+package dev.tally.store;
+
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.RowKey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Rows that were asked for by key. One that the store lacks reads as empty. */
+public final class Rows {
+  public static final Rows NONE = new Rows(List.of());
+
+  private final Map<RowKey, Row> byKey;
+
+  public Rows(List<Row> found) {
+    byKey = new HashMap<>(found.size() * 2);
+    found.forEach(row -> byKey.put(row.key(), row));
+  }
+
+  public boolean has(RowKey key) {
+    return byKey.containsKey(key);
+  }
+
+  public Row.Count count(RowKey.Count key) {
+    return byKey.get(key) instanceof Row.Count row ? row : Row.Count.empty(key);
+  }
+
+  public Row.Pair pair(RowKey.Pair key) {
+    return byKey.get(key) instanceof Row.Pair row ? row : new Row.Unliked(key, 0, 0);
+  }
+
+  public Like like(RowKey.Pair key) {
+    return pair(key).like();
+  }
+
+  public Edit.Progress progress(RowKey.Import key) {
+    return byKey.get(key) instanceof Row.Import row
+        ? new Edit.Progress(key.name(), row.lines(), row.digest())
+        : new Edit.Progress(key.name(), 0, "");
+  }
+}

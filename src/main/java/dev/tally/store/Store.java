@@ -1,0 +1,69 @@
+package dev.tally.store;
+
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** The record of all counts. A write's future completes only once the write is durable. */
+public interface Store {
+  /** The layout of rows, heads, records and journals. A store of a higher format is refused. */
+  int FORMAT = 2;
+
+  /** Gives the space's head, storing this one if it has none. */
+  Future<Head> head(String space, Head initial);
+
+  /** Stores the head if the stored one's version is just below it. */
+  Future<Boolean> swap(String space, Head next);
+
+  /** The names of the spaces that have a head. */
+  Future<List<String>> spaces();
+
+  Future<Void> putChunk(String space, Chunk chunk, byte[] bytes);
+
+  Future<Optional<byte[]>> getChunk(String space, Chunk chunk);
+
+  /** Deletes the chunks of every record that begins at or before this window. */
+  Future<Void> dropChunks(String space, long upTo);
+
+  /** Gives those of the rows that exist, in any order. */
+  Future<List<Row>> get(String space, Collection<? extends RowKey> keys);
+
+  /**
+   * Inserts each new row that is absent, and replaces each other row that is there and has not
+   * reached its {@code upTo}. At most one put a key. A key and an {@code upTo} belong to one
+   * record, so a repeat is always the same row.
+   *
+   * @param puts gone through once, on any thread, so that few need be in memory
+   */
+  Future<Void> apply(String space, Iterable<Put> puts);
+
+  /** Completes once the store's files keep nothing of what was deleted, if Tally owns them. */
+  default Future<Void> scrub() {
+    return Future.succeededFuture();
+  }
+
+  /**
+   * A part of a record: the rows that one flush will write.
+   *
+   * @param upTo the record's first window; once the head is there, it is applied or never will be
+   */
+  record Chunk(long upTo, long record, int index) {}
+
+  /**
+   * @param isNew the row was absent when the record was made, so any row now there is as recent
+   */
+  record Put(Row row, boolean isNew) {}
+
+  static void requireFormat(int format) {
+    if (format > FORMAT) {
+      throw new IllegalStateException(
+          "the store has format "
+              + format
+              + ", newer than this Tally's "
+              + FORMAT
+              + "; run a newer Tally");
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.tally.counter.live;
+
+import static io.vertx.core.Future.succeededFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.async.Deadlines;
+import dev.tally.counter.Counters;
+import dev.tally.counter.node.Admission;
+import dev.tally.counter.node.Limits;
+import dev.tally.testing.ManualLoop;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Writes that outrun a flush which does not end. A call of {@code ration} is a tenth of a second.
+ */
+class AdmissionTest {
+  private static final int ROWS = 300_000;
+
+  private final Admission admission = new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 0));
+  private final Windows windows = new Windows(null, null, new ManualLoop());
+  private int contents;
+
+  AdmissionTest() {
+    admission.watch(windows::held);
+    land(ROWS / 2);
+  }
+
+  @Test
+  void singleEventsGoOnForAMinuteAndAreThenRefused() {
+    int watches = 0;
+    for (; admits(1); watches++) {
+      admission.ration();
+      while (!admission.isRationSpent()) {
+        landOwn(100);
+      }
+    }
+    assertThat(watches).isBetween(600, 1200);
+    assertThat(admission.rows()).isGreaterThanOrEqualTo(ROWS);
+  }
+
+  @Test
+  void anImportNeitherShutsOutSingleEventsNorKeepsThemPastTheirDeadline() {
+    while (admits(10_000)) {
+      landOwn(29_000);
+      long waited = 0;
+      for (; admission.isRationSpent(); waited += Counters.WATCH_MILLIS) {
+        admission.ration();
+      }
+      assertThat(waited).isBetween(Counters.WATCH_MILLIS, Deadlines.WAIT_MILLIS);
+    }
+    assertThat(admission.rows()).isGreaterThan(ROWS * 8 / 10);
+    assertThat(admits(1)).isTrue();
+  }
+
+  @Test
+  void aNodeDoesNotWaitForWhatOthersWrote() {
+    admission.ration();
+    land(ROWS * 4 / 10);
+    assertThat(admission.isRationSpent()).isFalse();
+  }
+
+  private boolean admits(int events) {
+    return admission.admitWrite(events, () -> succeededFuture()).succeeded();
+  }
+
+  private void landOwn(int rows) {
+    admission.spend(rows, rows);
+    land(rows);
+  }
+
+  private void land(int rows) {
+    windows.open().bytes += rows;
+    for (int i = 0; i < rows; i++) {
+      windows.open().view("c" + contents++, 0, true, false, false);
+    }
+    admission.measure();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tally.journal;
+
+import dev.tally.model.Edit;
+import dev.tally.model.Event;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Just enough of an entry to tell which writes it carries.
+ *
+ * @param endedWindow the window that it seals or retires, or 0
+ * @param time when its batch was made
+ * @param items in the terms of {@link #items(List, List)}; none unless it is a batch
+ */
+public record Outline(boolean isSeal, long endedWindow, long time, List<Object> items) {
+  public static Outline of(byte[] body) {
+    Entry entry = Entry.decode(body);
+    if (entry instanceof Entry.Batch batch) {
+      return new Outline(
+          false, 0, batch.time(), batch.items().stream().map(Outline::item).toList());
+    } else if (entry instanceof Entry.Seal seal) {
+      return new Outline(true, seal.window(), 0, List.of());
+    }
+    long upTo = entry instanceof Entry.Flushed flushed ? flushed.flush().upTo() : 0;
+    return new Outline(false, upTo, 0, List.of());
+  }
+
+  /** The items that a write should become. */
+  public static List<Object> items(List<Event> events, List<Edit> edits) {
+    Stream<Object> counted =
+        events.stream()
+            .filter(event -> !(event instanceof Event.Crawl))
+            .map(
+                event ->
+                    event instanceof Event.Wish wish
+                        ? List.of(wish.content(), wish.user(), wish.kind(), wish.liked())
+                        : event.content());
+    return Stream.concat(counted, edits.stream()).toList();
+  }
+
+  private static Object item(Entry.Item item) {
+    if (item instanceof Entry.Wish wish) {
+      return wish.isView()
+          ? wish.content()
+          : List.of(wish.content(), wish.user(), wish.kind(), wish.liked());
+    }
+    return item instanceof Entry.View view ? view.content() : ((Entry.Edited) item).edit();
+  }
+}

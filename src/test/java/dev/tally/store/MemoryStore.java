@@ -1,0 +1,215 @@
+package dev.tally.store;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
+
+import dev.tally.model.Ids;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import io.vertx.core.Future;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A store and its indexes in memory, whose calls complete at once. */
+public final class MemoryStore implements Store, Indexes {
+  private final Map<String, Head> heads = new TreeMap<>();
+  private final Map<String, Map<Chunk, byte[]>> chunks = new HashMap<>();
+  private final Map<String, Map<RowKey, Row>> rows = new HashMap<>();
+
+  public <R extends Row> Stream<R> rows(String space, Class<R> type) {
+    return rowsOf(space).values().stream().filter(type::isInstance).map(type::cast);
+  }
+
+  public int chunkCount(String space) {
+    return chunksOf(space).size();
+  }
+
+  @Override
+  public Future<Head> head(String space, Head initial) {
+    return succeededFuture(heads.computeIfAbsent(space, absent -> initial));
+  }
+
+  @Override
+  public Future<Boolean> swap(String space, Head next) {
+    Head head = heads.get(space);
+    return succeededFuture(
+        head != null && head.version() == next.version() - 1 && heads.replace(space, head, next));
+  }
+
+  @Override
+  public Future<List<String>> spaces() {
+    return succeededFuture(List.copyOf(heads.keySet()));
+  }
+
+  @Override
+  public Future<Void> putChunk(String space, Chunk chunk, byte[] bytes) {
+    chunksOf(space).put(chunk, bytes);
+    return succeededFuture();
+  }
+
+  @Override
+  public Future<Optional<byte[]>> getChunk(String space, Chunk chunk) {
+    return succeededFuture(Optional.ofNullable(chunksOf(space).get(chunk)));
+  }
+
+  @Override
+  public Future<Void> dropChunks(String space, long upTo) {
+    chunksOf(space).keySet().removeIf(chunk -> chunk.upTo() <= upTo);
+    return succeededFuture();
+  }
+
+  @Override
+  public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
+    return succeededFuture(keys.stream().map(rowsOf(space)::get).filter(Objects::nonNull).toList());
+  }
+
+  /** As literal as MongoDB: a new row is only ever inserted, and any other only updated. */
+  @Override
+  public Future<Void> apply(String space, Iterable<Put> puts) {
+    for (Put put : puts) {
+      Row stored = rowsOf(space).get(put.row().key());
+      if (put.isNew() ? stored == null : stored != null && stored.upTo() < put.row().upTo()) {
+        rowsOf(space).put(put.row().key(), put.row());
+      }
+    }
+    return succeededFuture();
+  }
+
+  @Override
+  public Future<List<Rank>> top(String space, String measure, int day, int limit) {
+    return sum(space, measure, day, day, new Prefix(""), limit);
+  }
+
+  @Override
+  public Future<List<Rank>> sum(
+      String space, String measure, int from, int to, Selection selection, int limit) {
+    Map<String, Long> sums =
+        rows(space, Row.Count.class)
+            .filter(row -> from <= row.key().day() && row.key().day() <= to)
+            .filter(row -> !id(row).equals(Ids.SPACE) && selects(selection, id(row)))
+            .collect(groupingBy(MemoryStore::id, summingLong(row -> row.counts().get(measure))));
+    return first(
+        limit,
+        Rank.ORDER,
+        sums.entrySet().stream()
+            .filter(sum -> sum.getValue() > 0)
+            .map(sum -> new Rank(sum.getKey(), sum.getValue())));
+  }
+
+  private static boolean selects(Selection selection, String id) {
+    return selection instanceof Among among
+        ? among.ids().contains(id)
+        : id.startsWith(((Prefix) selection).text());
+  }
+
+  @Override
+  public Future<List<String>> tagged(String space, String tag, String after, int limit) {
+    return first(
+        limit,
+        Ids.ORDER,
+        rows(space, Row.Count.class)
+            .filter(row -> row.tags().contains(tag) && Ids.ORDER.compare(id(row), after) > 0)
+            .map(MemoryStore::id));
+  }
+
+  @Override
+  public Future<List<Row.Count>> changed(
+      String space, long afterWindow, String afterId, long upTo, int limit) {
+    return first(
+        limit,
+        comparing(Row.Count::upTo).thenComparing(Row.Count::key),
+        rows(space, Row.Count.class)
+            .filter(row -> row.key().isAllTime() && afterWindow <= row.upTo() && row.upTo() <= upTo)
+            .filter(row -> row.upTo() > afterWindow || Ids.ORDER.compare(id(row), afterId) > 0));
+  }
+
+  @Override
+  public Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit) {
+    return first(
+        limit,
+        comparing(Row.Count::key),
+        rows(space, Row.Count.class)
+            .filter(row -> !row.key().isAllTime())
+            .filter(row -> row.key().compareTo(from) >= 0 && row.key().compareTo(to) <= 0));
+  }
+
+  @Override
+  public Future<List<Row.Liked>> likes(
+      String space, Side side, String subject, String kind, Place below, int limit) {
+    return first(
+        limit,
+        comparing(Row.Liked::place).reversed(),
+        likesOf(space, side, subject)
+            .filter(like -> like.kind().equals(kind) && like.place().compareTo(below) < 0));
+  }
+
+  @Override
+  public Future<List<Row.Liked>> anyLikes(String space, Side side, String subject, int limit) {
+    return succeededFuture(likesOf(space, side, subject).limit(limit).toList());
+  }
+
+  private Stream<Row.Liked> likesOf(String space, Side side, String subject) {
+    return rows(space, Row.Liked.class)
+        .filter(like -> subject.equals(side == Side.USER ? like.user() : like.content()));
+  }
+
+  @Override
+  public Future<List<Likers>> likers(String space, String first, String last) {
+    Map<List<String>, Long> counts =
+        rows(space, Row.Liked.class)
+            .filter(like -> Ids.ORDER.compare(first, like.content()) <= 0)
+            .filter(like -> Ids.ORDER.compare(like.content(), last) <= 0)
+            .collect(groupingBy(like -> List.of(like.content(), like.kind()), counting()));
+    return succeededFuture(
+        counts.entrySet().stream()
+            .map(each -> new Likers(each.getKey().get(0), each.getKey().get(1), each.getValue()))
+            .toList());
+  }
+
+  @Override
+  public Future<List<Row>> all(String space, Table table, RowKey after, int limit) {
+    return first(
+        limit,
+        comparing(Row::key, MemoryStore::compare),
+        rows(space, Row.class)
+            .filter(row -> Table.of(row.key()) == table)
+            .filter(row -> after == null || compare(row.key(), after) > 0));
+  }
+
+  private static int compare(RowKey a, RowKey b) {
+    if (a instanceof RowKey.Count count) {
+      return count.compareTo((RowKey.Count) b);
+    } else if (a instanceof RowKey.Pair pair) {
+      return Arrays.compareUnsigned(pair.bytes(), ((RowKey.Pair) b).bytes());
+    }
+    return Ids.ORDER.compare(((RowKey.Import) a).name(), ((RowKey.Import) b).name());
+  }
+
+  private static <T> Future<List<T>> first(int limit, Comparator<T> order, Stream<T> found) {
+    return succeededFuture(found.sorted(order).limit(limit).toList());
+  }
+
+  private static String id(Row.Count row) {
+    return row.key().content();
+  }
+
+  private Map<RowKey, Row> rowsOf(String space) {
+    return rows.computeIfAbsent(space, absent -> new LinkedHashMap<>());
+  }
+
+  private Map<Chunk, byte[]> chunksOf(String space) {
+    return chunks.computeIfAbsent(space, absent -> new HashMap<>());
+  }
+}

@@ -1,0 +1,161 @@
+package dev.tally.store;
+
+import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
+import dev.tally.model.Place;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Seeded values, with the texts and numbers that encodings and queries get wrong. */
+final class Samples {
+  static final List<String> TEXTS =
+      List.of(
+          "a",
+          "A",
+          "a ",
+          "a b",
+          "a!",
+          "a:b",
+          "a;",
+          "ab",
+          "a.b",
+          "$set",
+          "{x}",
+          "007",
+          "7",
+          "%",
+          "_",
+          "'\"\\",
+          "/글",
+          "\u00e9",
+          "e\u0301",
+          "\ud7ff",
+          "\ue000",
+          "\uff5e",
+          "\uffff",
+          "🎉",
+          "🎉🎉",
+          "\udbff\udfff",
+          "\udbff\udfffz",
+          "z".repeat(256));
+  static final List<String> KINDS = List.of("bookmark", "🎉", "a.b", "$k");
+  static final List<Integer> DAYS = List.of(Indexes.FIRST_DAY, 0, 9, 10, 20_820, Indexes.LAST_DAY);
+
+  final Random random = new Random(1);
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  <T> List<T> some(Supplier<T> each) {
+    return Stream.generate(each).limit(random.nextInt(4)).distinct().toList();
+  }
+
+  String text() {
+    return pick(TEXTS);
+  }
+
+  /** Often small, so that ranks tie; sometimes beyond what a double holds. */
+  long count() {
+    return random.nextInt(10) == 0 ? (1L << 53) + random.nextInt(3) : random.nextInt(-1, 4);
+  }
+
+  long time() {
+    return pick(List.of(0L, 1L, 255L, 256L, 1_798_891_200_000L));
+  }
+
+  Counts counts() {
+    return new Counts(Math.abs(count()), Math.abs(count()), count(), Map.of())
+        .plus(Counts.of(pick(KINDS), count()))
+        .plus(Counts.of(pick(KINDS), count()));
+  }
+
+  RowKey.Count countKey() {
+    return new RowKey.Count(
+        random.nextInt(20) == 0 ? "" : text(),
+        random.nextInt(3) == 0 ? RowKey.Count.ALL_TIME : pick(DAYS));
+  }
+
+  RowKey.Pair pair() {
+    return new RowKey.Pair(random.nextLong(), random.nextLong());
+  }
+
+  Place place() {
+    return new Place(time(), random.nextLong() >>> 2);
+  }
+
+  String kind() {
+    return pick(List.of(Counts.LIKE, Counts.LIKE, Like.VIEWED, "🎉"));
+  }
+
+  Row row(long upTo) {
+    return row(
+        switch (random.nextInt(8)) {
+          case 0 -> new RowKey.Import(text());
+          case 1, 2, 3, 4 -> pair();
+          default -> countKey();
+        },
+        upTo);
+  }
+
+  Row row(RowKey key, long upTo) {
+    if (key instanceof RowKey.Count count) {
+      boolean tagged = count.isAllTime() && !count.content().isEmpty();
+      List<String> tags = tagged ? some(() -> pick(KINDS)) : List.of();
+      return random.nextInt(8) == 0
+          ? new Row.Count(count, Counts.ZERO, Counts.ZERO, List.of(), upTo)
+          : new Row.Count(count, counts(), counts(), tags, upTo);
+    } else if (key instanceof RowKey.Pair pair) {
+      return random.nextInt(4) == 0
+          ? new Row.Unliked(pair, time(), upTo)
+          : new Row.Liked(
+              pair,
+              text(),
+              text(),
+              kind(),
+              place(),
+              random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(pick(DAYS)),
+              time(),
+              upTo);
+    }
+    return new Row.Import((RowKey.Import) key, count(), text(), upTo);
+  }
+
+  Edit.Job job() {
+    return pick(
+        List.of(
+            new Edit.Merge(text(), text()),
+            new Edit.Delete(text()),
+            new Edit.Erase(text()),
+            new Edit.Repair(
+                pick(List.of(Edit.Repair.Stage.values())),
+                random.nextBoolean() ? null : countKey(),
+                count())));
+  }
+
+  Head.Flush flush() {
+    return new Head.Flush(
+        count(), random.nextLong(), some(() -> new Head.Queued(count(), job())), count(), count());
+  }
+
+  Head head(long version) {
+    return new Head(
+        version,
+        new Secret(random.nextLong(), random.nextLong()),
+        random.nextBoolean(),
+        flush(),
+        random.nextBoolean() ? null : new Head.Pending(random.nextLong(), 3, flush()),
+        random.nextBoolean() ? Map.of() : Map.of(random.nextLong(), time(), 0L, time()),
+        new Timeline(some(() -> new Timeline.Era(random.nextLong(), count()))),
+        random.nextBoolean() ? null : ZoneId.of("Asia/Seoul"),
+        random.nextBoolean());
+  }
+}
