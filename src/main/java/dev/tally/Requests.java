@@ -2,7 +2,7 @@ package dev.tally;
 
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
-import dev.tally.model.Counts;
+import dev.tally.model.Measure;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,8 +63,7 @@ final class Requests {
     baseline
         .counts()
         .forEach(
-            (name, count) ->
-                (Counts.PLAIN_MEASURES.contains(name) ? fields : kinds).add(name, count));
+            (name, count) -> (Measure.column(name).isPresent() ? fields : kinds).add(name, count));
     return fields.add("kinds", kinds);
   }
 

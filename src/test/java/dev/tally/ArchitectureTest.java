@@ -29,7 +29,9 @@ class ArchitectureTest {
           List.of(".http", ".bus"),
           List.of(".api"),
           List.of(".redis", ".mongo", ".sqlite"),
-          List.of(".admin", ".query", ".format1"),
+          List.of(".admin", ".format1"),
+          List.of(".command"),
+          List.of(".query"),
           List.of(".counter"),
           List.of(".counter.flush"),
           List.of(".counter.append"),
@@ -105,6 +107,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(driver)
+        .check(CLASSES);
+  }
+
+  @Test
+  void oneClassUsesTheInternalsOfVertx() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("VertxInternals")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.vertx..impl..", "io.vertx..internal..")
         .check(CLASSES);
   }
 

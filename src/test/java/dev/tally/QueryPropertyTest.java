@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.tally.model.Ids;
 import dev.tally.testing.TestTally;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -78,7 +77,7 @@ class QueryPropertyTest extends BothModes {
       checkLive(random);
       if (random.nextBoolean()) {
         tally.flush();
-        checkDays(random.nextBoolean() ? Ids.SPACE : pick(CONTENTS, random));
+        checkDays(random.nextBoolean() ? "" : pick(CONTENTS, random));
         IntStream.range(0, 6).forEach(query -> checkRanking(random));
         checkChanges();
       }
@@ -116,8 +115,8 @@ class QueryPropertyTest extends BothModes {
     if (last == null) {
       cells.merge(new Cell(visit.content(), visit.day(), "visitors"), 1L, Long::sum);
     }
-    if (counted.putIfAbsent(new Visit(Ids.SPACE, visit.user(), visit.day()), at) == null) {
-      cells.merge(new Cell(Ids.SPACE, visit.day(), "visitors"), 1L, Long::sum);
+    if (counted.putIfAbsent(new Visit("", visit.user(), visit.day()), at) == null) {
+      cells.merge(new Cell("", visit.day(), "visitors"), 1L, Long::sum);
     }
     if (last != null && at.isBefore(last.plus(Duration.ofHours(5)))) {
       return false;
@@ -140,7 +139,7 @@ class QueryPropertyTest extends BothModes {
   }
 
   private void book(String content, LocalDate day, String measure, long change) {
-    Stream.of(content, Ids.SPACE)
+    Stream.of(content, "")
         .forEach(row -> cells.merge(new Cell(row, day, measure), change, Long::sum));
   }
 
@@ -175,7 +174,7 @@ class QueryPropertyTest extends BothModes {
     checkCounts(answer, pair.content(), LocalDate.MIN, LocalDate.MAX);
     assertThat(answer.getBoolean("liked"))
         .isEqualTo(likes.containsKey(new Pair(pair.content(), pair.user(), "like")));
-    checkCounts(tally.get("/v1/totals"), Ids.SPACE, LocalDate.MIN, LocalDate.MAX);
+    checkCounts(tally.get("/v1/totals"), "", LocalDate.MIN, LocalDate.MAX);
     List<Pair> newestFirst =
         Lists.reverse(
             likes.keySet().stream()

@@ -5,6 +5,8 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,7 @@ final class Audit {
   private final NavigableMap<String, Account> open = new TreeMap<>(Ids.ORDER);
   private Account space = new Account();
   private Counts sum = Counts.ZERO;
-  private String firstOpenId = Ids.SPACE;
+  private String firstOpenId = "";
   private long contents;
   private boolean done;
 
@@ -80,10 +82,10 @@ final class Audit {
       Row.Count content = (Row.Count) contentRows.rows.peek();
       Row.Count day = (Row.Count) dayRows.rows.peek();
       if (content != null && (day == null || content.key().compareTo(day.key()) < 0)) {
-        account(content.key().content()).row = content;
+        account(content.key().id()).row = content;
         contentRows.rows.remove();
       } else if (day != null) {
-        Account account = account(day.key().content());
+        Account account = account(day.key().id());
         account.days = account.days.plus(day.counts());
         account.datedBaselines = account.datedBaselines.plus(day.baseline());
         dayRows.rows.remove();
@@ -103,14 +105,15 @@ final class Audit {
       if (group.kind().equals(Like.VIEWED)) {
         account.viewers = group.count();
       } else {
-        account.likers = account.likers.plus(Counts.of(group.kind(), group.count()));
+        account.likers =
+            account.likers.plus(Counts.of(Measure.ofKind(group.kind()), group.count()));
       }
     }
     List<Check.Mismatch> found = new ArrayList<>();
     Map<String, Account> finished = open.headMap(last, true);
     finished.forEach(
         (id, account) -> {
-          if (id.equals(Ids.SPACE)) {
+          if (Subject.stored(id).equals(Subject.SPACE)) {
             space = account;
           } else {
             faults(account).forEach(fault -> found.add(mismatch(id, fault)));
@@ -120,7 +123,7 @@ final class Audit {
     // No id holds a control character, so this is below every later one.
     firstOpenId = last + '\1';
     if (done) {
-      faultsOfTotals().forEach(fault -> found.add(mismatch(Ids.SPACE, fault)));
+      faultsOfTotals().forEach(fault -> found.add(mismatch(Subject.SPACE.storedId(), fault)));
     }
     return found;
   }
@@ -160,17 +163,18 @@ final class Audit {
     Counts baseline = space.row == null ? Counts.ZERO : space.row.baseline();
     Counts parts = sum.plus(baseline).plus(space.datedBaselines);
     List<String> faults = new ArrayList<>();
-    Counts expected = new Counts(parts.views(), totals.visitors(), parts.likes(), parts.kinds());
-    compare(totals, expected, "the space's baselines and contents", faults);
+    Predicate<Measure> summed = measure -> !measure.equals(Measure.VISITORS);
+    compare(totals.only(summed), parts.only(summed), "the space's baselines and contents", faults);
     return faults;
   }
 
   private static Counts likesOf(Counts counts) {
-    return new Counts(0, 0, counts.likes(), counts.kinds());
+    return counts.only(measure -> measure.type() == Measure.Type.KIND);
   }
 
   private static void compare(Counts stored, Counts expected, String parts, List<String> faults) {
-    for (String measure : new TreeSet<>(stored.minus(expected).measures().keySet())) {
+    for (String label : stored.minus(expected).byLabel().keySet()) {
+      Measure measure = Measure.labelled(label);
       faults.add(
           measure
               + " is "

@@ -1,7 +1,7 @@
 package dev.tally.admin;
 
 import dev.tally.async.Sequence;
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;

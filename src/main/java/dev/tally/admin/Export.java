@@ -3,7 +3,7 @@ package dev.tally.admin;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.tally.async.Sequence;
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import dev.tally.store.Indexes;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

@@ -3,26 +3,27 @@ package dev.tally.admin;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.tally.async.Sequence;
+import dev.tally.command.BackupCommand;
+import dev.tally.command.Command;
+import dev.tally.command.CounterClient;
+import dev.tally.command.WriteCommand;
 import dev.tally.config.SpaceSettings;
-import dev.tally.counter.CounterClient;
-import dev.tally.counter.Counters;
-import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.SpaceRestore;
 import dev.tally.model.Problem;
-import dev.tally.model.Secret;
 import dev.tally.store.Head;
+import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
+import dev.tally.store.Store;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +41,18 @@ public final class Restore {
 
   public record Restored(int spaces, long rows) {}
 
-  private record Target(SpaceRestore restore, Secret secret) {}
+  /** The space whose rows are being read. */
+  private record Target(SpaceRestore.Begun begun, RecordWriter record) {}
+
+  /** A space whose record is whole. */
+  private record Written(SpaceRestore.Begun begun, Head.Pending rows) {}
 
   private final Vertx vertx;
   private final CounterClient client;
   private final Hasher sha256 = Hashing.sha256().newHasher();
-  private final Map<String, SpaceRestore> refills = new LinkedHashMap<>();
-  private List<Row> unsent = new ArrayList<>();
+  private final Set<String> spaces = new HashSet<>();
+  private final List<Written> written = new ArrayList<>();
+
   private @Nullable Target target;
   private int format;
   private long lineNumber;
@@ -60,13 +66,10 @@ public final class Restore {
 
   /** Takes the next lines, without their line feeds, and completes when it is ready for more. */
   public Future<Void> accept(List<byte[]> lines) {
-    return Sequence.each(lines, this::accept).compose(read -> sendRows());
+    return Sequence.each(lines, this::accept);
   }
 
-  private Future<?> accept(byte[] sent) {
-    // Windows may have added a carriage return, which the checksum does not cover.
-    boolean rewritten = sent.length > 0 && sent[sent.length - 1] == '\r';
-    byte[] bytes = rewritten ? Arrays.copyOf(sent, sent.length - 1) : sent;
+  private Future<?> accept(byte[] bytes) {
     lineNumber++;
     if (ended) {
       return bytes.length == 0 ? succeededFuture() : failedFuture(damaged("it follows the end"));
@@ -87,8 +90,11 @@ public final class Restore {
         throw Problem.invalid("it comes before any space");
       }
       rows++;
-      unsent.add(RowLines.row(line, target.secret()));
-      return succeededFuture();
+      SpaceRestore.Begun begun = target.begun();
+      Row row = RowLines.row(line, begun.source().secret());
+      return begun.isDoneIn(begun.before())
+          ? succeededFuture()
+          : target.record().add(List.of(new Store.Put(row, true)));
     } catch (Problem fault) {
       return failedFuture(damaged(fault.detail()));
     }
@@ -130,61 +136,45 @@ public final class Restore {
 
   private Future<?> space(BackupLine.Space space) {
     Head.Exported source = SpaceLines.source(space, format);
-    if (!SpaceSettings.isName(space.name()) || refills.containsKey(space.name())) {
+    if (!SpaceSettings.isName(space.name()) || !spaces.add(space.name())) {
       throw Problem.invalid("name must be a space's name that has not come before");
     } else if (!List.of(BackupLine.URL_IDS, BackupLine.EXACT_IDS).contains(space.ids())) {
       throw Problem.invalid("ids must be exact or url");
 
-    } else if (refills.size() == MAX_SPACES) {
+    } else if (spaces.size() > MAX_SPACES) {
       throw Problem.invalid("spaces must be at most " + MAX_SPACES);
     }
+    String name = space.name();
     return endRows()
-        .compose(done -> client.send(counters -> restore(counters, space, source)))
-        .onSuccess(
-            restore -> {
-              refills.put(space.name(), restore);
-              target = new Target(restore, source.secret());
-            });
-  }
-
-  private static Future<SpaceRestore> restore(
-      Counters counters, BackupLine.Space space, Head.Exported source) {
-    boolean urlIds = space.ids().equals(BackupLine.URL_IDS);
-    return counters
-        .ofStored(space.name(), urlIds)
         .compose(
-            counter ->
-                counter.space().urlIds() == urlIds || space.upTo() == 0
-                    ? counter.restore(source)
-                    : failedFuture(
-                        new Problem(
-                            409,
-                            "spaces."
-                                + space.name()
-                                + ".ids must be "
-                                + space.ids()
-                                + ", as it was where the backup was made")));
+            done ->
+                client.send(
+                    new BackupCommand.BeginRestore(
+                        name, space.ids().equals(BackupLine.URL_IDS), source)))
+        .onSuccess(
+            begun ->
+                target =
+                    new Target(
+                        begun,
+                        new RecordWriter(
+                            begun.before().upTo() + 1,
+                            begun.record(),
+                            (chunk, bytes) ->
+                                client.send(new BackupCommand.PutChunk(name, chunk, bytes)))));
   }
 
-  private Future<Void> sendRows() {
-    Target current = target;
-    if (current == null || unsent.isEmpty()) {
-      return succeededFuture();
-    }
-    List<Row> some = unsent;
-    unsent = new ArrayList<>();
-    return client.send(counters -> current.restore().add(some));
-  }
-
-  private Future<Void> endRows() {
+  private Future<?> endRows() {
     Target current = target;
     return current == null
         ? succeededFuture()
-        : sendRows().compose(sent -> client.send(counters -> current.restore().endRows()));
+        : current
+            .record()
+            .finish(current.begun().flush())
+            .onSuccess(record -> written.add(new Written(current.begun(), record)));
   }
 
-  private Future<Void> end(BackupLine.End end) {
-    if (!end.equals(new BackupLine.End(refills.size(), rows, sha256.hash().toString()))) {
+  private Future<?> end(BackupLine.End end) {
+    if (!end.equals(new BackupLine.End(spaces.size(), rows, sha256.hash().toString()))) {
       throw Problem.invalid("the lines before it do not match its checksum and counts");
     }
     ended = true;
@@ -199,39 +189,37 @@ public final class Restore {
               "the backup is cut short: its end line is missing; nothing was restored"));
     }
     return Snapshot.spaces(client)
-        .compose(spaces -> Sequence.each(spaces, this::requireEmptyOrRefilled))
-        .compose(empty -> eachRefill(SpaceRestore::verify))
-        .compose(verified -> eachRefill(SpaceRestore::commit));
+        .compose(
+            stored ->
+                Sequence.each(
+                    Iterables.filter(stored, space -> !spaces.contains(space)), this::requireEmpty))
+        .compose(empty -> sendForEach(each -> new BackupCommand.VerifyRestore(each.begun())))
+        .compose(
+            verified ->
+                sendForEach(each -> new BackupCommand.CommitRestore(each.begun(), each.rows())));
   }
 
-  private Future<?> requireEmptyOrRefilled(String space) {
-    return refills.containsKey(space)
-        ? succeededFuture()
-        : client
-            .send(counters -> counters.ofStored(space, false).compose(SpaceCounter::isEmpty))
-            .compose(
-                empty -> empty ? succeededFuture() : failedFuture(SpaceRestore.occupied(space)));
+  private Future<?> requireEmpty(String space) {
+    return client
+        .send(new BackupCommand.IsEmpty(space))
+        .compose(empty -> empty ? succeededFuture() : failedFuture(SpaceRestore.occupied(space)));
   }
 
-  private Future<Void> eachRefill(Function<SpaceRestore, Future<Void>> step) {
-    return Sequence.each(
-        Lists.partition(List.copyOf(refills.values()), SPACES_AT_ONCE),
-        some -> client.send(counters -> Future.join(some.stream().map(step).toList())));
+  private Future<Void> sendForEach(Function<Written, Command<?>> command) {
+    return Sequence.inGroups(written, SPACES_AT_ONCE, each -> client.send(command.apply(each)));
   }
 
   /** Waits until the rows are in place, and then answers. */
   public Future<Void> finish(Output output) {
-    return Sequence.each(
-            refills.values(), restore -> Sequence.repeat(() -> isBusy(restore, output)))
+    return Sequence.each(written, each -> Sequence.repeat(() -> isBusy(each, output)))
         // Tells every node to forget the rankings that it computed while the rows arrived.
-        .compose(served -> client.send(Counters::flush))
-        .compose(
-            done -> output.write(JsonLines.write(List.of(new Restored(refills.size(), rows)))));
+        .compose(served -> client.send(new WriteCommand.Flush(null)))
+        .compose(done -> output.write(JsonLines.write(List.of(new Restored(spaces.size(), rows)))));
   }
 
-  private Future<Boolean> isBusy(SpaceRestore restore, Output output) {
+  private Future<Boolean> isBusy(Written space, Output output) {
     return client
-        .send(counters -> restore.isServed())
+        .send(new BackupCommand.IsRestored(space.begun(), space.rows()))
         .compose(
             served ->
                 served

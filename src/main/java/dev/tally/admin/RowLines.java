@@ -1,14 +1,14 @@
 package dev.tally.admin;
 
-import com.google.common.collect.ImmutableSortedMap;
 import dev.tally.model.Counts;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
-import dev.tally.store.Indexes;
+import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -37,41 +37,60 @@ final class RowLines {
   private RowLines() {}
 
   static BackupLine line(Row row) {
-    if (row instanceof Row.Count count) {
-      String id = count.key().content();
-      Map<String, Long> counts = ImmutableSortedMap.copyOf(count.counts().measures());
-      Map<String, Long> baseline = ImmutableSortedMap.copyOf(count.baseline().measures());
-      return count.key().isAllTime()
-          ? new BackupLine.Content(id, counts, baseline, count.tags())
-          : new BackupLine.Day(
-              id, LocalDate.ofEpochDay(count.key().day()).toString(), counts, baseline);
-    } else if (row instanceof Row.Liked like) {
-      Place place = like.place();
-      return new BackupLine.Like(
-          like.content(),
-          like.user(),
-          like.kind(),
-          place.since(),
-          place.arrival(),
-          like.day().isPresent() ? LocalDate.ofEpochDay(like.day().getAsInt()).toString() : null,
-          like.wishedAt());
-    } else if (row instanceof Row.Unliked remains) {
-      return new BackupLine.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
-    }
-    Row.Import progress = (Row.Import) row;
-    return new BackupLine.Import(progress.key().name(), progress.lines(), progress.digest());
+    return row.accept(
+        new Row.Visitor<>() {
+          @Override
+          public BackupLine count(Row.Count count) {
+            String id = count.key().id();
+            Map<String, Long> counts = count.counts().byLabel();
+            Map<String, Long> baseline = count.baseline().byLabel();
+            return count
+                .key()
+                .period()
+                .match(
+                    () -> new BackupLine.Content(id, counts, baseline, count.tags()),
+                    day -> new BackupLine.Day(id, date(day), counts, baseline));
+          }
+
+          @Override
+          public BackupLine liked(Row.Liked like) {
+            return new BackupLine.Like(
+                like.content(),
+                like.user(),
+                like.kind(),
+                like.place().since(),
+                like.place().arrival(),
+                like.day().isPresent() ? date(like.day().getAsInt()) : null,
+                like.wishedAt());
+          }
+
+          @Override
+          public BackupLine unliked(Row.Unliked remains) {
+            return new BackupLine.Unlike(HEX.formatHex(remains.key().bytes()), remains.wishedAt());
+          }
+
+          @Override
+          public BackupLine progress(Row.Import progress) {
+            return new BackupLine.Import(
+                progress.key().name(), progress.lines(), progress.digest());
+          }
+        });
+  }
+
+  private static String date(int day) {
+    return LocalDate.ofEpochDay(day).toString();
   }
 
   static Row row(BackupLine line, Secret secret) {
     if (line instanceof BackupLine.Content content) {
       return new Row.Count(
-          RowKey.Count.allTime(id(content.id())),
+          RowKey.Count.total(subject(content.id())),
           counts(content.counts()),
           counts(content.baseline()),
           names("tags", content.tags()),
           0);
     } else if (line instanceof BackupLine.Day day) {
-      RowKey.Count key = new RowKey.Count(id(day.id()), day(day.date()));
+      RowKey.Count key = RowKey.Count.day(subject(day.id()), day(day.date()));
       return new Row.Count(key, counts(day.counts()), counts(day.baseline()), List.of(), 0);
     } else if (line instanceof BackupLine.Like like) {
       return liked(like, secret);
@@ -110,15 +129,15 @@ final class RowLines {
     return RowKey.Pair.of(HEX.parseHex(text));
   }
 
-  private static String id(String id) {
-    return id.equals(Ids.SPACE) ? id : Ids.text("id", id, Ids.MAX_CONTENT_BYTES);
+  private static Subject subject(String id) {
+    return Subject.stored(id.isEmpty() ? id : Ids.text("id", id, Ids.MAX_CONTENT_BYTES));
   }
 
   private static int day(String date) {
     String rule = "date must be a day from 1969-12-31 to 9999-12-31";
     try {
       long day = LocalDate.parse(date).toEpochDay();
-      if (day < Indexes.FIRST_DAY || day > Indexes.LAST_DAY) {
+      if (day < Period.FIRST_DAY || day > Period.LAST_DAY) {
         throw Problem.invalid(rule);
       }
       return (int) day;
@@ -129,7 +148,7 @@ final class RowLines {
 
   private static Counts counts(Map<String, Long> measures) {
     names("measures", List.copyOf(measures.keySet()));
-    return Counts.of(measures);
+    return Counts.labelled(measures);
   }
 
   private static List<String> names(String field, List<String> names) {

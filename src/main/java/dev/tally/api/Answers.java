@@ -6,6 +6,7 @@ import dev.tally.config.SpaceSettings;
 import dev.tally.counter.Content;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
+import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
@@ -58,7 +59,7 @@ public final class Answers {
         counts.likes(),
         counts.views(),
         counts.visitors(),
-        liked == null ? null : liked.contains(Counts.LIKE),
+        liked == null ? null : liked.contains(Measure.LIKES.name()),
         kinds(space, counts, liked),
         content.tags().isEmpty() ? null : content.tags(),
         onlyTrue(stale));
@@ -68,10 +69,12 @@ public final class Answers {
       Space space, Counts counts, @Nullable Set<String> liked) {
     Map<String, Answer.Kind> kinds = null;
     for (String kind : space.kinds()) {
-      if (!kind.equals(Counts.LIKE)) {
+      if (!Measure.ofKind(kind).hasColumn()) {
         kinds = kinds == null ? new LinkedHashMap<>() : kinds;
         kinds.put(
-            kind, new Answer.Kind(counts.get(kind), liked == null ? null : liked.contains(kind)));
+            kind,
+            new Answer.Kind(
+                counts.get(Measure.ofKind(kind)), liked == null ? null : liked.contains(kind)));
       }
     }
     return kinds;

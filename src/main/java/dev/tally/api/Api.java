@@ -2,11 +2,10 @@ package dev.tally.api;
 
 import static io.vertx.core.Future.failedFuture;
 
+import dev.tally.command.CounterClient;
 import dev.tally.config.Settings;
-import dev.tally.counter.CounterClient;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
-import dev.tally.query.Rankings;
 import io.vertx.core.Future;
 import java.time.InstantSource;
 import org.slf4j.Logger;
@@ -18,9 +17,6 @@ public final class Api {
 
   private final Settings settings;
   private final InstantSource clock;
-
-  /** Used by tasks only, and so on the counter verticle's thread. */
-  private final Rankings rankings = new Rankings();
 
   public Api(Settings settings, InstantSource clock) {
     this.settings = settings;
@@ -35,7 +31,7 @@ public final class Api {
         throw Problem.invalid("space must not be empty");
       }
       Space space = settings.space(name).space();
-      return client.send(operation.read(new Input(this, fields, space, clock.millis())));
+      return operation.serve(new Input(this, client, fields, space, false));
     } catch (RuntimeException e) {
       return failedFuture(e);
     }
@@ -56,9 +52,5 @@ public final class Api {
 
   public InstantSource clock() {
     return clock;
-  }
-
-  Rankings rankings() {
-    return rankings;
   }
 }

@@ -1,12 +1,15 @@
 package dev.tally.api;
 
 import com.google.common.primitives.Doubles;
-import dev.tally.model.Counts;
+import dev.tally.command.Command;
+import dev.tally.command.CounterClient;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
-import dev.tally.store.Indexes;
+import io.vertx.core.Future;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -19,11 +22,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request's fields, read by its space's rules.
  *
+ * @param stranger whether it came without a key
  * @param now the clock's time, in epoch milliseconds
  */
-record Input(Api api, Fields fields, Space space, long now) {
+public record Input(
+    Api api, CounterClient client, Fields fields, Space space, boolean stranger, long now) {
+  public static final int MAX_AGENT_CHARS = 2048;
+
+  private static final int MAX_IDS = 200;
   private static final int MAX_KEY_BYTES = 256;
-  private static final int MAX_AGENT_CHARS = 2048;
+
   private static final int MAX_TAGS = 16;
   private static final int MAX_TAG_BYTES = 128;
   private static final long MAX_AHEAD_MILLIS = 60_000;
@@ -31,12 +39,35 @@ record Input(Api api, Fields fields, Space space, long now) {
   /** As seconds this is in the year 5138, and as milliseconds in 1973. */
   private static final double LEAST_MILLIS = 1e11;
 
+  public Input(Api api, CounterClient client, Fields fields, Space space, boolean stranger) {
+    this(api, client, fields, space, stranger, api.clock().millis());
+  }
+
   Input within(Fields item) {
-    return new Input(api, item, space, now);
+    return new Input(api, client, item, space, stranger, now);
+  }
+
+  <R> Future<R> send(Command<R> command) {
+    return client.send(command);
+  }
+
+  /** From a repeated {@code id}, or a list {@code ids}. */
+  public List<String> ids() {
+    if (!fields.has("id") && !fields.has("ids")) {
+      throw Problem.invalid("id, or a list of ids, is required");
+    } else if (fields.has("id") && fields.has("ids")) {
+      throw Problem.invalid("id and ids must not be given together");
+    }
+    String name = fields.has("ids") ? "ids" : "id";
+    List<String> ids = fields.texts(name);
+    if (ids.size() > MAX_IDS) {
+      throw Problem.invalid(name + " must be at most " + MAX_IDS + " ids");
+    }
+    return ids.stream().map(id -> Ids.content(space, name, id)).toList();
   }
 
   /** A route calls it id, and an event content. */
-  String content() {
+  public String content() {
     Object id = fields.value("id");
     Object content = fields.value("content");
     if (id == null && content == null) {
@@ -60,8 +91,9 @@ record Input(Api api, Fields fields, Space space, long now) {
     return Ids.user("user", fields.requiredText("user"));
   }
 
-  String kind() {
-    return space.kind("kind", Objects.requireNonNullElse(fields.text("kind"), Counts.LIKE));
+  public String kind() {
+    return space.kind(
+        "kind", Objects.requireNonNullElse(fields.text("kind"), Measure.LIKES.name()));
   }
 
   Event view() {
@@ -138,7 +170,7 @@ record Input(Api api, Fields fields, Space space, long now) {
     }
     try {
       long day = LocalDate.parse(text).toEpochDay();
-      return ValueRange.of(Indexes.FIRST_DAY, Indexes.LAST_DAY)
+      return ValueRange.of(Period.FIRST_DAY, Period.LAST_DAY)
           .checkValidIntValue(day, ChronoField.EPOCH_DAY);
     } catch (DateTimeException e) {
       throw Problem.invalid(name + " must be a date from 1970 to 9999, such as 2027-01-02");

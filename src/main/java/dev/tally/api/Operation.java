@@ -6,37 +6,45 @@ import static dev.tally.config.Scope.WRITE;
 
 import com.google.common.base.CaseFormat;
 import dev.tally.config.Scope;
-import dev.tally.counter.Task;
-import dev.tally.model.Ids;
+import dev.tally.model.Subject;
+import io.vertx.core.Future;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Every operation, once: its route, its bus address, its scope, its fields and what it does. */
 @SuppressWarnings(
-    "ImmutableEnumChecker") // The readers are stateless, and the sets are unmodifiable.
+    "ImmutableEnumChecker") // The handlers are stateless, and the sets are unmodifiable.
 public enum Operation {
   VIEW(
       "POST /v1/contents/{id}/views",
       WRITE,
       "id content user ip agent at key",
-      input -> Writes.view(input.space(), input.view())),
+      input -> Writes.view(input, input.view())),
   LIKE(
       "PUT /v1/contents/{id}/likes/{user}",
       WRITE,
       "id content user kind at key",
-      input -> Writes.wish(input.space(), input.wish(true))),
+      input -> Writes.wish(input, input.wish(true))),
   UNLIKE(
       "DELETE /v1/contents/{id}/likes/{user}",
       WRITE,
       "id content user kind at key",
-      input -> Writes.wish(input.space(), input.wish(false))),
+      input -> Writes.wish(input, input.wish(false))),
   CONTENT(
       "GET /v1/contents/{id}",
       READ,
       "id content user",
-      input -> Reads.content(input.space(), input.content(), input.user())),
-  CONTENTS("GET /v1/contents", READ, "id ids user", Reads::contents),
-  LOOKUP("POST /v1/lookup", READ, "ids user", Reads::contents),
+      input -> Reads.content(input, input.content(), input.user())),
+  CONTENTS(
+      "GET /v1/contents",
+      READ,
+      "id ids user",
+      input -> Reads.contents(input, input.ids(), input.user())),
+  LOOKUP(
+      "POST /v1/lookup",
+      READ,
+      "ids user",
+      input -> Reads.contents(input, input.ids(), input.user())),
   EVENTS("POST /v1/events", WRITE, "events", Writes::events),
   LIKERS("GET /v1/contents/{id}/likes", READ, "id content kind limit cursor", Queries::likers),
   LIKES("GET /v1/users/{user}/likes", READ, "user kind limit cursor", Queries::likes),
@@ -46,9 +54,9 @@ public enum Operation {
       "GET /v1/contents/{id}/days",
       READ,
       "id content from to",
-      input -> Queries.days(input, input.content())),
-  DAYS("GET /v1/days", READ, "from to", input -> Queries.days(input, Ids.SPACE)),
-  TOTALS("GET /v1/totals", READ, "", input -> Reads.totals(input.space())),
+      input -> Queries.days(input, Subject.content(input.content()))),
+  DAYS("GET /v1/days", READ, "from to", input -> Queries.days(input, Subject.SPACE)),
+  TOTALS("GET /v1/totals", READ, "", Reads::totals),
   CHANGES("GET /v1/changes", READ, "limit cursor", Queries::changes),
   SPACES("GET /v1/spaces", READ, "", Reads::spaces),
   FLUSH("POST /v1/flush", WRITE, "", Writes::flush),
@@ -75,15 +83,15 @@ public enum Operation {
   private final String path;
   private final Scope scope;
   private final Set<String> fields;
-  private final Function<Input, Task<? extends Answer>> reader;
+  private final Function<Input, Future<? extends Answer>> handler;
 
   Operation(
-      String route, Scope scope, String fields, Function<Input, Task<? extends Answer>> reader) {
+      String route, Scope scope, String fields, Function<Input, Future<? extends Answer>> handler) {
     method = route.substring(0, route.indexOf(' '));
     path = route.substring(route.indexOf(' ') + 1);
     this.scope = scope;
     this.fields = Set.of((fields + " space").strip().split(" "));
-    this.reader = reader;
+    this.handler = handler;
   }
 
   public String method() {
@@ -122,7 +130,8 @@ public enum Operation {
     return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
   }
 
-  Task<? extends Answer> read(Input input) {
-    return reader.apply(input);
+  /** Throws a {@link Problem} if a field is invalid. */
+  public Future<? extends Answer> serve(Input input) {
+    return handler.apply(input);
   }
 }

@@ -1,13 +1,12 @@
 package dev.tally.api;
 
-import static io.vertx.core.Future.failedFuture;
-
+import dev.tally.command.WriteCommand;
 import dev.tally.counter.SpaceCounter;
-import dev.tally.counter.Task;
+import dev.tally.counter.append.Write;
 import dev.tally.model.Event;
+import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
-import dev.tally.model.Space;
 import io.vertx.core.Future;
 import java.util.Set;
 
@@ -18,61 +17,53 @@ public final class Writes {
 
   private Writes() {}
 
-  public static Task<Answer.Liked> wish(Space space, Event.Wish wish) {
-    return counters ->
-        count(counters.of(space), wish)
-            .map(
-                counted -> {
-                  if (counted.counts() == null) {
-                    throw Problem.unavailable("the store is away");
-                  }
-                  return new Answer.Liked(
-                      counted.outcome().liked(),
-                      counted.outcome().changed(),
-                      counted.counts().get(wish.kind()));
-                });
+  public static Future<Answer.Liked> wish(Input input, Event.Wish wish) {
+    return input
+        .send(new WriteCommand.Count(input.space(), wish))
+        .map(
+            counted -> {
+              Outcome outcome = outcome(counted);
+              if (counted.counts() == null) {
+                throw Problem.unavailable("the store is away");
+              }
+              return new Answer.Liked(
+                  outcome.liked(),
+                  outcome.changed(),
+                  counted.counts().get(Measure.ofKind(wish.kind())));
+            });
   }
 
-  public static Task<Answer.Viewed> view(Space space, Event view) {
-    return counters ->
-        count(counters.of(space), view)
-            .map(
-                counted -> {
-                  Answer.Result result = Answers.result(counted.outcome());
-                  return new Answer.Viewed(
-                      counted.outcome() == Outcome.COUNTED,
-                      result.reason(),
-                      counted.counts() == null ? null : counted.counts().views());
-                });
+  public static Future<Answer.Viewed> view(Input input, Event view) {
+    return input
+        .send(new WriteCommand.Count(input.space(), view))
+        .map(
+            counted ->
+                new Answer.Viewed(
+                    outcome(counted) == Outcome.COUNTED,
+                    Answers.result(counted.outcome()).reason(),
+                    counted.counts() == null ? null : counted.counts().views()));
   }
 
-  private static Future<SpaceCounter.Counted> count(SpaceCounter counter, Event event) {
-    Future<SpaceCounter.Counted> counted = counter.count(event);
-    return event.key() == null
-        ? counted
-        : counted.compose(
-            result ->
-                result.outcome() == Outcome.KEY_REUSED
-                    ? failedFuture(Answers.KEY_REUSED)
-                    : counted);
+  private static Outcome outcome(SpaceCounter.Counted counted) {
+    if (counted.outcome() == Outcome.KEY_REUSED) {
+      throw Answers.KEY_REUSED;
+    }
+    return counted.outcome();
   }
 
-  static Task<Answer.Results> events(Input input) {
+  static Future<Answer.Results> events(Input input) {
     Batch<Event> batch = new Batch<>(input, "events", EVENT_FIELDS, Input::event);
-    Space space = input.space();
-    return counters ->
-        counters
-            .of(space)
-            .count(batch.valid())
-            .map(
-                outcomes ->
-                    new Answer.Results(null, batch.results(i -> Answers.result(outcomes.get(i)))));
+    return input
+        .send(new WriteCommand.Apply(input.space(), Write.of(batch.valid())))
+        .map(
+            outcomes ->
+                new Answer.Results(null, batch.results(i -> Answers.result(outcomes.get(i)))));
   }
 
   /** Of every space, unless one is named. */
-  static Task<Answer.Done> flush(Input input) {
-    return counters ->
-        (input.fields().has("space") ? counters.of(input.space()).flush(false) : counters.flush())
-            .map(new Answer.Done());
+  static Future<Answer.Done> flush(Input input) {
+    return input
+        .send(new WriteCommand.Flush(input.fields().has("space") ? input.space() : null))
+        .map(new Answer.Done());
   }
 }

@@ -2,11 +2,13 @@ package dev.tally.async;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -25,6 +27,12 @@ public final class Sequence {
     Iterator<T> left = items.iterator();
     return repeat(
         () -> left.hasNext() ? step.apply(left.next()).map(true) : succeededFuture(false));
+  }
+
+  /** Runs the steps of each group at once, and one group after another. */
+  public static <T> Future<Void> inGroups(List<T> items, int size, Function<T, Future<?>> step) {
+    return each(
+        Lists.partition(items, size), group -> Future.join(group.stream().map(step).toList()));
   }
 
   /** Uses what is fetched for each item, in order, while the next item's is being fetched. */

@@ -1,9 +1,10 @@
 package dev.tally.browser;
 
 import dev.tally.api.Fields;
+import dev.tally.api.Input;
+import dev.tally.command.CounterClient;
 import dev.tally.config.Scope;
 import dev.tally.config.Settings;
-import dev.tally.counter.CounterClient;
 import dev.tally.http.HttpServices;
 import dev.tally.http.Routes;
 import dev.tally.http.Urls;
@@ -37,7 +38,7 @@ public final class BrowserRoutes implements Routes {
     Settings settings = http.api().settings();
     quotas = new Quotas(http.api().clock());
     Addresses addresses = new Addresses(settings.trustedProxies(), settings.ipHeader(), log::warn);
-    origins = new OriginPolicy(settings, addresses, quotas);
+    origins = new OriginPolicy(http.api(), addresses, quotas);
     Gauge.builder("tally.live.ids", () -> LiveCounts.MAX_WATCHED_IDS - liveRoom.availablePermits())
         .description("Ids watched, summed over all live streams")
         .register(http.registry());
@@ -49,15 +50,19 @@ public final class BrowserRoutes implements Routes {
     LiveCounts live = new LiveCounts(vertx, client, clock, liveRoom);
     new PublicRoutes(http, client, origins, quotas, new Tokens(vertx, client, clock), live)
         .mount(router);
-    Routes.read(router, "/v1/live").handler(routed -> live(routed, live));
+    Routes.read(router, "/v1/live").handler(routed -> live(routed, client, live));
     assets.mount(router);
   }
 
-  private void live(RoutingContext routed, LiveCounts live) {
+  private void live(RoutingContext routed, CounterClient client, LiveCounts live) {
     http.auth().require(routed.request(), Scope.READ);
     Fields query = Urls.readQuery(routed.request(), "id", "space");
     Space space = http.api().settings().space(query.text("space")).space();
-    live.subscribe(routed, space, LiveCounts.ids(space, query), Audience.OWNER)
+    live.subscribe(
+            routed,
+            space,
+            LiveCounts.ids(new Input(http.api(), client, query, space, false)),
+            Audience.OWNER)
         .onFailure(routed::fail);
   }
 }

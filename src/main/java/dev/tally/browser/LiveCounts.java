@@ -4,10 +4,10 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.tally.api.Fields;
+import dev.tally.api.Input;
 import dev.tally.api.Reads;
 import dev.tally.browser.Subscriber.Frame;
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import dev.tally.http.Routes;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
@@ -58,8 +58,8 @@ final class LiveCounts {
     this.room = room;
   }
 
-  static List<String> ids(Space space, Fields query) {
-    return Reads.ids(space, query).stream().distinct().toList();
+  static List<String> ids(Input input) {
+    return input.ids().stream().distinct().toList();
   }
 
   /** Fails, with nothing written, if the first read does. */
@@ -140,7 +140,7 @@ final class LiveCounts {
     Future<?> read = succeededFuture();
     for (List<String> some : Iterables.partition(ids, IDS_PER_READ)) {
       read =
-          read.compose(previous -> client.send(Reads.contents(space, some, null)))
+          read.compose(previous -> Reads.contents(client, space, some, null))
               .onSuccess(
                   contents ->
                       contents.items().forEach(item -> frames.put(item.id(), new Frame(item))));

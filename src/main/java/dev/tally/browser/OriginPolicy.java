@@ -1,7 +1,9 @@
 package dev.tally.browser;
 
+import dev.tally.api.Api;
 import dev.tally.api.Fields;
-import dev.tally.config.Settings;
+import dev.tally.api.Input;
+import dev.tally.command.CounterClient;
 import dev.tally.config.SpaceSettings;
 import dev.tally.http.Routes;
 import dev.tally.http.Urls;
@@ -15,17 +17,17 @@ import java.util.stream.Collectors;
 
 /** Decides who may use the public routes: the space's origins, and the limit on requests. */
 final class OriginPolicy {
-  private final Settings settings;
+  private final Api api;
   private final Addresses addresses;
   private final Quotas quotas;
   private final Set<String> listedAnywhere;
 
-  OriginPolicy(Settings settings, Addresses addresses, Quotas quotas) {
-    this.settings = settings;
+  OriginPolicy(Api api, Addresses addresses, Quotas quotas) {
+    this.api = api;
     this.addresses = addresses;
     this.quotas = quotas;
     listedAnywhere =
-        settings.spaces().values().stream()
+        api.settings().spaces().values().stream()
             .flatMap(space -> space.site().origins().stream())
             .collect(Collectors.toUnmodifiableSet());
   }
@@ -65,9 +67,9 @@ final class OriginPolicy {
         .end();
   }
 
-  PublicRequest admit(RoutingContext routed) {
+  PublicRequest admit(RoutingContext routed, CounterClient client) {
     Fields query = Urls.query(routed.request());
-    SpaceSettings space = settings.space(query.text("space"));
+    SpaceSettings space = api.settings().space(query.text("space"));
     if (space.site().origins().isEmpty()) {
       throw new Problem(
           403, "space " + space.space().name() + " lists no origins, so it is closed to browsers");
@@ -81,7 +83,10 @@ final class OriginPolicy {
     }
     PublicRequest request =
         new PublicRequest(
-            routed, query, space.space(), space.site(), addresses.client(routed.request()));
+            routed,
+            new Input(api, client, query, space.space(), true),
+            space.site(),
+            addresses.client(routed.request()));
     quotas.chargeRequest(request);
     return request;
   }

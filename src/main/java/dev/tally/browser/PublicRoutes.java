@@ -5,18 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import dev.tally.api.Answer;
-import dev.tally.api.Api;
-import dev.tally.api.Fields;
+import dev.tally.api.Input;
 import dev.tally.api.Operation;
 import dev.tally.api.Reads;
 import dev.tally.api.Writes;
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import dev.tally.http.HttpServices;
 import dev.tally.http.Routes;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
+import dev.tally.model.Measure;
 import dev.tally.model.Problem;
+import dev.tally.model.Subject;
 import dev.tally.model.Viewer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that need no key. Who the caller is comes from the connection and its token only. */
 final class PublicRoutes {
-  private static final int MAX_AGENT_CHARS = 2048;
+
   private static final int MAX_LABEL_BYTES = 64;
   private static final String OF_SPACE = "site-";
 
@@ -52,9 +53,6 @@ final class PublicRoutes {
   private final Tokens tokens;
   private final LiveCounts live;
 
-  /** With a queue of sums of its own, which strangers can fill without refusing the site's. */
-  private final Api rankings;
-
   PublicRoutes(
       HttpServices http,
       CounterClient client,
@@ -68,7 +66,6 @@ final class PublicRoutes {
     this.quotas = quotas;
     this.tokens = tokens;
     this.live = live;
-    rankings = new Api(http.api().settings(), http.api().clock());
   }
 
   void mount(Router router) {
@@ -88,7 +85,7 @@ final class PublicRoutes {
   }
 
   private Handler<RoutingContext> admitted(Function<PublicRequest, Future<?>> route) {
-    return routed -> route.apply(origins.admit(routed)).onFailure(routed::fail);
+    return routed -> route.apply(origins.admit(routed, client)).onFailure(routed::fail);
   }
 
   private Handler<RoutingContext> json(Function<PublicRequest, Future<?>> route) {
@@ -102,10 +99,11 @@ final class PublicRoutes {
   }
 
   private Future<Answer.Viewed> view(PublicRequest request) {
-    String id = request.content();
+    String id = request.input().content();
     String ip = request.address().getHostAddress();
     String agent =
-        Ascii.truncate(requireNonNullElse(request.header("User-Agent"), ""), MAX_AGENT_CHARS, "");
+        Ascii.truncate(
+            requireNonNullElse(request.header("User-Agent"), ""), Input.MAX_AGENT_CHARS, "");
     Event view =
         isPrefetch(request)
             ? new Event.Crawl(id)
@@ -115,7 +113,7 @@ final class PublicRoutes {
       quotas.chargeViewer(request, new Viewer.Anonymous(ip, agent));
       allowed = chargeIfNew(request, id);
     }
-    return allowed.compose(charged -> client.send(Writes.view(request.space(), view)));
+    return allowed.compose(charged -> Writes.view(request.input(), view));
   }
 
   /** An image proxy fetches for many readers and hides them, so its views have no viewer. */
@@ -123,9 +121,9 @@ final class PublicRoutes {
     if (!isImageProxy(request) || isPrefetch(request)) {
       return view(request);
     }
-    Event view = new Event.View(request.content(), null, Event.UNDATED, null);
+    Event view = new Event.View(request.input().content(), null, Event.UNDATED, null);
     return chargeIfNew(request, view.content())
-        .compose(charged -> client.send(Writes.view(request.space(), view)));
+        .compose(charged -> Writes.view(request.input(), view));
   }
 
   private static boolean isImageProxy(PublicRequest request) {
@@ -140,14 +138,13 @@ final class PublicRoutes {
   }
 
   private Future<Answer.Liked> wish(PublicRequest request, boolean liked) {
-    String id = request.content();
-    String kind =
-        request.space().kind("kind", requireNonNullElse(request.query().text("kind"), Counts.LIKE));
+    String id = request.input().content();
+    String kind = request.input().kind();
     return tokens
         .user(request)
         .compose(user -> chargeIfNew(request, id).map(user))
         .map(user -> new Event.Wish(id, user, kind, liked, Event.UNDATED, null))
-        .compose(wish -> client.send(Writes.wish(request.space(), wish)));
+        .compose(wish -> Writes.wish(request.input(), wish));
   }
 
   /** An id that cannot be looked up is charged as new, so views go on while the store is away. */
@@ -155,7 +152,7 @@ final class PublicRoutes {
     if (quotas.knows(request, id)) {
       return succeededFuture();
     }
-    return countsOf(request, id)
+    return Reads.counts(request.input(), Subject.content(id))
         .otherwise(Counts.ZERO)
         .map(
             counts -> {
@@ -174,21 +171,18 @@ final class PublicRoutes {
 
   private Future<PageCounts> counts(PublicRequest request) {
     boolean withTotals = request.asks("totals");
-    List<String> ids =
-        withTotals && !request.query().has("id")
-            ? List.of()
-            : Reads.ids(request.space(), request.query());
+    List<String> ids = withTotals && !request.query().has("id") ? List.of() : request.input().ids();
     Future<String> user =
         request.header("Authorization") == null ? succeededFuture() : tokens.user(request);
     Future<Answer.Contents> contents =
-        user.compose(asker -> client.send(Reads.contents(request.space(), ids, asker)));
+        user.compose(asker -> Reads.contents(request.input(), ids, asker));
     Future<Answer.Totals> totals = withTotals ? totals(request) : succeededFuture();
     return contents.compose(
         read -> totals.map(sums -> new PageCounts(read.items(), sums, read.stale())));
   }
 
   private Future<Answer.Totals> totals(PublicRequest request) {
-    return client.send(Reads.totals(request.space()));
+    return Reads.totals(request.input());
   }
 
   private Future<? extends Answer> top(PublicRequest request) {
@@ -196,35 +190,32 @@ final class PublicRoutes {
       throw new Problem(
           403, "this space's rankings need a key, unless it sets publicRankings: true");
     }
-    Fields query =
-        request.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
-    return rankings.call(client, Operation.TOP, query);
+    request.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
+    return Operation.TOP.serve(request.input());
   }
 
   private Future<?> live(PublicRequest request) {
-    List<String> ids = LiveCounts.ids(request.space(), request.query());
+    List<String> ids = LiveCounts.ids(request.input());
     quotas.holdLiveIds(request, ids.size());
     return live.subscribe(request.routed(), request.space(), ids, Audience.PUBLIC);
   }
 
   private Future<?> badge(PublicRequest request) {
-    String show = requireNonNullElse(request.query().filledText("show"), Counts.VIEWS);
+    String show = requireNonNullElse(request.query().filledText("show"), Measure.VIEWS.label());
     boolean ofSpace = show.startsWith(OF_SPACE);
-    String measure = ofSpace ? show.substring(OF_SPACE.length()) : show;
-    if (!Counts.PLAIN_MEASURES.contains(measure)) {
-      request.space().kind("show, unless it is views, visitors or likes,", measure);
-    }
-    String id = ofSpace ? Ids.SPACE : request.content();
+    String name = ofSpace ? show.substring(OF_SPACE.length()) : show;
+    Measure measure = request.space().measure("show, unless it is views, visitors or likes,", name);
+    Subject subject = ofSpace ? Subject.SPACE : Subject.content(request.input().content());
     String label =
         Ids.text(
             "label",
-            requireNonNullElse(request.query().filledText("label"), measure),
+            requireNonNullElse(request.query().filledText("label"), name),
             MAX_LABEL_BYTES);
     boolean counting =
         request.asks("count") && request.site().badgeCounts() && !Routes.isHead(request.routed());
     Future<?> viewed = counting ? badgeView(request) : succeededFuture();
     return viewed
-        .compose(done -> countsOf(request, id))
+        .compose(done -> Reads.counts(request.input(), subject))
         .onSuccess(
             counts ->
                 request
@@ -237,11 +228,5 @@ final class PublicRoutes {
                     .putHeader("Content-Security-Policy", "default-src 'none'")
                     .putHeader("Cross-Origin-Resource-Policy", "cross-origin")
                     .end(Badge.svg(label, counts.get(measure))));
-  }
-
-  private Future<Counts> countsOf(PublicRequest request, String id) {
-    return client
-        .send(counters -> counters.of(request.space()).read(List.of(id), null))
-        .map(reading -> reading.contents().get(0).counts());
   }
 }

@@ -1,13 +1,13 @@
 package dev.tally.browser;
 
 import dev.tally.api.Answer;
+import dev.tally.async.VertxInternals;
 import dev.tally.model.Space;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ final class Subscriber {
     connection.shutdownHandler(
         stopping -> {
           if (writing) {
-            drop();
+            VertxInternals.abort(connection);
           } else {
             response.end();
           }
@@ -93,7 +93,7 @@ final class Subscriber {
       return;
     } else if (writing) {
       if (now - wroteAt >= STALL_MILLIS) {
-        drop();
+        VertxInternals.abort(connection);
       }
       return;
     }
@@ -118,12 +118,5 @@ final class Subscriber {
           .write(events == null ? Buffer.buffer(":\n\n") : events)
           .onComplete(written -> writing = false);
     }
-  }
-
-  /**
-   * Every public way to close waits until the client has read what is queued, if need be for ever.
-   */
-  private void drop() {
-    var unused = ((ConnectionBase) connection).channelHandlerContext().close();
   }
 }

@@ -6,8 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
+import dev.tally.command.CounterClient;
+import dev.tally.command.ReadCommand;
 import dev.tally.config.Site;
-import dev.tally.counter.CounterClient;
 import dev.tally.model.Ids;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
@@ -83,7 +84,7 @@ final class Tokens {
   /** Asks for the secret each time, because a restore replaces it. */
   private Future<String> signed(Space space, String name) {
     return client
-        .send(counters -> succeededFuture(counters.of(space).secret()))
+        .send(new ReadCommand.HashingSecret(space))
         .map(
             secret -> {
               byte[] signature =

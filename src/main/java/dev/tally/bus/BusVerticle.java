@@ -1,13 +1,13 @@
 package dev.tally.bus;
 
 import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.api.Api;
 import dev.tally.api.Operation;
-import dev.tally.async.Sequence;
-import dev.tally.counter.CounterClient;
+import dev.tally.async.VertxInternals;
+import dev.tally.command.CounterClient;
+import dev.tally.command.CounterVerticle;
 import dev.tally.counter.Counters;
 import dev.tally.counter.node.Limits;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -18,9 +18,6 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageConsumer;
-import io.vertx.core.eventbus.MessageProducer;
-import io.vertx.core.eventbus.impl.MessageConsumerImpl;
-import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +38,7 @@ public final class BusVerticle extends VerticleBase {
   private final Inbox inbox =
       new Inbox(MAX_RUNNING_EVENTS, Limits.forHeap(Runtime.getRuntime().maxMemory()).waiting());
   private final List<MessageConsumer<?>> consumers = new ArrayList<>();
-  private @Nullable LocalTally tally;
+  private @Nullable LocalCalls tally;
   private boolean stopping;
 
   public BusVerticle(
@@ -54,8 +51,9 @@ public final class BusVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    LocalTally mine = new LocalTally(api, context, clients);
-    if (LocalTally.of(vertx).putIfAbsent(address, mine) != null) {
+    CounterClient client = clients.apply(context);
+    LocalCalls mine = new LocalCalls(api, context, client);
+    if (LocalCalls.of(vertx).putIfAbsent(address, mine) != null) {
       // The bus would deal the messages out between them, and each would count a part.
       return failedFuture(
           new IllegalStateException(
@@ -68,15 +66,15 @@ public final class BusVerticle extends VerticleBase {
     for (Operation operation : Operation.values()) {
       consume(
           operation.label(),
-          message -> inbox.add(new JsonMessage(operation, message, mine.own, drops)),
+          message -> inbox.add(new JsonMessage(operation, message, mine, drops)),
           message ->
-              new JsonMessage(operation, message, mine.own, drops).refuse(LocalCalls.STOPPED));
+              new JsonMessage(operation, message, mine, drops).refuse(CounterVerticle.STOPPED));
     }
     Handler<Message<Object>> scrape = message -> message.reply(registry.scrape());
     consume("metrics", scrape, scrape);
     return Future.all(consumers.stream().map(MessageConsumer::completion).toList())
-        .compose(registered -> followChanges())
-        .onFailure(failure -> LocalTally.of(vertx).removeIfPresent(address, mine));
+        .compose(registered -> followChanges(client))
+        .onFailure(failure -> LocalCalls.of(vertx).removeIfPresent(address, mine));
   }
 
   /**
@@ -88,53 +86,40 @@ public final class BusVerticle extends VerticleBase {
   private void consume(
       String label, Handler<Message<Object>> handler, Handler<Message<Object>> late) {
     MessageConsumer<Object> consumer = vertx.eventBus().consumer(address + "." + label, handler);
-    // The public interface can neither hear of such messages nor wait for them.
-    ((MessageConsumerImpl<Object>) consumer).discardHandler(late);
+    VertxInternals.onDiscard(consumer, late);
     consumers.add(consumer);
   }
 
-  private Future<?> followChanges() {
-    CounterClient client = clients.apply(context);
-    MessageProducer<JsonObject> publisher =
-        vertx
-            .eventBus()
-            .publisher(address + "." + Changed.LABEL, new DeliveryOptions().setLocalOnly(true));
-    return client
-        .send(
-            counters ->
-                succeededFuture(
-                    counters.all().stream()
-                        .map(each -> new ChangePublisher(each, client, publisher))
-                        .toList()))
-        .onSuccess(publishers -> publishSoon(client, publishers));
+  private Future<?> followChanges(CounterClient client) {
+    ChangePublisher publisher =
+        new ChangePublisher(
+            client,
+            vertx
+                .eventBus()
+                .publisher(
+                    address + "." + Changed.LABEL, new DeliveryOptions().setLocalOnly(true)));
+    return publisher.publishNews().onSuccess(present -> publishSoon(publisher));
   }
 
-  private void publishSoon(CounterClient client, List<ChangePublisher> publishers) {
-    if (stopping) {
-      return;
+  private void publishSoon(ChangePublisher publisher) {
+    if (!stopping) {
+      vertx
+          .timer(Counters.WATCH_MILLIS, TimeUnit.MILLISECONDS)
+          .compose(due -> publisher.publishNews())
+          .onComplete(done -> publishSoon(publisher));
     }
-    vertx
-        .timer(Counters.WATCH_MILLIS, TimeUnit.MILLISECONDS)
-        .compose(
-            due ->
-                client.send(
-                    all ->
-                        succeededFuture(
-                            publishers.stream().filter(ChangePublisher::hasNews).toList())))
-        .compose(some -> Sequence.each(some, publisher -> publisher.publish().otherwiseEmpty()))
-        .onComplete(done -> publishSoon(client, publishers));
   }
 
   /** The counter verticle still runs, so what has arrived is served if the stores allow. */
   @Override
   public Future<?> stop() {
     stopping = true;
-    LocalTally mine = requireNonNull(tally);
-    long timer = vertx.setTimer(GRACE_MILLIS, id -> inbox.abandon(LocalCalls.STOPPED));
+    LocalCalls mine = requireNonNull(tally);
+    long timer = vertx.setTimer(GRACE_MILLIS, id -> inbox.abandon(CounterVerticle.STOPPED));
     return Future.join(consumers.stream().map(MessageConsumer::unregister).toList())
         .transform(unregistered -> inbox.drain())
         .andThen(drained -> vertx.cancelTimer(timer))
         .compose(drained -> mine.close(GRACE_MILLIS))
-        .andThen(closed -> LocalTally.of(vertx).removeIfPresent(address, mine));
+        .andThen(closed -> LocalCalls.of(vertx).removeIfPresent(address, mine));
   }
 }

@@ -19,19 +19,19 @@ import io.vertx.core.shareddata.LocalMap;
 public final class CallRouter {
   private final Vertx vertx;
   private final String address;
-  private final LocalMap<String, LocalTally> local;
+  private final LocalMap<String, LocalCalls> local;
 
   public CallRouter(Vertx vertx, String address) {
     this.vertx = vertx;
     this.address = address;
-    local = LocalTally.of(vertx);
+    local = LocalCalls.of(vertx);
   }
 
   /** Any thread may call it. It completes on the caller's context, and fails with a problem. */
   public <A extends Answer> Future<A> call(Operation operation, Fields fields, Class<A> type) {
-    LocalTally tally = local.get(address);
+    LocalCalls tally = local.get(address);
     if (tally != null) {
-      return tally.call(operation, fields).map(type::cast);
+      return tally.post(operation, fields).map(type::cast);
     }
     return vertx
         .eventBus()

@@ -5,83 +5,78 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.api.Answer;
 import dev.tally.api.Answers;
 import dev.tally.async.Sequence;
-import dev.tally.counter.CounterClient;
-import dev.tally.counter.SpaceCounter;
-import dev.tally.model.Ids;
+import dev.tally.command.CounterClient;
+import dev.tally.command.ReadCommand;
 import dev.tally.model.Space;
 import dev.tally.query.Changes;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.MessageProducer;
 import io.vertx.core.json.JsonObject;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Publishes one space's changes on this node, by following them from the present. */
+/**
+ * Publishes what each flush has changed, on this node, by following the changes from the present.
+ */
 final class ChangePublisher {
   private static final int ITEMS_PER_MESSAGE = 1000;
 
-  private final SpaceCounter counter;
+  /**
+   * @param told the last window that is published in full
+   */
+  private record Position(Changes.Cursor cursor, long told) {
+    static Position after(long window) {
+      return new Position(Changes.Cursor.after(window), window);
+    }
+  }
+
   private final CounterClient client;
   private final MessageProducer<JsonObject> publisher;
-  private Changes.Cursor cursor;
+  private final Map<String, Position> positions = new HashMap<>();
 
-  /** The last window that is published in full. */
-  private volatile long told;
-
-  /** Call it in a task. */
-  ChangePublisher(
-      SpaceCounter counter, CounterClient client, MessageProducer<JsonObject> publisher) {
-    this.counter = counter;
+  ChangePublisher(CounterClient client, MessageProducer<JsonObject> publisher) {
     this.client = client;
     this.publisher = publisher;
-    told = counter.flushedUpTo();
-    cursor = after(told);
   }
 
-  private static Changes.Cursor after(long window) {
-    return new Changes.Cursor(window + 1, Ids.SPACE);
-  }
-
-  /** Call it in a task. It reads no store. */
-  boolean hasNews() {
-    return counter.flushedUpTo() > told;
-  }
-
-  /** After a failure the cursor stays, and the next call goes on from there. */
-  Future<Void> publish() {
-    return Sequence.repeat(() -> client.send(counters -> read()).compose(this::publish));
-  }
-
-  private record News(Changes.Page page, long upTo) {}
-
-  private Future<News> read() {
-    // A node that replays its journal briefly knows of fewer flushes than before.
-    long before = counter.flushedUpTo();
-    return Changes.after(counter, cursor, ITEMS_PER_MESSAGE)
-        .map(page -> new News(page, Math.min(before, counter.flushedUpTo())));
+  /** After a failure a space's position stays, and the next call goes on from there. */
+  Future<Void> publishNews() {
+    return client
+        .send(new ReadCommand.FlushedWindows())
+        .compose(
+            flushed ->
+                Sequence.each(
+                    flushed.entrySet(),
+                    space ->
+                        Sequence.repeat(() -> publish(space.getKey(), space.getValue()))
+                            .otherwiseEmpty()));
   }
 
   /** Gives whether there may be more. */
-  private Future<Boolean> publish(News news) {
-    Space space = counter.space();
-    cursor = news.page().next();
-    List<Answer.Content> items =
-        news.page().contents().stream().map(each -> Answers.content(space, each, false)).toList();
-    if (items.size() < ITEMS_PER_MESSAGE) {
-      told = Math.max(told, news.upTo());
-    }
-    if (items.isEmpty()) {
+  private Future<Boolean> publish(Space space, long flushed) {
+    Position from = positions.computeIfAbsent(space.name(), name -> Position.after(flushed));
+    if (from.told() >= flushed) {
       return succeededFuture(false);
     }
-    return publisher
-        .write(MessageBodies.body(new Changed(space.name(), items)))
-        .transform(
-            written -> {
-              if (written.failed() && news.upTo() >= cursor.window()) {
-                // Nobody listens, so the rest of a large flush is not worth reading.
-                told = news.upTo();
-                cursor = after(news.upTo());
-              }
-              return succeededFuture(written.succeeded() && items.size() == ITEMS_PER_MESSAGE);
+    return client
+        .send(new ReadCommand.Changed(space, from.cursor(), ITEMS_PER_MESSAGE))
+        .compose(
+            page -> {
+              List<Answer.Content> items =
+                  page.contents().stream()
+                      .map(each -> Answers.content(space, each, false))
+                      .toList();
+              boolean more = items.size() == ITEMS_PER_MESSAGE;
+              positions.put(
+                  space.name(), new Position(page.next(), more ? from.told() : page.upTo()));
+              Future<Void> sent =
+                  items.isEmpty()
+                      ? succeededFuture()
+                      : publisher.write(MessageBodies.body(new Changed(space.name(), items)));
+              // If nobody listens, the rest of a large flush is not worth reading.
+              return sent.map(more)
+                  .onFailure(unheard -> positions.put(space.name(), Position.after(page.upTo())));
             });
   }
 }

@@ -4,19 +4,25 @@ import dev.tally.api.Answer;
 import dev.tally.api.Api;
 import dev.tally.api.Fields;
 import dev.tally.api.Operation;
-import dev.tally.counter.CounterClient;
+import dev.tally.async.VertxInternals;
+import dev.tally.command.CounterClient;
+import dev.tally.command.CounterVerticle;
 import dev.tally.model.Problem;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.shareddata.LocalMap;
+import io.vertx.core.shareddata.Shareable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** One event loop's calls. It remembers the open ones, so that none outlives Tally unanswered. */
-final class LocalCalls {
-  static final Problem STOPPED = Problem.unavailable("the service is stopping");
+/**
+ * Calls from this Vert.x, which need no JSON. It remembers the open ones, so that none outlives
+ * Tally unanswered.
+ */
+final class LocalCalls implements Shareable {
 
   private final Api api;
   private final Context context;
@@ -31,10 +37,15 @@ final class LocalCalls {
     this.client = client;
   }
 
-  /** Call it on this desk's event loop. It fails with a {@link Problem} only. */
+  /** The Tallys of a Vert.x, by address. */
+  static LocalMap<String, LocalCalls> of(Vertx vertx) {
+    return vertx.sharedData().getLocalMap(LocalCalls.class.getName());
+  }
+
+  /** Call it on the bus verticle's context. It fails with a {@link Problem} only. */
   void call(Operation operation, Fields fields, Promise<Answer> answer) {
     if (closed) {
-      answer.fail(STOPPED);
+      answer.fail(CounterVerticle.STOPPED);
       return;
     }
     open.add(answer);
@@ -49,28 +60,28 @@ final class LocalCalls {
   }
 
   /** As {@link #call}, from any thread. */
-  void post(Operation operation, Fields fields, Promise<Answer> answer) {
+  Future<Answer> post(Operation operation, Fields fields) {
+    Promise<Answer> answer = VertxInternals.promiseOn(context.owner().getOrCreateContext());
     context.runOnContext(turn -> call(operation, fields, answer));
+    return answer.future();
   }
 
   /** Takes no more calls, and fails those that are still open after this long. */
   Future<Void> close(long graceMillis) {
     Vertx vertx = context.owner();
-    long timer = vertx.setTimer(graceMillis, id -> context.runOnContext(turn -> failOpen()));
-    context.runOnContext(turn -> refuse());
+    long timer = vertx.setTimer(graceMillis, id -> failOpen());
+    context.runOnContext(
+        turn -> {
+          closed = true;
+          checkIdle();
+        });
     return idle.future().andThen(done -> vertx.cancelTimer(timer));
-  }
-
-  /** Takes no more calls. Call it on this desk's event loop. */
-  void refuse() {
-    closed = true;
-    checkIdle();
   }
 
   private void failOpen() {
     List<Promise<Answer>> left = List.copyOf(open);
     open.clear();
-    left.forEach(answer -> answer.fail(STOPPED));
+    left.forEach(answer -> answer.fail(CounterVerticle.STOPPED));
     checkIdle();
   }
 

@@ -1,11 +1,11 @@
 package dev.tally.cli;
 
 import dev.tally.TallyVerticle;
+import dev.tally.command.FlushTimer;
 import dev.tally.config.ApiKey;
 import dev.tally.config.Backend;
 import dev.tally.config.Setting;
 import dev.tally.config.Settings;
-import dev.tally.counter.FlushTimer;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;

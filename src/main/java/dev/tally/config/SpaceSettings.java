@@ -1,8 +1,8 @@
 package dev.tally.config;
 
 import dev.tally.model.Cooldown;
-import dev.tally.model.Counts;
 import dev.tally.model.Ids;
+import dev.tally.model.Measure;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import java.time.Duration;
@@ -52,7 +52,7 @@ public record SpaceSettings(Space space, Site site) {
             section.has("timezone")
                 ? section.get("timezone", "", SpaceSettings::timezone)
                 : timezone,
-            kinds.isEmpty() ? List.of(Counts.LIKE) : kinds,
+            kinds.isEmpty() ? List.of(Measure.LIKES.name()) : kinds,
             urlIds,
             section.has("params") ? params(section, urlIds) : null);
     SpaceSettings settings = new SpaceSettings(space, Site.read(section));
@@ -98,7 +98,7 @@ public record SpaceSettings(Space space, Site site) {
   }
 
   private static String kind(String text) {
-    if (Counts.PLAIN_MEASURES.contains(text)) {
+    if (Measure.column(text).isPresent()) {
       throw new IllegalArgumentException(
           "must not hold \"" + text + "\", which is a reserved name");
     }

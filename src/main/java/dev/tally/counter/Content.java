@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Content(String id, Counts counts, List<String> tags, @Nullable Set<String> liked) {
   public static Content of(Row.Count row, @Nullable Set<String> liked) {
-    return new Content(row.key().content(), row.counts(), row.tags(), liked);
+    return new Content(row.key().id(), row.counts(), row.tags(), liked);
   }
 }

@@ -3,7 +3,6 @@ package dev.tally.counter;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.tally.async.Deadlines;
 import dev.tally.async.Loop;
@@ -19,6 +18,7 @@ import dev.tally.journal.Journal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
+import dev.tally.store.Indexes;
 import dev.tally.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
@@ -74,16 +74,14 @@ public final class Counters {
 
   private SpaceCounter create(Space space) {
     SpaceCounter counter =
-        new SpaceCounter(node, space, journals.apply(space.name()), cache.new Shelf(node.loop()));
+        new SpaceCounter(node, space, journals.apply(space.name()), cache.new Shelf());
     watched.add(counter);
     return counter;
   }
 
   public Future<Void> start() {
-    return Sequence.each(
-            Lists.partition(all(), 16),
-            some -> Future.all(some.stream().map(SpaceCounter::start).toList()))
-        .compose(started -> storedSpaces())
+    return Sequence.inGroups(all(), 16, SpaceCounter::start)
+        .compose(started -> node.store().spaces())
         .compose(
             names ->
                 Sequence.each(
@@ -99,11 +97,6 @@ public final class Counters {
 
   public SpaceCounter of(Space space) {
     return requireNonNull(bySpace.get(space.name()));
-  }
-
-  /** The spaces in the store, whether or not they are still declared. */
-  public Future<List<String>> storedSpaces() {
-    return node.store().spaces();
   }
 
   /**
@@ -129,9 +122,12 @@ public final class Counters {
             counter -> counter.start().map(counter).onFailure(failure -> watched.remove(counter)));
   }
 
-  /** See {@link Store#scrub}. */
-  public Future<Void> scrub() {
-    return node.store().scrub();
+  public Store store() {
+    return node.store();
+  }
+
+  public Indexes indexes() {
+    return node.indexes();
   }
 
   public List<SpaceCounter> all() {

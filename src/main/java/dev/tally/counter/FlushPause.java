@@ -1,7 +1,7 @@
 package dev.tally.counter;
 
 import static io.vertx.core.Future.failedFuture;
-import static java.util.Objects.requireNonNull;
+import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.flush.Flusher;
 import dev.tally.counter.node.Node;
@@ -10,103 +10,75 @@ import dev.tally.store.Head;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a space's rows still by pausing its flushes. Writes go on, into the journal. A lease lapses
  * unless it is renewed, so a dead node pauses nothing for long; what was read under it is good if
  * the head has not moved by its release, whatever the clocks said.
  */
-public final class FlushPause {
+public record FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
   /** How often {@link #renew} wants to be called. */
   public static final long RENEW_MILLIS = 4000;
 
   private static final long TERM_MILLIS = 5 * RENEW_MILLIS;
-  private static final int MAX_ATTEMPTS = 100;
-
   private static final Problem LAPSED =
       Problem.unavailable("the store changed while it was being read; try again");
 
-  private final Node node;
-  private final SpaceCounter counter;
-  private final Flusher flusher;
-  private final long id;
-  private @Nullable Head head;
-  private boolean released;
+  /**
+   * @param head as it was when flushing paused
+   */
+  public record Lease(long id, Head head) {}
 
-  FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
-    this.node = node;
-    this.counter = counter;
-    this.flusher = flusher;
-    id = node.random().nextLong();
-  }
-
-  /** As it was when flushing paused. */
-  public Head head() {
-    return requireNonNull(head);
-  }
-
-  Future<FlushPause> acquire() {
+  /** Flushes first. */
+  public Future<Lease> acquire() {
+    long id = node.random().nextLong();
     return counter
         .flush(true)
-        .compose(flushed -> retried(() -> flusher.head().compose(this::take), 1))
-        .map(
-            taken -> {
-              head = taken;
-              return this;
-            });
+        .compose(flushed -> Flusher.retried(() -> flusher.head().compose(found -> take(id, found))))
+        .map(head -> new Lease(id, head));
   }
 
   /** Between two steps of a job, likes have moved and their counts have not. */
-  private Future<Head> take(Head found) {
+  private Future<Head> take(long id, Head found) {
     if (found.pending() == null && found.done().jobs().isEmpty()) {
-      return flusher.swap(leased(found));
+      return flusher.swap(leased(found, id, TERM_MILLIS));
     }
     Future<?> finished = found.pending() != null ? flusher.settle(found) : counter.flush(true);
     return finished.compose(done -> failedFuture(Flusher.OVERTAKEN));
   }
 
-  public Future<Void> renew() {
-    return update();
+  public Future<Void> renew(Lease lease) {
+    return extend(lease, TERM_MILLIS);
   }
 
   /** Fails if the rows may have changed since it was acquired. */
-  public Future<Void> release() {
-    released = true;
-    return update();
+  public Future<Void> release(Lease lease) {
+    return extend(lease, 0);
   }
 
-  private Future<Void> update() {
-    return retried(
+  private Future<Void> extend(Lease lease, long millis) {
+    return Flusher.retried(
             () ->
                 flusher
                     .head()
                     .compose(
-                        found ->
-                            hasMoved(found) ? failedFuture(LAPSED) : flusher.swap(leased(found))),
-            1)
+                        found -> {
+                          if (found.pending() != null || found.upTo() != lease.head().upTo()) {
+                            return failedFuture(LAPSED);
+                          }
+                          // A renewal that comes after the release must not bring it back.
+                          return found.leases().containsKey(lease.id())
+                              ? flusher.swap(leased(found, lease.id(), millis))
+                              : succeededFuture(found);
+                        }))
         .mapEmpty();
   }
 
-  private boolean hasMoved(Head found) {
-    return found.pending() != null || found.upTo() != head().upTo();
-  }
-
-  private Head leased(Head found) {
+  private Head leased(Head found, long id, long millis) {
     long now = node.clock().millis();
     Map<Long, Long> leases = new HashMap<>(found.leases());
-    leases.put(id, released ? now : now + TERM_MILLIS);
+    leases.put(id, now + millis);
     leases.values().removeIf(until -> until <= now);
     return found.withLeases(leases);
-  }
-
-  private Future<Head> retried(Supplier<Future<Head>> swap, int attempt) {
-    return swap.get()
-        .recover(
-            failure ->
-                Flusher.OVERTAKEN.equals(failure) && attempt < MAX_ATTEMPTS
-                    ? retried(swap, attempt + 1)
-                    : failedFuture(failure));
   }
 }

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.counter.append.JournalSession;
-import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.model.Counts;
@@ -13,6 +12,7 @@ import dev.tally.model.Like;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import io.vertx.core.Future;
@@ -29,28 +29,21 @@ final class LiveReader {
   private final Windows windows;
   private final JournalSession session;
   private final RowLoader loader;
-  private final RowCache.Shelf cache;
 
-  LiveReader(
-      Space space,
-      Windows windows,
-      JournalSession session,
-      RowLoader loader,
-      RowCache.Shelf cache) {
+  LiveReader(Space space, Windows windows, JournalSession session, RowLoader loader) {
     this.space = space;
     this.windows = windows;
     this.session = session;
     this.loader = loader;
-    this.cache = cache;
   }
 
   /** The counts at this very point of the journal, even if their row has yet to be loaded. */
-  Future<Counts> countsNow(String content) {
-    Row.Count cached = cache.get(content);
+  Future<Counts> countsNow(Subject content) {
+    Row.Count cached = loader.cached(content);
     if (cached != null) {
       return succeededFuture(windows.live(cached).counts());
     }
-    RowKey.Count key = RowKey.Count.allTime(content);
+    RowKey.Count key = RowKey.Count.total(content);
     Counts unflushed = windows.live(Row.Count.empty(key)).counts();
     long retired = windows.retired();
     return loader
@@ -65,18 +58,19 @@ final class LiveReader {
             });
   }
 
-  Future<List<Content>> read(List<String> ids, @Nullable String user, @Nullable Secret secret) {
+  Future<List<Content>> read(List<Subject> ids, @Nullable String user, @Nullable Secret secret) {
     List<Row.@Nullable Count> cached = new ArrayList<>(ids.size());
     List<RowKey.Pair> pairs = new ArrayList<>(ids.size());
     List<RowKey> missing = new ArrayList<>(2);
-    for (String id : ids) {
-      Row.Count row = cache.get(id);
+    for (Subject id : ids) {
+      Row.Count row = loader.cached(id);
       cached.add(row);
       if (row == null) {
-        missing.add(RowKey.Count.allTime(id));
+        missing.add(RowKey.Count.total(id));
       }
       for (int kind = 0; user != null && kind < space.kinds().size(); kind++) {
-        RowKey.Pair pair = requireNonNull(secret).pair(id, user, space.kinds().get(kind));
+        RowKey.Pair pair =
+            requireNonNull(secret).pair(id.storedId(), user, space.kinds().get(kind));
         pairs.add(pair);
         if (windows.mustLookUp(pair)) {
           missing.add(pair);
@@ -98,7 +92,7 @@ final class LiveReader {
   }
 
   private List<Content> contents(
-      List<String> ids,
+      List<Subject> ids,
       List<Row.@Nullable Count> cached,
       @Nullable List<RowKey.Pair> pairs,
       Rows loaded) {
@@ -106,7 +100,7 @@ final class LiveReader {
     for (int i = 0; i < ids.size(); i++) {
       Row.Count row = cached.get(i);
       Row.Count live =
-          windows.live(row != null ? row : loaded.count(RowKey.Count.allTime(ids.get(i))));
+          windows.live(row != null ? row : loaded.count(RowKey.Count.total(ids.get(i))));
       contents.add(
           Content.of(live, pairs == null ? null : liked(pairs, i * space.kinds().size(), loaded)));
     }

@@ -24,8 +24,10 @@ import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
+import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.List;
@@ -69,8 +71,8 @@ public final class SpaceCounter {
     this.journal = journal;
     windows = new Windows(cache, new PairFilter(node, space.name()), node.loop());
     RowLoader loader = new RowLoader(node, space.name(), windows, cache);
-    session = new JournalSession(node, space, journal, windows, loader, cache, this::broke);
-    reader = new LiveReader(space, windows, session, loader, cache);
+    session = new JournalSession(node, space, journal, windows, loader, this::broke);
+    reader = new LiveReader(space, windows, session, loader);
     flusher = new Flusher(node, space, windows, session);
     scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher);
     recovery = new Recovery(node, space, windows, session, flusher);
@@ -84,45 +86,36 @@ public final class SpaceCounter {
       node.metrics().events(Outcome.BOT);
       outcome = catchUp().map(List.of(Outcome.BOT));
     } else {
-      outcome = count(List.of(event));
+      outcome = append(Write.of(List.of(event)));
     }
     return outcome.compose(
         outcomes ->
-            inTime(reader.countsNow(event.content()))
+            inTime(reader.countsNow(Subject.content(event.content())))
                 .transform(
                     counts -> succeededFuture(new Counted(outcomes.get(0), counts.result()))));
   }
 
-  public Future<List<Outcome>> count(List<Event> events) {
-    return events.isEmpty()
-        ? succeededFuture(List.of())
-        : write(new Write(events, List.of(), null));
-  }
-
   /**
-   * Applies events and edits together, and gives their outcomes in that order. Baselines and jobs
-   * change stored rows, so they are answered after the flush that carries them out.
-   *
-   * @param key makes a repeat of the whole change nothing
+   * Gives the outcomes of the events, then of the edits. Baselines and jobs change stored rows, so
+   * they are answered after the flush that carries them out.
    */
-  public Future<List<Outcome>> edit(List<Event> events, List<Edit> edits, @Nullable String key) {
-    boolean job = edits.stream().anyMatch(Edit.Job.class::isInstance);
-    if (job && windows.jobs().size() >= MAX_JOBS) {
+  public Future<List<Outcome>> write(Write write) {
+    if (write.size() == 0) {
+      return succeededFuture(List.of());
+    } else if (write.hasJob() && windows.jobs().size() >= MAX_JOBS) {
       return failedFuture(
           Problem.unavailable(MAX_JOBS + " merges, deletes and erasures are waiting already"));
     }
-    Future<List<Outcome>> written = write(new Write(events, edits, key));
-    return job || edits.stream().anyMatch(Edit.Baseline.class::isInstance)
-        ? written.compose(outcomes -> awaitFlush(job).map(outcomes))
-        : written;
+    return write.needsFlush()
+        ? append(write).compose(outcomes -> awaitFlush(write.hasJob()).map(outcomes))
+        : append(write);
   }
 
-  private Future<List<Outcome>> write(Write write) {
+  private Future<List<Outcome>> append(Write write) {
     return node.admission().admitWrite(write.size(), () -> session.write(write));
   }
 
-  /** Reads contents, or with {@link Ids#SPACE} the space's totals. */
-  public Future<Reading> read(List<String> ids, @Nullable String user) {
+  public Future<Reading> read(List<Subject> ids, @Nullable String user) {
     return node.admission()
         .admit(
             ids.size(),
@@ -135,7 +128,7 @@ public final class SpaceCounter {
   }
 
   /** A recovery may be about to find that a restore has changed the secret. */
-  private Future<List<Content>> read(List<String> ids, @Nullable String user, boolean current) {
+  private Future<List<Content>> read(List<Subject> ids, @Nullable String user, boolean current) {
     return user != null && current && !recovery.isDone()
         ? bounded(flusher::head)
             .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.secret())))
@@ -177,21 +170,17 @@ public final class SpaceCounter {
                     : session.append(() -> new Entry.Awaited(windows.retired())));
   }
 
-  /** Flushes, and then pauses flushing on every node. */
-  public Future<FlushPause> lease() {
-    return new FlushPause(node, this, flusher).acquire();
+  public FlushPause pause() {
+    return new FlushPause(node, this, flusher);
   }
 
-  /** Begins to fill this space from a backup. */
-  public Future<SpaceRestore> restore(Head.Exported source) {
-    return flush(true)
-        .compose(flushed -> flusher.head())
-        .compose(head -> new SpaceRestore(node, this, session, flusher, head, source).begin());
+  public SpaceRestore restore() {
+    return new SpaceRestore(node, this, session, flusher);
   }
 
-  /** Whether neither the journal nor the store holds anything of this space. */
-  public Future<Boolean> isEmpty() {
-    return flush(true).compose(flushed -> SpaceRestore.hasNoRows(indexes(), space.name()));
+  /** A subject's stored total and days. */
+  public Future<Rows> storedDays(Subject subject, int from, int to) {
+    return bounded(() -> node.countsOf(space.name(), subject, from, to));
   }
 
   boolean takesWrites() {
@@ -255,7 +244,7 @@ public final class SpaceCounter {
   }
 
   private Future<Void> flushOnce() {
-    return session.sync().compose(current -> scheduler.await(windows.open().number, false));
+    return session.sync().compose(current -> scheduler.await(windows.open().number(), false));
   }
 
   void onTimer() {

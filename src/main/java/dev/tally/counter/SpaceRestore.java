@@ -6,16 +6,14 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.flush.Flusher;
 import dev.tally.counter.node.Node;
-import dev.tally.model.Edit;
+import dev.tally.model.Job;
 import dev.tally.model.Problem;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
-import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fills an empty space from a backup, as one flush. The rows are first written as a record, which
@@ -25,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>No acknowledged write is lost. The journal is wiped only if it holds none, and the pin expects
  * the head's version from before the wipe, which a node raises before it writes to a new journal.
  */
-public final class SpaceRestore {
+public record SpaceRestore(
+    Node node, SpaceCounter counter, JournalSession session, Flusher flusher) {
   /** With the gap on top, the arrival numbers of a window still fit a long. */
   public static final long MAX_UP_TO = 1L << 36;
 
@@ -35,35 +34,26 @@ public final class SpaceRestore {
    */
   private static final long GAP = 1 << 24;
 
-  private static final int MAX_ATTEMPTS = 20;
+  /**
+   * A restore that has begun.
+   *
+   * @param record the id for its record
+   */
+  public record Begun(String space, Head before, Head.Exported source, long record) {
+    /** Whether an earlier attempt got as far as the pin, and no write was flushed since. */
+    public boolean isDoneIn(Head head) {
+      return head.secret().equals(source.secret()) && head.latest().written() == window();
+    }
 
-  private final Node node;
-  private final SpaceCounter counter;
-  private final JournalSession session;
-  private final Flusher flusher;
-  private final Head before;
-  private final Head.Exported source;
-  private final long window;
-  private final RecordWriter record;
-  private Head.@Nullable Pending pending;
+    public Head.Flush flush() {
+      List<Head.Queued> jobs =
+          source.needsRepair() ? List.of(new Head.Queued(window(), Job.Repair.START)) : List.of();
+      return new Head.Flush(window(), 0, jobs, source.carried(), window());
+    }
 
-  SpaceRestore(
-      Node node,
-      SpaceCounter counter,
-      JournalSession session,
-      Flusher flusher,
-      Head before,
-      Head.Exported source) {
-    this.node = node;
-    this.counter = counter;
-    this.session = session;
-    this.flusher = flusher;
-    this.before = before;
-    this.source = source;
-    window = source.upTo() + GAP;
-    record =
-        new RecordWriter(
-            node.store(), counter.space().name(), before.upTo() + 1, node.random().nextLong());
+    private long window() {
+      return source.upTo() + GAP;
+    }
   }
 
   public static Problem occupied(String space) {
@@ -71,103 +61,95 @@ public final class SpaceRestore {
         409, "space " + space + " holds other data; a backup goes into an empty store only");
   }
 
-  static Future<Boolean> hasNoRows(Indexes indexes, String space) {
-    List<Future<List<Row>>> firsts =
-        Stream.of(Indexes.Table.values()).map(table -> indexes.all(space, table, null, 1)).toList();
-    return Future.all(firsts).map(all -> firsts.stream().allMatch(rows -> rows.result().isEmpty()));
-  }
-
-  Future<SpaceRestore> begin() {
-    if (isFilled(before)) {
-      return succeededFuture(this);
-    }
-    return hasNoRows(node.indexes(), counter.space().name())
+  /** Whether neither the journal nor the store holds anything of this space. */
+  public Future<Boolean> isEmpty() {
+    return counter
+        .flush(true)
         .compose(
-            empty ->
-                empty && before.upTo() < window
-                    ? succeededFuture(this)
-                    : failedFuture(occupied(counter.space().name())));
+            flushed ->
+                Future.all(
+                    Stream.of(Indexes.Table.values())
+                        .map(table -> node.indexes().all(name(), table, null, 1))
+                        .toList()))
+        .map(firsts -> firsts.<List<Row>>list().stream().allMatch(List::isEmpty));
   }
 
-  /** Whether an earlier attempt got as far as the pin, and no write was flushed since. */
-  private boolean isFilled(Head head) {
-    return head.secret().equals(source.secret()) && head.latest().written() == window;
+  public Future<Begun> begin(Head.Exported source) {
+    return counter
+        .flush(true)
+        .compose(flushed -> flusher.head())
+        .compose(
+            head -> {
+              Begun begun = new Begun(name(), head, source, node.random().nextLong());
+              return begun.isDoneIn(head)
+                  ? succeededFuture(begun)
+                  : isEmpty()
+                      .compose(
+                          empty ->
+                              empty && head.upTo() < begun.window()
+                                  ? succeededFuture(begun)
+                                  : failedFuture(occupied(name())));
+            });
   }
 
-  /** The rows' own windows are ignored. */
-  public Future<Void> add(List<Row> rows) {
-    if (!isFilled(before)) {
-      rows.forEach(row -> record.add(row, true));
-    }
-    return record.spill();
-  }
-
-  public Future<Void> endRows() {
-    List<Head.Queued> jobs =
-        source.needsRepair() ? List.of(new Head.Queued(window, Edit.Repair.START)) : List.of();
-    return record
-        .finish(new Head.Flush(window, 0, jobs, source.carried(), window))
-        .onSuccess(written -> pending = written.chunks() == 0 ? null : written)
-        .mapEmpty();
-  }
-
-  /** Fails if the space has been written to since this began. */
-  public Future<Void> verify() {
-    return counter.flush(true).compose(flushed -> untouchedHead()).mapEmpty();
-  }
-
-  private Future<Head> untouchedHead() {
-    return flusher
-        .head()
+  /** Fails if the space has been written to since the restore began. */
+  public Future<Head> verify(Begun begun) {
+    return counter
+        .flush(true)
+        .compose(flushed -> flusher.head())
         .compose(
             head ->
-                isFilled(head) || (head.upTo() == before.upTo() && head.pending() == null)
+                begun.isDoneIn(head)
+                        || (head.upTo() == begun.before().upTo() && head.pending() == null)
                     ? succeededFuture(head)
                     : failedFuture(
                         new Problem(
                             409,
                             "space "
-                                + counter.space().name()
+                                + name()
                                 + " was written to during the restore, and now holds other data")));
   }
 
-  public Future<Void> commit() {
-    return commit(1);
+  public Future<Void> commit(Begun begun, Head.Pending rows) {
+    return Flusher.retried(
+        () ->
+            verify(begun)
+                .compose(
+                    head ->
+                        begun.isDoneIn(head)
+                            ? succeededFuture()
+                            : pin(
+                                head.adopt(
+                                    begun.source(),
+                                    counter.space(),
+                                    node.random().nextLong(),
+                                    rows.chunks() == 0 ? null : rows))));
   }
 
-  private Future<Void> commit(int attempt) {
-    return untouchedHead()
-        .compose(head -> isFilled(head) ? Future.<Void>succeededFuture() : pin(head))
-        .recover(
-            failure ->
-                Flusher.OVERTAKEN.equals(failure) && attempt < MAX_ATTEMPTS
-                    ? counter.flush(true).compose(flushed -> commit(attempt + 1))
-                    : failedFuture(failure));
-  }
-
-  private Future<Void> pin(Head head) {
+  private Future<Void> pin(Head adopted) {
     return session
         .sync()
         .compose(current -> session.wipeIfFlushed())
         .compose(
-            wiped ->
-                wiped
-                    ? flusher.swap(
-                        head.adopt(source, counter.space(), node.random().nextLong(), pending))
-                    : Future.<Head>failedFuture(Flusher.OVERTAKEN))
+            wiped -> wiped ? flusher.swap(adopted) : Future.<Head>failedFuture(Flusher.OVERTAKEN))
         .andThen(pinned -> session.recheck())
         .mapEmpty();
   }
 
   /** Whether this node answers from the restored rows by now. */
-  public Future<Boolean> isServed() {
+  public Future<Boolean> isServed(Begun begun, Head.Pending rows) {
+    boolean empty = rows.chunks() == 0 && !begun.isDoneIn(begun.before());
     return counter
         .catchUp()
         .map(
             current ->
                 current
                     && counter.takesWrites()
-                    && counter.secret().equals(source.secret())
-                    && ((pending == null && !isFilled(before)) || counter.flushedUpTo() >= window));
+                    && counter.secret().equals(begun.source().secret())
+                    && (empty || counter.flushedUpTo() >= begun.window()));
+  }
+
+  private String name() {
+    return counter.space().name();
   }
 }

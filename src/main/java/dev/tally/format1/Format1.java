@@ -1,16 +1,20 @@
 package dev.tally.format1;
 
+import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
+import dev.tally.model.Job;
 import dev.tally.model.Like;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import dev.tally.model.Subject;
 import dev.tally.store.Decoder;
 import dev.tally.store.Encoder;
 import dev.tally.store.Head;
 import dev.tally.store.Row;
+import dev.tally.store.RowCodec;
 import dev.tally.store.Store;
 import dev.tally.store.Timeline;
 import java.util.OptionalInt;
@@ -64,7 +68,7 @@ public final class Format1 {
   private Head.Flush flush() {
     long upTo = in.number();
     return new Head.Flush(
-        upTo, in.fixed(), in.list(() -> new Head.Queued(in.number(), (Edit.Job) edit())), 0, upTo);
+        upTo, in.fixed(), in.list(() -> new Head.Queued(in.number(), (Job) edit())), 0, upTo);
   }
 
   private Entry entry() {
@@ -77,13 +81,13 @@ public final class Format1 {
     };
   }
 
-  private Entry.Item item() {
+  private BatchItem item() {
     return switch (in.tag()) {
-      case 'n' -> view(Entry.Rule.NO_VIEWER);
-      case 'a' -> view(Entry.Rule.ALWAYS);
-      case 'c' -> view(Entry.Rule.COOLDOWN);
+      case 'n' -> view(BatchItem.Rule.NO_VIEWER);
+      case 'a' -> view(BatchItem.Rule.ALWAYS);
+      case 'c' -> view(BatchItem.Rule.COOLDOWN);
       case 'w' ->
-          new Entry.Wish(
+          new BatchItem.Wish(
               in.count(),
               in.text(),
               in.count(),
@@ -94,23 +98,23 @@ public final class Format1 {
               in.number(),
               in.flag(),
               new Like(in.flag() ? place() : null, in.number()));
-      case 'e' -> new Entry.Edited(in.count(), edit());
+      case 'e' -> new BatchItem.Edited(in.count(), edit());
       default -> throw in.unknownTag();
     };
   }
 
-  private Entry.View view(Entry.Rule rule) {
-    return new Entry.View(in.count(), in.text(), in.count(), rule);
+  private BatchItem.View view(BatchItem.Rule rule) {
+    return new BatchItem.View(in.count(), in.text(), in.count(), rule);
   }
 
   private Edit edit() {
     return switch (in.tag()) {
       case 't' -> new Edit.Tags(in.text(), in.list(in::text));
-      case 'b' -> new Edit.Baseline(countKey(), in.map(in::text), in.flag());
+      case 'b' -> new Edit.Baseline(countKey(), in.map(in::measure), in.flag());
       case 'p' -> new Edit.Progress(in.text(), in.number(), in.text());
-      case 'm' -> new Edit.Merge(in.text(), in.text());
-      case 'd' -> new Edit.Delete(in.text());
-      case 'e' -> new Edit.Erase(in.text());
+      case 'm' -> new Job.Merge(in.text(), in.text());
+      case 'd' -> new Job.Delete(in.text());
+      case 'e' -> new Job.Erase(in.text());
       default -> throw in.unknownTag();
     };
   }
@@ -118,7 +122,7 @@ public final class Format1 {
   private byte[] chunk() {
     Encoder out = new Encoder(1024).format();
     while (in.hasMore()) {
-      out.put(new Store.Put(row(), in.flag()));
+      RowCodec.write(new Store.Put(row(), in.flag()), out);
     }
     return out.toBytes();
   }
@@ -144,11 +148,13 @@ public final class Format1 {
   }
 
   private Counts counts() {
-    return new Counts(in.number(), in.number(), in.number(), in.map(in::text));
+    return new Counts(in.number(), in.number(), in.number(), in.map(in::measure));
   }
 
   private RowKey.Count countKey() {
-    return new RowKey.Count(in.text(), in.count());
+    Subject subject = Subject.stored(in.text());
+    int day = in.count();
+    return day == Integer.MIN_VALUE ? RowKey.Count.total(subject) : RowKey.Count.day(subject, day);
   }
 
   private RowKey.Pair pair() {

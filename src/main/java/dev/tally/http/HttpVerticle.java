@@ -3,8 +3,8 @@ package dev.tally.http;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
+import dev.tally.command.CounterClient;
 import dev.tally.config.Scope;
-import dev.tally.counter.CounterClient;
 import dev.tally.model.Bundled;
 import dev.tally.model.Problem;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
@@ -115,10 +115,12 @@ public final class HttpVerticle extends VerticleBase {
     Routes.read(router, "/openapi.yaml")
         .handler(
             routed ->
-                routed
-                    .response()
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
-                    .end(Bundled.text(HttpVerticle.class, "openapi.yaml")));
+                vertx
+                    .executeBlocking(() -> Bundled.text(HttpVerticle.class, "openapi.yaml"), false)
+                    .onComplete(
+                        routed.response().putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
+                            ::end,
+                        routed::fail));
     mounts.forEach(mount -> mount.mount(router, client));
     router.errorHandler(
         400, routed -> refuse(routed, Problem.invalid("the path or the Host header is malformed")));

@@ -1,12 +1,11 @@
 package dev.tally.http;
 
 import dev.tally.api.Operation;
+import dev.tally.async.VertxInternals;
 import dev.tally.config.Scope;
-import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.impl.ConnectionBase;
 
 /** Keeps a connection from being closed as idle while its caller waits for a long operation. */
 final class KeepAlive {
@@ -21,13 +20,12 @@ final class KeepAlive {
         || operation == Operation.TOP;
   }
 
-  /** Vert.x has no public way to say that a connection is in use, so this tells Netty. */
+  /** Call it on the request's context. */
   static void keepOpen(HttpServerRequest request, Future<?> until) {
-    ConnectionBase connection = (ConnectionBase) request.connection();
-    IdleStateHandler idle = connection.channel().pipeline().get(IdleStateHandler.class);
-    if (idle != null && !until.isComplete()) {
-      Vertx vertx = connection.context().owner();
-      long timer = vertx.setPeriodic(PERIOD_MILLIS, id -> idle.resetWriteTimeout());
+    if (!until.isComplete()) {
+      Vertx vertx = Vertx.currentContext().owner();
+      long timer =
+          vertx.setPeriodic(PERIOD_MILLIS, id -> VertxInternals.touch(request.connection()));
       until.onComplete(over -> vertx.cancelTimer(timer));
     }
   }

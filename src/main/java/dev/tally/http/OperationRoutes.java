@@ -1,15 +1,17 @@
 package dev.tally.http;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
 import dev.tally.api.Json;
 import dev.tally.api.Operation;
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import dev.tally.model.Problem;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -28,6 +30,9 @@ final class OperationRoutes {
       IntStream.of(1, 5, 10, 25, 100, 500, 2000)
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
+
+  /** About a millisecond of work. */
+  private static final int MAX_PARSED_ON_LOOP = 256 << 10;
 
   private final HttpServices http;
   private final CounterClient client;
@@ -92,8 +97,11 @@ final class OperationRoutes {
           .read(
               request,
               body ->
-                  call(request, operation, withBody(operation, fields, body))
-                      .map(Answer.class::cast));
+                  parse(body)
+                      .compose(
+                          more ->
+                              call(request, operation, withBody(operation, fields, more))
+                                  .map(Answer.class::cast)));
     } catch (RuntimeException e) {
       return failedFuture(e);
     }
@@ -131,11 +139,13 @@ final class OperationRoutes {
     return fields;
   }
 
-  private static Fields withBody(Operation operation, Fields fields, byte[] body) {
-    if (body.length == 0) {
-      return fields;
-    }
-    Fields more = Json.read(body);
+  private static Future<Fields> parse(byte[] body) {
+    return body.length > MAX_PARSED_ON_LOOP
+        ? Vertx.currentContext().executeBlocking(() -> Json.read(body), false)
+        : succeededFuture(body.length == 0 ? new Fields() : Json.read(body));
+  }
+
+  private static Fields withBody(Operation operation, Fields fields, Fields more) {
     more.refuseOthers(operation.fields());
     return fields.merge(more.dropEmpty(operation::mayBeEmpty));
   }

@@ -1,6 +1,6 @@
 package dev.tally.http;
 
-import dev.tally.counter.CounterClient;
+import dev.tally.command.CounterClient;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;

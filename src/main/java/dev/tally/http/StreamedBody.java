@@ -40,12 +40,18 @@ final class StreamedBody {
         .parser
         .maxRecordSize(maxLineBytes)
         .exceptionHandler(failure -> upload.read.tryFail(tooLong))
-        .handler(line -> upload.lines.add(line.getBytes()));
+        .handler(line -> upload.lines.add(withoutReturn(line)));
     request
         .handler(upload::add)
         .endHandler(end -> upload.end())
         .exceptionHandler(failure -> upload.read.tryFail(Problem.invalid("the body ended early")));
     return upload.read.future();
+  }
+
+  /** Windows may have added one to the line feed. */
+  private static byte[] withoutReturn(Buffer line) {
+    int end = line.length();
+    return line.getBytes(0, end > 0 && line.getByte(end - 1) == '\r' ? end - 1 : end);
   }
 
   private void add(Buffer part) {

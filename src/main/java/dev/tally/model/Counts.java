@@ -1,65 +1,75 @@
 package dev.tally.model;
 
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
- * The numbers of a content or a space, for one day or all time.
+ * The numbers of a subject in a period.
  *
- * @param kinds the likes of every kind but {@link #LIKE}; never holds a zero
+ * @param others the measures that have no column; never holds a zero
  */
-public record Counts(long views, long visitors, long likes, Map<String, Long> kinds) {
+public record Counts(long views, long visitors, long likes, Map<Measure, Long> others) {
   public static final Counts ZERO = new Counts(0, 0, 0, Map.of());
 
-  public static final String VIEWS = "views";
-  public static final String VISITORS = "visitors";
-  public static final String LIKES = "likes";
-
-  /** Every other measure is a kind, and no kind may have these names. */
-  public static final List<String> PLAIN_MEASURES = List.of(VIEWS, VISITORS, LIKES);
-
-  /** The kind that {@link #likes} counts. */
-  public static final String LIKE = "like";
-
-  /** One number by its name: views, visitors, likes or a kind. */
-  public static Counts of(String measure, long count) {
-    return switch (measure) {
-      case VIEWS -> new Counts(count, 0, 0, Map.of());
-      case VISITORS -> new Counts(0, count, 0, Map.of());
-      case LIKES, LIKE -> new Counts(0, 0, count, Map.of());
-      default -> count == 0 ? ZERO : new Counts(0, 0, 0, Map.of(measure, count));
-    };
-  }
-
-  public static Counts of(Map<String, Long> measures) {
-    Counts sum = ZERO;
-    for (Map.Entry<String, Long> measure : measures.entrySet()) {
-      sum = sum.plus(of(measure.getKey(), measure.getValue()));
+  public static Counts of(Measure measure, long count) {
+    if (measure.equals(Measure.VIEWS)) {
+      return new Counts(count, 0, 0, Map.of());
+    } else if (measure.equals(Measure.VISITORS)) {
+      return new Counts(0, count, 0, Map.of());
+    } else if (measure.equals(Measure.LIKES)) {
+      return new Counts(0, 0, count, Map.of());
     }
-    return sum;
+    return count == 0 ? ZERO : new Counts(0, 0, 0, Map.of(measure, count));
   }
 
-  /** The numbers that are not zero, by name. */
-  public Map<String, Long> measures() {
+  public static Counts of(Map<Measure, Long> measures) {
+    return measures.entrySet().stream()
+        .map(each -> of(each.getKey(), each.getValue()))
+        .reduce(ZERO, Counts::plus);
+  }
+
+  /** The reverse of {@link #byLabel}. */
+  public static Counts labelled(Map<String, Long> labelled) {
+    return labelled.entrySet().stream()
+        .map(each -> of(Measure.labelled(each.getKey()), each.getValue()))
+        .reduce(ZERO, Counts::plus);
+  }
+
+  /** The numbers that are not zero. */
+  public Map<Measure, Long> measures() {
     if (isZero()) {
       return Map.of();
     }
-    Map<String, Long> measures = new HashMap<>(kinds);
-    PLAIN_MEASURES.stream()
-        .filter(name -> get(name) != 0)
-        .forEach(name -> measures.put(name, get(name)));
+    Map<Measure, Long> measures = new HashMap<>(others);
+    Measure.COLUMNS.stream()
+        .filter(column -> get(column) != 0)
+        .forEach(column -> measures.put(column, get(column)));
     return measures;
   }
 
-  public long get(String measure) {
-    return switch (measure) {
-      case VIEWS -> views;
-      case VISITORS -> visitors;
-      case LIKES, LIKE -> likes;
-      default -> kinds.getOrDefault(measure, 0L);
-    };
+  /** The same by label, in order, so that equal counts are stored as equal text. */
+  public SortedMap<String, Long> byLabel() {
+    SortedMap<String, Long> labelled = new TreeMap<>();
+    measures().forEach((measure, count) -> labelled.put(measure.label(), count));
+    return labelled;
+  }
+
+  public long get(Measure measure) {
+    if (measure.equals(Measure.VIEWS)) {
+      return views;
+    } else if (measure.equals(Measure.VISITORS)) {
+      return visitors;
+    }
+    return measure.equals(Measure.LIKES) ? likes : others.getOrDefault(measure, 0L);
+  }
+
+  public Counts only(Predicate<Measure> wanted) {
+    return of(Maps.filterKeys(measures(), wanted::test));
   }
 
   public Counts plus(Counts other) {
@@ -67,7 +77,11 @@ public record Counts(long views, long visitors, long likes, Map<String, Long> ki
   }
 
   public Counts minus(Counts other) {
-    return combine(other, -1);
+    return other.isZero() ? this : combine(other, -1);
+  }
+
+  public Counts negated() {
+    return ZERO.minus(this);
   }
 
   /** The sum of the numbers above zero, or the largest long. */
@@ -78,14 +92,14 @@ public record Counts(long views, long visitors, long likes, Map<String, Long> ki
   }
 
   public boolean isZero() {
-    return views == 0 && visitors == 0 && likes == 0 && kinds.isEmpty();
+    return views == 0 && visitors == 0 && likes == 0 && others.isEmpty();
   }
 
   private Counts combine(Counts other, int sign) {
-    Map<String, Long> sums = kinds;
-    if (!other.kinds.isEmpty()) {
-      Map<String, Long> merged = new HashMap<>(kinds);
-      other.kinds.forEach((kind, count) -> merged.merge(kind, sign * count, Long::sum));
+    Map<Measure, Long> sums = others;
+    if (!other.others.isEmpty()) {
+      Map<Measure, Long> merged = new HashMap<>(others);
+      other.others.forEach((measure, count) -> merged.merge(measure, sign * count, Long::sum));
       merged.values().removeIf(count -> count == 0);
       sums = Map.copyOf(merged);
     }

@@ -16,11 +16,26 @@ public sealed interface Event {
   /** What a retry with the same key must repeat. Its time, address and agent may differ. */
   String identity();
 
+  <R> R accept(Visitor<R> visitor);
+
+  interface Visitor<R> {
+    R view(View view);
+
+    R wish(Wish wish);
+
+    R crawl(Crawl crawl);
+  }
+
   record View(String content, @Nullable Viewer viewer, long at, @Nullable String key)
       implements Event {
     @Override
     public String identity() {
       return "view\0" + content + '\0' + (viewer instanceof Viewer.User user ? user.id() : "");
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.view(this);
     }
   }
 
@@ -31,6 +46,11 @@ public sealed interface Event {
     @Override
     public String identity() {
       return (liked ? "like\0" : "unlike\0") + content + '\0' + user + '\0' + kind;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.wish(this);
     }
   }
 
@@ -44,6 +64,11 @@ public sealed interface Event {
     @Override
     public String identity() {
       return "crawl\0" + content;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.crawl(this);
     }
   }
 

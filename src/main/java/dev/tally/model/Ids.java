@@ -9,9 +9,6 @@ public final class Ids {
   public static final int MAX_CONTENT_BYTES = 1024;
   public static final int MAX_USER_BYTES = 256;
 
-  /** Stands for the space where a content id is expected; no caller can send it. */
-  public static final String SPACE = "";
-
   /**
    * Begins the id of a browser's anonymous liker. A control character, so no site's user has it.
    */

@@ -18,6 +18,13 @@ public record Like(@Nullable Place place, long wishedAt) {
     return place != null;
   }
 
+  /** What becoming this does to the counts. */
+  public Counts change(String kind, Like before) {
+    return liked() == before.liked()
+        ? Counts.ZERO
+        : Counts.of(Measure.ofKind(kind), liked() ? 1 : -1);
+  }
+
   /** The one rule for likes: live answers and the flush both use it. */
   public Like after(boolean liked, long at, boolean dated, long arrival) {
     if (dated && at < wishedAt) {
@@ -25,10 +32,5 @@ public record Like(@Nullable Place place, long wishedAt) {
     }
     Place next = !liked ? null : place != null ? place : new Place(at, arrival);
     return new Like(next, Math.max(at, wishedAt));
-  }
-
-  /** What one more or one fewer like of a kind does to the counts. */
-  public static Counts counts(String kind, boolean liked) {
-    return Counts.of(kind.equals(VIEWED) ? Counts.VIEWS : kind, liked ? 1 : -1);
   }
 }

@@ -1,25 +1,44 @@
 package dev.tally.model;
 
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 
 /** Names a row within its space. */
 public sealed interface RowKey {
-  /** A content, or {@link Ids#SPACE}, on an epoch day or for {@link #ALL_TIME}. */
-  record Count(String content, int day) implements RowKey, Comparable<Count> {
-    public static final int ALL_TIME = Integer.MIN_VALUE;
+  <R> R match(Function<Count, R> count, Function<Pair, R> pair, Function<Import, R> progress);
 
-    public static Count allTime(String content) {
-      return new Count(content, ALL_TIME);
+  /** In the stores' order: by id, and a subject's total before its days. */
+  record Count(Subject subject, Period period) implements RowKey, Comparable<Count> {
+    public static Count total(Subject subject) {
+      return new Count(subject, Period.ALL_TIME);
     }
 
-    public boolean isAllTime() {
-      return day == ALL_TIME;
+    public static Count day(Subject subject, int epochDay) {
+      return new Count(subject, Period.day(epochDay));
+    }
+
+    public boolean isTotal() {
+      return period.equals(Period.ALL_TIME);
+    }
+
+    public String id() {
+      return subject.storedId();
     }
 
     @Override
     public int compareTo(Count other) {
-      int byContent = Ids.ORDER.compare(content, other.content);
-      return byContent != 0 ? byContent : Integer.compare(day, other.day);
+      int byId = Ids.ORDER.compare(id(), other.id());
+      return byId != 0 ? byId : Integer.compare(rank(), other.rank());
+    }
+
+    private int rank() {
+      return period.match(() -> Period.FIRST_DAY - 1, day -> day);
+    }
+
+    @Override
+    public <R> R match(
+        Function<Count, R> count, Function<Pair, R> pair, Function<Import, R> progress) {
+      return count.apply(this);
     }
   }
 
@@ -33,7 +52,19 @@ public sealed interface RowKey {
     public byte[] bytes() {
       return ByteBuffer.allocate(16).putLong(high).putLong(low).array();
     }
+
+    @Override
+    public <R> R match(
+        Function<Count, R> count, Function<Pair, R> pair, Function<Import, R> progress) {
+      return pair.apply(this);
+    }
   }
 
-  record Import(String name) implements RowKey {}
+  record Import(String name) implements RowKey {
+    @Override
+    public <R> R match(
+        Function<Count, R> count, Function<Pair, R> pair, Function<Import, R> progress) {
+      return progress.apply(this);
+    }
+  }
 }

@@ -41,11 +41,12 @@ public final class Secret {
     return low;
   }
 
-  public long viewer(Viewer viewer) {
-    if (viewer instanceof Viewer.Anonymous stranger) {
-      return anonymous.hash((stranger.ip() + '\0' + stranger.agent()).getBytes(UTF_8));
-    }
-    return users.hash(((Viewer.User) viewer).id().getBytes(UTF_8));
+  long user(String id) {
+    return users.hash(id.getBytes(UTF_8));
+  }
+
+  long stranger(String ip, String agent) {
+    return anonymous.hash((ip + '\0' + agent).getBytes(UTF_8));
   }
 
   public long view(long viewer, String content) {

@@ -35,9 +35,18 @@ public record Space(
     return kinds.get(index);
   }
 
+  /** The measure of a label or a kind. A refusal names the field. */
+  public Measure measure(String field, String name) {
+    return Measure.column(name).orElseGet(() -> Measure.ofKind(kind(field, name)));
+  }
+
   /** The epoch day, in this space's zone, of a time in epoch milliseconds. */
   public int dayOf(long at) {
-    int offsetSeconds = timezone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds();
+    return dayOf(at, timezone);
+  }
+
+  public static int dayOf(long at, ZoneId zone) {
+    int offsetSeconds = zone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds();
     return (int) Math.floorDiv(at + offsetSeconds * 1000L, 86_400_000L);
   }
 }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
 import dev.tally.model.Counts;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.json.JsonArray;
@@ -60,14 +63,12 @@ final class Documents {
   }
 
   static String id(String space, RowKey key) {
-    if (key instanceof RowKey.Count count) {
-      return count.isAllTime()
-          ? space + ':' + count.content()
-          : space + ':' + count.content() + BEFORE_DAY + date(count.day());
-    } else if (key instanceof RowKey.Pair pair) {
-      return space + ':' + Base64.getUrlEncoder().withoutPadding().encodeToString(pair.bytes());
-    }
-    return space + ':' + ((RowKey.Import) key).name();
+    return space
+        + ':'
+        + key.match(
+            count -> count.period().match(count::id, day -> count.id() + BEFORE_DAY + date(day)),
+            pair -> Base64.getUrlEncoder().withoutPadding().encodeToString(pair.bytes()),
+            RowKey.Import::name);
   }
 
   static String date(int day) {
@@ -80,58 +81,73 @@ final class Documents {
   }
 
   /** The path of a measure's number. A kind's name is escaped, so that it can only be a name. */
-  static String path(String measure) {
-    return measure.equals(Counts.VIEWS) || measure.equals(Counts.LIKES)
-        ? measure
-        : "kinds." + kindField(measure);
+  static String path(Measure measure) {
+    return measure.hasColumn() ? measure.label() : "kinds." + kindField(measure);
   }
 
-  private static String kindField(String kind) {
-    return '_' + KIND.escape(kind);
+  static String date(Period period) {
+    return period.match(() -> "", Documents::date);
+  }
+
+  private static String kindField(Measure measure) {
+    return '_' + KIND.escape(measure.label());
   }
 
   static JsonObject write(String space, Row row) {
     JsonObject document = doc("upTo", row.upTo());
-    if (row instanceof Row.Count count) {
-      document.put("space", space).put("id", count.key().content());
-      if (!count.key().isAllTime()) {
-        document.put("day", date(count.key().day()));
-      }
-      write(count.counts(), document);
-      if (!count.counts().kinds().isEmpty()) {
-        document.put("hasKinds", true);
-      }
-      if (!count.baseline().isZero()) {
-        document.put("baseline", write(count.baseline(), new JsonObject()));
-      }
-      if (!count.tags().isEmpty()) {
-        document.put("tags", new JsonArray(count.tags()));
-      }
-    } else if (row instanceof Row.Liked like) {
-      document
-          .put("space", space)
-          .put("content", like.content())
-          .put("user", like.user())
-          .put("kind", like.kind());
-      document.put("place", place(like.place())).put("wishedAt", like.wishedAt());
-      like.day().ifPresent(day -> document.put("day", day));
-    } else if (row instanceof Row.Unliked remains) {
-      document.put("wishedAt", remains.wishedAt());
-    } else if (row instanceof Row.Import progress) {
-      document.put("lines", progress.lines()).put("digest", progress.digest());
-    }
+    row.accept(
+        new Row.Visitor<JsonObject>() {
+          @Override
+          public JsonObject count(Row.Count count) {
+            document.put("space", space).put("id", count.key().id());
+            if (!count.key().isTotal()) {
+              document.put("day", date(count.key().period()));
+            }
+            write(count.counts(), document);
+            if (!count.counts().others().isEmpty()) {
+              document.put("hasKinds", true);
+            }
+            if (!count.baseline().isZero()) {
+              document.put("baseline", write(count.baseline(), new JsonObject()));
+            }
+            return count.tags().isEmpty()
+                ? document
+                : document.put("tags", new JsonArray(count.tags()));
+          }
+
+          @Override
+          public JsonObject liked(Row.Liked like) {
+            document
+                .put("space", space)
+                .put("content", like.content())
+                .put("user", like.user())
+                .put("kind", like.kind());
+            like.day().ifPresent(day -> document.put("day", day));
+            return document.put("place", place(like.place())).put("wishedAt", like.wishedAt());
+          }
+
+          @Override
+          public JsonObject unliked(Row.Unliked remains) {
+            return document.put("wishedAt", remains.wishedAt());
+          }
+
+          @Override
+          public JsonObject progress(Row.Import progress) {
+            return document.put("lines", progress.lines()).put("digest", progress.digest());
+          }
+        });
     return doc("_id", id(space, row.key())).put(ROW, document);
   }
 
   private static JsonObject write(Counts counts, JsonObject document) {
-    for (String measure : Counts.PLAIN_MEASURES) {
+    for (Measure measure : Measure.COLUMNS) {
       if (counts.get(measure) != 0) {
-        document.put(measure, counts.get(measure));
+        document.put(measure.label(), counts.get(measure));
       }
     }
-    if (!counts.kinds().isEmpty()) {
+    if (!counts.others().isEmpty()) {
       JsonObject kinds = new JsonObject();
-      counts.kinds().forEach((kind, count) -> kinds.put(kindField(kind), count));
+      counts.others().forEach((kind, count) -> kinds.put(kindField(kind), count));
       document.put("kinds", kinds);
     }
     return document;
@@ -162,8 +178,8 @@ final class Documents {
     JsonArray tags = document.getJsonArray("tags");
     return new Row.Count(
         new RowKey.Count(
-            document.getString("id"),
-            date == null ? RowKey.Count.ALL_TIME : (int) LocalDate.parse(date).toEpochDay()),
+            Subject.stored(document.getString("id")),
+            date == null ? Period.ALL_TIME : Period.day((int) LocalDate.parse(date).toEpochDay())),
         counts(document),
         baseline == null ? Counts.ZERO : counts(baseline),
         tags == null ? List.of() : tags.stream().map(String.class::cast).toList(),
@@ -173,15 +189,16 @@ final class Documents {
   static Counts counts(JsonObject document) {
     JsonObject kinds = document.getJsonObject("kinds");
     return new Counts(
-        document.getLong(Counts.VIEWS, 0L),
-        document.getLong(Counts.VISITORS, 0L),
-        document.getLong(Counts.LIKES, 0L),
+        document.getLong(Measure.VIEWS.label(), 0L),
+        document.getLong(Measure.VISITORS.label(), 0L),
+        document.getLong(Measure.LIKES.label(), 0L),
         kinds == null
             ? Map.of()
             : kinds.fieldNames().stream()
                 .collect(
                     Collectors.toUnmodifiableMap(
-                        field -> URLDecoder.decode(field.substring(1), UTF_8), kinds::getLong)));
+                        field -> Measure.labelled(URLDecoder.decode(field.substring(1), UTF_8)),
+                        kinds::getLong)));
   }
 
   static Row.Liked liked(JsonObject stored) {

@@ -5,9 +5,11 @@ import static dev.tally.mongo.Documents.doc;
 import static dev.tally.mongo.Documents.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.tally.model.Ids;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
@@ -20,6 +22,7 @@ import io.vertx.ext.mongo.FindOptions;
 import io.vertx.ext.mongo.MongoClient;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,57 +38,31 @@ final class MongoIndexes implements Indexes {
   }
 
   @Override
-  public Future<List<Rank>> top(String space, String measure, int day, int limit) {
+  public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
     String path = Documents.path(measure);
     JsonObject filter = ranked(space, measure).put(path, doc("$gt", 0));
-    if (day != RowKey.Count.ALL_TIME) {
-      filter.put("day", Documents.date(day));
+    if (!period.equals(Period.ALL_TIME)) {
+      filter.put("day", Documents.date(period));
     }
     // One more, since the space's own row is among them.
     FindOptions options =
         options(rankIndex(measure), doc(path, -1).put("id", 1), limit + 1)
             .setFields(inRow(doc("_id", 0).put("id", 1).put(path, 1)));
     return find(
-            collection(day),
+            collection(period),
             filter,
             options,
             document -> rank(document.getJsonObject(ROW), measure))
-        .map(
-            ranks ->
-                ranks.stream().filter(rank -> !rank.id().equals(Ids.SPACE)).limit(limit).toList());
+        .map(ranks -> ranks.stream().filter(rank -> !rank.id().isEmpty()).limit(limit).toList());
   }
 
   @Override
   public Future<List<Rank>> sum(
-      String space, String measure, int from, int to, Selection selection, int limit) {
+      String space, Measure measure, Span span, Selection selection, int limit) {
     String path = Documents.path(measure);
-    JsonObject filter;
-    if (selection instanceof Among among) {
-      filter =
-          from == RowKey.Count.ALL_TIME
-              ? doc(
-                  "_id",
-                  doc(
-                      "$in",
-                      array(among.ids(), id -> Documents.id(space, RowKey.Count.allTime(id)))))
-              : doc(
-                  "$or",
-                  array(
-                      among.ids(),
-                      id -> between(space, new RowKey.Count(id, from), new RowKey.Count(id, to))));
-    } else {
-      Prefix prefix = (Prefix) selection;
-      filter =
-          prefix.text().isEmpty()
-              // Not above zero: a day's likes may be below it.
-              ? ranked(space, measure).put(path, doc("$gte", Long.MIN_VALUE))
-              : doc(
-                  "_id",
-                  doc("$gte", space + ':' + prefix.text()).put("$lt", space + ':' + prefix.end()));
-      if (from != RowKey.Count.ALL_TIME) {
-        filter.put("day", doc("$gte", Documents.date(from)).put("$lte", Documents.date(to)));
-      }
-    }
+    JsonObject filter =
+        selection.match(
+            prefix -> filter(space, measure, span, prefix), among -> filter(space, span, among));
     JsonArray pipeline =
         JsonArray.of(
             doc("$match", inRow(filter)),
@@ -93,29 +70,63 @@ final class MongoIndexes implements Indexes {
             // times as long.
             doc("$replaceWith", doc("id", "$row.id").put("count", "$row." + path)),
             doc("$group", doc("_id", "$id").put("count", doc("$sum", "$count"))),
-            doc("$match", doc("count", doc("$gt", 0)).put("_id", doc("$ne", Ids.SPACE))),
+            doc(
+                "$match",
+                doc("count", doc("$gt", 0)).put("_id", doc("$ne", Subject.SPACE.storedId()))),
             doc("$sort", doc("count", -1).put("_id", 1)),
             doc("$limit", limit));
     return aggregate(
-        collection(from), pipeline, rank -> new Rank(rank.getString("_id"), rank.getLong("count")));
+        collection(span.from()),
+        pipeline,
+        rank -> new Rank(rank.getString("_id"), rank.getLong("count")));
   }
 
-  private static Rank rank(JsonObject row, String measure) {
+  private static JsonObject filter(String space, Span span, Among among) {
+    BiFunction<String, Period, RowKey> key =
+        (id, period) -> new RowKey.Count(Subject.content(id), period);
+    return span.isAllTime()
+        ? doc(
+            "_id",
+            doc(
+                "$in",
+                array(among.ids(), id -> Documents.id(space, key.apply(id, Period.ALL_TIME)))))
+        : doc(
+            "$or",
+            array(
+                among.ids(),
+                id -> between(space, key.apply(id, span.from()), key.apply(id, span.to()))));
+  }
+
+  private static JsonObject filter(String space, Measure measure, Span span, Prefix prefix) {
+    JsonObject filter =
+        prefix.text().isEmpty()
+            // Not above zero: a day's likes may be below it.
+            ? ranked(space, measure).put(Documents.path(measure), doc("$gte", Long.MIN_VALUE))
+            : doc(
+                "_id",
+                doc("$gte", space + ':' + prefix.text()).put("$lt", space + ':' + prefix.end()));
+    return span.isAllTime()
+        ? filter
+        : filter.put(
+            "day", doc("$gte", Documents.date(span.from())).put("$lte", Documents.date(span.to())));
+  }
+
+  private static Rank rank(JsonObject row, Measure measure) {
     return new Rank(row.getString("id"), Documents.counts(row).get(measure));
   }
 
-  private static JsonObject ranked(String space, String measure) {
+  private static JsonObject ranked(String space, Measure measure) {
     return rankIndex(measure).equals("kinds")
         ? doc("space", space).put("hasKinds", true)
         : doc("space", space);
   }
 
-  private static String rankIndex(String measure) {
-    return Documents.path(measure).equals(measure) ? measure : "kinds";
+  private static String rankIndex(Measure measure) {
+    return measure.hasColumn() ? measure.label() : "kinds";
   }
 
-  private static String collection(int day) {
-    return day == RowKey.Count.ALL_TIME ? "contents" : "days";
+  private static String collection(Period period) {
+    return period.match(() -> "contents", day -> "days");
   }
 
   @Override

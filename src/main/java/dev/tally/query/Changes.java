@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Content;
 import dev.tally.counter.SpaceCounter;
-import dev.tally.model.Ids;
+import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import dev.tally.store.Timeline;
 import io.vertx.core.Future;
@@ -20,18 +20,19 @@ public final class Changes {
    * @param seen the state of the store that the reader's counts depend on
    */
   public record Cursor(long window, String content, Timeline.Point seen) {
-    public static final Cursor START = new Cursor(-1, Ids.SPACE);
+    public static final Cursor START = after(-2);
 
-    /** For a reader that holds nothing yet. */
-    public Cursor(long window, String content) {
-      this(window, content, Timeline.Point.ORIGIN);
+    /** For a reader that wants what is flushed after this window. */
+    public static Cursor after(long window) {
+      return new Cursor(window + 1, "", Timeline.Point.ORIGIN);
     }
   }
 
   /**
+   * @param upTo the last window that the scan could reach
    * @param restarted whether the cursor was from a past that the store does not have
    */
-  public record Page(List<Content> contents, Cursor next, boolean restarted) {}
+  public record Page(List<Content> contents, Cursor next, long upTo, boolean restarted) {}
 
   private Changes() {}
 
@@ -44,19 +45,15 @@ public final class Changes {
   /** The head is read last, so that it covers every flush that has moved a row out of the scan. */
   private static Future<Page> page(
       SpaceCounter counter, Cursor cursor, int limit, boolean restarted) {
+    long upTo = counter.flushedUpTo();
     // The space's own row is in the index too, once.
     return counter
         .indexes()
-        .changed(
-            counter.space().name(),
-            cursor.window(),
-            cursor.content(),
-            counter.flushedUpTo(),
-            limit + 1)
+        .changed(counter.space().name(), cursor.window(), cursor.content(), upTo, limit + 1)
         .map(
             found ->
                 found.stream()
-                    .filter(row -> !row.key().content().equals(Ids.SPACE))
+                    .filter(row -> !row.key().subject().equals(Subject.SPACE))
                     .limit(limit)
                     .toList())
         .compose(
@@ -70,6 +67,7 @@ public final class Changes {
                                     new Page(
                                         rows.stream().map(row -> Content.of(row, null)).toList(),
                                         next(cursor, rows, head.point()),
+                                        upTo,
                                         restarted))
                                 : page(counter, Cursor.START, limit, true)));
   }
@@ -79,6 +77,6 @@ public final class Changes {
       return new Cursor(cursor.window(), cursor.content(), seen);
     }
     Row.Count last = rows.get(rows.size() - 1);
-    return new Cursor(last.upTo(), last.key().content(), seen);
+    return new Cursor(last.upTo(), last.key().id(), seen);
   }
 }

@@ -8,7 +8,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tally.async.Sequence;
 import dev.tally.counter.SpaceCounter;
-import dev.tally.model.Ids;
+import dev.tally.model.Measure;
 import dev.tally.model.Problem;
 import dev.tally.store.Indexes;
 import dev.tally.store.Indexes.Rank;
@@ -35,10 +35,9 @@ public final class Rankings {
   private static final int IDS_PER_SUM = 500;
 
   /**
-   * @param from an epoch day, or with {@code to} {@link RowKey.Count#ALL_TIME}
    * @param prefix empty for every id
    */
-  public record Query(String measure, int from, int to, @Nullable String tag, String prefix) {}
+  public record Query(Measure measure, Indexes.Span span, @Nullable String tag, String prefix) {}
 
   private record Key(String space, Query query) {}
 
@@ -65,12 +64,19 @@ public final class Rankings {
 
   private final Cache<Key, Sum> sums =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
-  private final Deque<Runnable> waiting = new ArrayDeque<>();
+  private final Deque<Runnable> ofOwners = new ArrayDeque<>();
+
+  /** Strangers have a queue of their own, which they can fill without shutting the owner out. */
+  private final Deque<Runnable> ofStrangers = new ArrayDeque<>();
+
   private int running;
 
   /** At least the first {@code places}, if there are that many. */
-  public Future<List<Rank>> top(SpaceCounter counter, Query query, int places) {
-    if (query.from() == query.to() && query.tag() == null && query.prefix().isEmpty()) {
+  public Future<List<Rank>> top(SpaceCounter counter, Query query, int places, boolean stranger) {
+    Deque<Runnable> waiting = stranger ? ofStrangers : ofOwners;
+    if (query.span().from().equals(query.span().to())
+        && query.tag() == null
+        && query.prefix().isEmpty()) {
       return indexed(counter, query, places);
     }
     return counter
@@ -96,10 +102,14 @@ public final class Rankings {
 
   private static Future<List<Rank>> indexed(SpaceCounter counter, Query query, int places) {
     return counter.bounded(
-        () -> counter.indexes().top(counter.space().name(), query.measure(), query.from(), places));
+        () ->
+            counter
+                .indexes()
+                .top(counter.space().name(), query.measure(), query.span().from(), places));
   }
 
   private void runNext() {
+    Deque<Runnable> waiting = ofOwners.isEmpty() ? ofStrangers : ofOwners;
     if (running < MAX_RUNNING && !waiting.isEmpty()) {
       running++;
       waiting.remove().run();
@@ -136,13 +146,13 @@ public final class Rankings {
       SpaceCounter counter, Query query, Indexes.Selection selection) {
     return counter
         .indexes()
-        .sum(counter.space().name(), query.measure(), query.from(), query.to(), selection, PLACES);
+        .sum(counter.space().name(), query.measure(), query.span(), selection, PLACES);
   }
 
   private static Future<List<Rank>> sumTagged(SpaceCounter counter, Query query, String tag) {
     long deadline = counter.now() + Indexes.MAX_SUM_SECONDS * 1000L;
     TreeSet<Rank> best = new TreeSet<>(Rank.ORDER);
-    AtomicReference<String> after = new AtomicReference<>(Ids.SPACE);
+    AtomicReference<String> after = new AtomicReference<>("");
     return Sequence.repeat(
             () ->
                 counter

@@ -1,8 +1,11 @@
 package dev.tally.sqlite;
 
+import com.google.common.collect.Maps;
 import dev.tally.model.Counts;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.json.JsonArray;
@@ -12,16 +15,21 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How rows lie in their tables. Every reader expects {@code SELECT *}. */
 final class RowColumns {
+  /** What the column {@code day} holds in a total. */
+  private static final int ALL_TIME = Integer.MIN_VALUE;
+
   private RowColumns() {}
+
+  static int day(Period period) {
+    return period.match(() -> ALL_TIME, day -> day);
+  }
 
   static String name(Indexes.Table table) {
     return table.name().toLowerCase(Locale.ROOT);
@@ -59,12 +67,9 @@ final class RowColumns {
     int at = 0;
     values[at++] = space;
     for (RowKey key : keys) {
+      values[at++] = key.match(RowKey.Count::id, RowKey.Pair::bytes, RowKey.Import::name);
       if (key instanceof RowKey.Count count) {
-        values[at++] = count.content();
-        values[at++] = count.day();
-      } else {
-        values[at++] =
-            key instanceof RowKey.Pair pair ? pair.bytes() : ((RowKey.Import) key).name();
+        values[at++] = day(count.period());
       }
     }
     return values;
@@ -114,51 +119,64 @@ final class RowColumns {
   }
 
   static @Nullable Object[] values(String space, Row row) {
-    if (row instanceof Row.Count count) {
-      Counts counts = count.counts();
-      return new @Nullable Object[] {
-        space,
-        count.key().content(),
-        count.key().day(),
-        counts.views(),
-        counts.visitors(),
-        counts.likes(),
-        json(counts.kinds()),
-        json(count.baseline().measures()),
-        count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode(),
-        row.upTo()
-      };
-    } else if (row instanceof Row.Liked like) {
-      return new @Nullable Object[] {
-        space,
-        like.key().bytes(),
-        like.content(),
-        like.user(),
-        like.kind(),
-        like.place().since(),
-        like.place().arrival(),
-        like.day().isPresent() ? like.day().getAsInt() : null,
-        like.wishedAt(),
-        row.upTo()
-      };
-    } else if (row instanceof Row.Unliked remains) {
-      return new @Nullable Object[] {
-        space,
-        remains.key().bytes(),
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        remains.wishedAt(),
-        row.upTo()
-      };
-    }
-    Row.Import progress = (Row.Import) row;
-    return new Object[] {
-      space, progress.key().name(), progress.lines(), progress.digest(), row.upTo()
-    };
+    return row.accept(
+        new Row.Visitor<@Nullable Object[]>() {
+          @Override
+          public @Nullable Object[] count(Row.Count count) {
+            Counts counts = count.counts();
+            return new @Nullable Object[] {
+              space,
+              count.key().id(),
+              day(count.key().period()),
+              counts.views(),
+              counts.visitors(),
+              counts.likes(),
+              json(new Counts(0, 0, 0, counts.others())),
+              json(count.baseline()),
+              count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode(),
+              row.upTo()
+            };
+          }
+
+          @Override
+          public @Nullable Object[] liked(Row.Liked like) {
+            return new @Nullable Object[] {
+              space,
+              like.key().bytes(),
+              like.content(),
+              like.user(),
+              like.kind(),
+              like.place().since(),
+              like.place().arrival(),
+              like.day().isPresent() ? like.day().getAsInt() : null,
+              like.wishedAt(),
+              row.upTo()
+            };
+          }
+
+          @Override
+          public @Nullable Object[] unliked(Row.Unliked remains) {
+            return new @Nullable Object[] {
+              space,
+              remains.key().bytes(),
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              remains.wishedAt(),
+              row.upTo()
+            };
+          }
+
+          @Override
+          public @Nullable Object[] progress(Row.Import progress) {
+            return new Object[] {
+              space, progress.key().name(), progress.lines(), progress.digest(), row.upTo()
+            };
+          }
+        });
   }
 
   static Row read(Indexes.Table table, ResultSet row) throws SQLException {
@@ -180,9 +198,12 @@ final class RowColumns {
   static Row.Count count(ResultSet row) throws SQLException {
     String tags = row.getString(9);
     return new Row.Count(
-        new RowKey.Count(row.getString(2), row.getInt(3)),
-        new Counts(row.getLong(4), row.getLong(5), row.getLong(6), measures(row.getString(7))),
-        Counts.of(measures(row.getString(8))),
+        new RowKey.Count(
+            Subject.stored(row.getString(2)),
+            row.getInt(3) == ALL_TIME ? Period.ALL_TIME : Period.day(row.getInt(3))),
+        new Counts(
+            row.getLong(4), row.getLong(5), row.getLong(6), counts(row.getString(7)).others()),
+        counts(row.getString(8)),
         tags == null ? List.of() : new JsonArray(tags).stream().map(String.class::cast).toList(),
         row.getLong(10));
   }
@@ -199,21 +220,17 @@ final class RowColumns {
         row.getLong(9));
   }
 
-  /** Sorted, so that equal counts are equal text and fire no trigger. */
-  private static @Nullable String json(Map<String, Long> measures) {
-    return measures.isEmpty()
+  private static @Nullable String json(Counts counts) {
+    return counts.isZero()
         ? null
-        : new JsonObject(new TreeMap<String, Object>(measures)).encode();
+        : new JsonObject(Collections.<String, Object>unmodifiableMap(counts.byLabel())).encode();
   }
 
-  private static Map<String, Long> measures(@Nullable String json) {
-    if (json == null) {
-      return Map.of();
-    }
-    return new JsonObject(json)
-        .stream()
-            .collect(
-                Collectors.toUnmodifiableMap(
-                    Map.Entry::getKey, measure -> ((Number) measure.getValue()).longValue()));
+  private static Counts counts(@Nullable String json) {
+    return json == null
+        ? Counts.ZERO
+        : Counts.labelled(
+            Maps.transformValues(
+                new JsonObject(json).getMap(), count -> ((Number) count).longValue()));
   }
 }

@@ -1,7 +1,8 @@
 package dev.tally.sqlite;
 
 import com.google.common.collect.ObjectArrays;
-import dev.tally.model.Counts;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Indexes;
@@ -21,11 +22,14 @@ final class SqliteIndexes implements Indexes {
 
   /** Where a measure's numbers lie. Statements give the space as ?1 and the measure as ?2. */
   private record Source(String table, String column, String index, String filter) {
-    static Source of(String measure, int day) {
-      if (measure.equals(Counts.VIEWS) || measure.equals(Counts.LIKES)) {
-        String table = day == RowKey.Count.ALL_TIME ? "contents" : "days";
+    static Source of(Measure measure, Period period) {
+      if (measure.hasColumn()) {
+        String table = period.match(() -> "contents", day -> "days");
         return new Source(
-            table, measure, table + "_by_" + measure, "space = ?1 AND " + measure + " <> 0");
+            table,
+            measure.label(),
+            table + "_by_" + measure.label(),
+            "space = ?1 AND " + measure.label() + " <> 0");
       }
       return new Source("kinds", "count", "kinds_by_count", "space = ?1 AND kind = ?2");
     }
@@ -40,48 +44,53 @@ final class SqliteIndexes implements Indexes {
   }
 
   @Override
-  public Future<List<Rank>> top(String space, String measure, int day, int limit) {
-    Source source = Source.of(measure, day);
+  public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
+    Source source = Source.of(measure, period);
     String sql =
         "SELECT id, %2$s FROM %1$s INDEXED BY %3$s WHERE %4$s AND day = ?3 AND %2$s > 0 AND id <> '' ORDER BY %2$s DESC, id LIMIT ?4";
     return scan(
         sql.formatted(source.table(), source.column(), source.index(), source.filter()),
         RANK,
         space,
-        measure,
-        day,
+        measure.label(),
+        RowColumns.day(period),
         limit);
   }
 
   @Override
   public Future<List<Rank>> sum(
-      String space, String measure, int from, int to, Selection selection, int limit) {
-    Source source = Source.of(measure, from);
+      String space, Measure measure, Span span, Selection selection, int limit) {
+    Source source = Source.of(measure, span.from());
+    int from = RowColumns.day(span.from());
+    int to = RowColumns.day(span.to());
     String sql =
         "SELECT id, sum(%s) AS total FROM %s WHERE %s AND %s GROUP BY id HAVING total > 0 ORDER BY total DESC, id LIMIT ?5";
-    if (selection instanceof Among among) {
-      String where = "+day BETWEEN ?3 AND ?4 AND id IN (SELECT value FROM json_each(?6))";
-      return scan(
-          sql.formatted(source.column(), source.table(), source.filter(), where),
-          RANK,
-          space,
-          measure,
-          from,
-          to,
-          limit,
-          new JsonArray(among.ids()).encode());
-    }
-    Prefix prefix = (Prefix) selection;
-    String table =
-        source.table() + (prefix.text().isEmpty() ? " INDEXED BY " + source.index() : "");
-    String where =
-        (prefix.text().isEmpty() ? "" : "+")
-            + "day BETWEEN ?3 AND ?4 AND id >= ?6 AND id < ?7 AND id <> ''";
-    String query = sql.formatted(source.column(), table, source.filter(), where);
-    Object[] values = {space, measure, from, to, limit, prefix.text(), prefix.end()};
-    return sums.run(
-        () ->
-            sums.within(Duration.ofSeconds(MAX_SUM_SECONDS), () -> sums.list(query, RANK, values)));
+    return selection.match(
+        prefix -> {
+          String table =
+              source.table() + (prefix.text().isEmpty() ? " INDEXED BY " + source.index() : "");
+          String where =
+              (prefix.text().isEmpty() ? "" : "+")
+                  + "day BETWEEN ?3 AND ?4 AND id >= ?6 AND id < ?7 AND id <> ''";
+          String query = sql.formatted(source.column(), table, source.filter(), where);
+          Object[] values = {space, measure.label(), from, to, limit, prefix.text(), prefix.end()};
+          return sums.run(
+              () ->
+                  sums.within(
+                      Duration.ofSeconds(MAX_SUM_SECONDS), () -> sums.list(query, RANK, values)));
+        },
+        among -> {
+          String where = "+day BETWEEN ?3 AND ?4 AND id IN (SELECT value FROM json_each(?6))";
+          return scan(
+              sql.formatted(source.column(), source.table(), source.filter(), where),
+              RANK,
+              space,
+              measure.label(),
+              from,
+              to,
+              limit,
+              new JsonArray(among.ids()).encode());
+        });
   }
 
   @Override
@@ -108,7 +117,14 @@ final class SqliteIndexes implements Indexes {
     String sql =
         "SELECT * FROM days WHERE space = ? AND (id, day) >= (?, ?) AND (id, day) <= (?, ?) ORDER BY id, day LIMIT ?";
     return scan(
-        sql, RowColumns::count, space, from.content(), from.day(), to.content(), to.day(), limit);
+        sql,
+        RowColumns::count,
+        space,
+        from.id(),
+        RowColumns.day(from.period()),
+        to.id(),
+        RowColumns.day(to.period()),
+        limit);
   }
 
   @Override

@@ -139,7 +139,6 @@ final class SqliteJournal implements Journal {
                 if (draft.trimTo() > before.first()) {
                   database.update(
                       "UPDATE journals SET first = ? WHERE space = ?", draft.trimTo(), space);
-                  deleteSome(draft.trimTo());
                 }
                 return tested;
               });

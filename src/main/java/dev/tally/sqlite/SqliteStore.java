@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The store in SQLite. */
 final class SqliteStore implements Store {
@@ -41,11 +42,16 @@ final class SqliteStore implements Store {
       Maps.toMap(List.of(Table.values()), RowColumns::update);
 
   /** In the list's own order, an entry costs half as much, and each page is written once. */
-  private static final String LIST_NEW_LIKES =
-      """
+  private static final List<String> LIST_NEW_LIKES =
+      Stream.of(Indexes.Side.values())
+          .map(RowColumns::name)
+          .map(
+              """
       INSERT OR FAIL INTO likes_by_%1$s
       SELECT space || ':' || %1$s, kind, since, arrival, number FROM likes
-      WHERE number > ? AND %1$s IS NOT NULL ORDER BY 1, 2, 3, 4""";
+      WHERE number > ? AND %1$s IS NOT NULL ORDER BY 1, 2, 3, 4"""
+                  ::formatted)
+          .toList();
 
   private final Database writer;
   private final Database lookups;
@@ -170,8 +176,7 @@ final class SqliteStore implements Store {
     return writer
         .runInTransaction(
             () -> {
-              long lastLike =
-                  writer.list("SELECT max(number) FROM likes", row -> row.getLong(1)).get(0);
+              long lastLike = lastLike();
               for (List<Put> some : Iterables.partition(puts, ROWS_PER_BATCH)) {
                 for (var group :
                     some.stream()
@@ -181,12 +186,16 @@ final class SqliteStore implements Store {
                       group.getKey(), group.getValue(), put -> RowColumns.values(space, put.row()));
                 }
               }
-              for (Indexes.Side side : Indexes.Side.values()) {
-                writer.update(LIST_NEW_LIKES.formatted(RowColumns.name(side)), lastLike);
+              for (String listing : lastLike() > lastLike ? LIST_NEW_LIKES : List.<String>of()) {
+                writer.update(listing, lastLike);
               }
               return true;
             })
         .mapEmpty();
+  }
+
+  private long lastLike() throws SQLException {
+    return writer.list("SELECT max(number) FROM likes", row -> row.getLong(1)).get(0);
   }
 
   private static String statement(Put put) {

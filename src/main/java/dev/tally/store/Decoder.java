@@ -3,17 +3,19 @@ package dev.tally.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.model.Counts;
-import dev.tally.model.Edit;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link Encoder} wrote. It leans on Java's left-to-right evaluation of arguments. */
 public final class Decoder {
@@ -86,68 +88,32 @@ public final class Decoder {
     return Map.copyOf(map);
   }
 
-  Counts counts() {
-    return new Counts(number(), number(), number(), map(this::text));
+  public <T> @Nullable T optional(Supplier<T> present) {
+    return flag() ? present.get() : null;
   }
 
-  RowKey.Count countKey() {
-    return new RowKey.Count(text(), count());
+  public Measure measure() {
+    return Measure.labelled(text());
+  }
+
+  public Counts counts() {
+    return new Counts(number(), number(), number(), map(this::measure));
+  }
+
+  public RowKey.Count countKey() {
+    return new RowKey.Count(Subject.stored(text()), flag() ? Period.day(count()) : Period.ALL_TIME);
   }
 
   public RowKey.Pair pair() {
     return new RowKey.Pair(fixed(), fixed());
   }
 
-  Place place() {
+  public Place place() {
     return new Place(number(), number());
   }
 
   public Like like() {
-    return new Like(flag() ? place() : null, number());
-  }
-
-  public Head.Flush flush() {
-    return new Head.Flush(
-        number(),
-        fixed(),
-        list(() -> new Head.Queued(number(), (Edit.Job) edit())),
-        number(),
-        number());
-  }
-
-  public Edit edit() {
-    return switch (tag()) {
-      case 't' -> new Edit.Tags(text(), list(this::text));
-      case 'b' -> new Edit.Baseline(countKey(), map(this::text), flag());
-      case 'p' -> new Edit.Progress(text(), number(), text());
-      case 'm' -> new Edit.Merge(text(), text());
-      case 'd' -> new Edit.Delete(text());
-      case 'e' -> new Edit.Erase(text());
-      case 'r' ->
-          new Edit.Repair(Edit.Repair.Stage.valueOf(text()), flag() ? countKey() : null, number());
-      default -> throw unknownTag();
-    };
-  }
-
-  Store.Put put(long upTo) {
-    Row row =
-        switch (tag()) {
-          case 'c' -> new Row.Count(countKey(), counts(), counts(), list(this::text), upTo);
-          case 'l' ->
-              new Row.Liked(
-                  pair(),
-                  text(),
-                  text(),
-                  text(),
-                  place(),
-                  flag() ? OptionalInt.of(count()) : OptionalInt.empty(),
-                  number(),
-                  upTo);
-          case 'u' -> new Row.Unliked(pair(), number(), upTo);
-          case 'i' -> new Row.Import(new RowKey.Import(text()), number(), text(), upTo);
-          default -> throw unknownTag();
-        };
-    return new Store.Put(row, flag());
+    return new Like(optional(this::place), number());
   }
 
   public IllegalStateException unknownTag() {

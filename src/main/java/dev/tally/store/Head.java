@@ -2,7 +2,7 @@ package dev.tally.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tally.model.Edit;
+import dev.tally.model.Job;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import java.time.ZoneId;
@@ -42,12 +42,28 @@ public record Head(
   public record Flush(long upTo, long seal, List<Queued> jobs, long carried, long written) {
     public static final Flush NONE = new Flush(0, 0, List.of(), 0, 0);
 
+    public Encoder writeTo(Encoder out) {
+      out.number(upTo)
+          .fixed(seal)
+          .list(jobs, queued -> queued.job().match(new EditCodec(out.number(queued.window()))));
+      return out.number(carried).number(written);
+    }
+
+    public static Flush read(Decoder in) {
+      return new Flush(
+          in.number(),
+          in.fixed(),
+          in.list(() -> new Queued(in.number(), EditCodec.readJob(in))),
+          in.number(),
+          in.number());
+    }
+
     /** The repair of format 1's rows, unless it is done. */
-    public Optional<Edit.Repair> repair() {
+    public Optional<Job.Repair> repair() {
       return jobs.stream()
           .map(Queued::job)
-          .filter(Edit.Repair.class::isInstance)
-          .map(Edit.Repair.class::cast)
+          .filter(Job.Repair.class::isInstance)
+          .map(Job.Repair.class::cast)
           .findAny();
     }
   }
@@ -65,7 +81,7 @@ public record Head(
       @Nullable ZoneId upgradeZone,
       boolean needsRepair) {}
 
-  public record Queued(long window, Edit.Job job) {}
+  public record Queued(long window, Job job) {}
 
   public record Pending(long record, int chunks, Flush flush) {}
 
@@ -160,18 +176,14 @@ public record Head(
             .fixed(secret.high())
             .fixed(secret.low())
             .flag(urlIds);
-    out.flush(done).flag(pending != null);
-    if (pending != null) {
-      out.fixed(pending.record()).number(pending.chunks()).flush(pending.flush());
-    }
-    out.number(leases.size());
-    leases.forEach((id, until) -> out.fixed(id).number(until));
-    out.list(timeline.eras(), era -> out.fixed(era.id()).number(era.firstWindow()));
-    out.flag(upgradeZone != null);
-    if (upgradeZone != null) {
-      out.text(upgradeZone.getId());
-    }
-    return out.flag(needsRepair).toBytes();
+    return done.writeTo(out)
+        .optional(
+            pending, next -> next.flush().writeTo(out.fixed(next.record()).number(next.chunks())))
+        .map(leases, out::fixed)
+        .list(timeline.eras(), era -> out.fixed(era.id()).number(era.firstWindow()))
+        .optional(upgradeZone, zone -> out.text(zone.getId()))
+        .flag(needsRepair)
+        .toBytes();
   }
 
   public static Head decode(byte[] bytes) {
@@ -180,11 +192,11 @@ public record Head(
         in.number(),
         new Secret(in.fixed(), in.fixed()),
         in.flag(),
-        in.flush(),
-        in.flag() ? new Pending(in.fixed(), in.count(), in.flush()) : null,
+        Flush.read(in),
+        in.optional(() -> new Pending(in.fixed(), in.count(), Flush.read(in))),
         in.map(in::fixed),
         new Timeline(in.list(() -> new Timeline.Era(in.fixed(), in.number()))),
-        in.flag() ? ZoneId.of(in.text()) : null,
+        in.optional(() -> ZoneId.of(in.text())),
         in.flag());
   }
 }

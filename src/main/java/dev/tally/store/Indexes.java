@@ -1,11 +1,15 @@
 package dev.tally.store;
 
 import dev.tally.model.Ids;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Ordered reads of the store. Each is served by an index. Texts sort by {@link Ids#ORDER}. */
@@ -13,18 +17,14 @@ public interface Indexes {
   /** A sum may run this long before the store gives it up. */
   int MAX_SUM_SECONDS = 60;
 
-  /** The epoch days between which every row lies: from the eve of 1970 to the end of 9999. */
-  int FIRST_DAY = -1, LAST_DAY = 2_932_896;
-
   /** Contents above zero on one day or for all time: highest first, ties by id. */
-  Future<List<Rank>> top(String space, String measure, int day, int limit);
+  Future<List<Rank>> top(String space, Measure measure, Period period, int limit);
 
   /**
-   * As {@link #top}, over the selected contents and the sum of these days, or with both ends at
-   * {@link RowKey.Count#ALL_TIME} of all time. Its cost grows with the rows that it selects.
+   * As {@link #top}, over the selected contents and a span. Its cost grows with the rows that it
+   * selects.
    */
-  Future<List<Rank>> sum(
-      String space, String measure, int from, int to, Selection selection, int limit);
+  Future<List<Rank>> sum(String space, Measure measure, Span span, Selection selection, int limit);
 
   /** The ids after this one that have the tag. */
   Future<List<String>> tagged(String space, String tag, String after, int limit);
@@ -36,13 +36,10 @@ public interface Indexes {
   /** Day rows by content and day, both ends included. */
   Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit);
 
-  /** Every day row of a content, or of the space. */
-  default Future<List<Row.Count>> allDays(String space, String content) {
+  /** A subject's day rows from one epoch day to another, both included. */
+  default Future<List<Row.Count>> days(String space, Subject subject, int from, int to) {
     return days(
-        space,
-        new RowKey.Count(content, FIRST_DAY),
-        new RowKey.Count(content, LAST_DAY),
-        Integer.MAX_VALUE);
+        space, RowKey.Count.day(subject, from), RowKey.Count.day(subject, to), Integer.MAX_VALUE);
   }
 
   /** Likes of one kind below a place, newest first. */
@@ -80,17 +77,35 @@ public interface Indexes {
     IMPORTS;
 
     public static Table of(RowKey key) {
-      if (key instanceof RowKey.Count count) {
-        return count.isAllTime() ? CONTENTS : DAYS;
-      }
-      return key instanceof RowKey.Pair ? LIKES : IMPORTS;
+      return key.match(
+          count -> count.isTotal() ? CONTENTS : DAYS, pair -> LIKES, progress -> IMPORTS);
     }
   }
 
-  sealed interface Selection {}
+  /** From one period to another, both included: all time alone, or some days. */
+  record Span(Period from, Period to) {
+    public static final Span ALL_TIME = new Span(Period.ALL_TIME, Period.ALL_TIME);
+
+    public static Span days(int first, int last) {
+      return new Span(Period.day(first), Period.day(last));
+    }
+
+    public boolean isAllTime() {
+      return equals(ALL_TIME);
+    }
+  }
+
+  sealed interface Selection {
+    <R> R match(Function<Prefix, R> prefix, Function<Among, R> among);
+  }
 
   /** The empty prefix selects every content. */
   record Prefix(String text) implements Selection {
+    @Override
+    public <R> R match(Function<Prefix, R> prefix, Function<Among, R> among) {
+      return prefix.apply(this);
+    }
+
     /** The least text above all that have the prefix. */
     public String end() {
       int[] points = text.codePoints().toArray();
@@ -104,5 +119,10 @@ public interface Indexes {
     }
   }
 
-  record Among(List<String> ids) implements Selection {}
+  record Among(List<String> ids) implements Selection {
+    @Override
+    public <R> R match(Function<Prefix, R> prefix, Function<Among, R> among) {
+      return among.apply(this);
+    }
+  }
 }

@@ -16,6 +16,18 @@ public sealed interface Row {
 
   long upTo();
 
+  <R> R accept(Visitor<R> visitor);
+
+  interface Visitor<R> {
+    R count(Count row);
+
+    R liked(Liked row);
+
+    R unliked(Unliked row);
+
+    R progress(Import row);
+  }
+
   /**
    * @param counts baseline included
    */
@@ -23,6 +35,22 @@ public sealed interface Row {
       implements Row {
     public static Count empty(RowKey.Count key) {
       return new Count(key, Counts.ZERO, Counts.ZERO, List.of(), 0);
+    }
+
+    public boolean isEmpty() {
+      return holdsSameAs(empty(key));
+    }
+
+    /** Whatever their windows. */
+    public boolean holdsSameAs(Count other) {
+      return counts.equals(other.counts)
+          && baseline.equals(other.baseline)
+          && tags.equals(other.tags);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.count(this);
     }
   }
 
@@ -32,11 +60,11 @@ public sealed interface Row {
     RowKey.Pair key();
 
     Like like();
+
+    /** The epoch day on which its like was counted. Format 1 did not keep it. */
+    OptionalInt day();
   }
 
-  /**
-   * @param day the epoch day on which it was counted; format 1 did not keep it
-   */
   record Liked(
       RowKey.Pair key,
       String content,
@@ -51,6 +79,11 @@ public sealed interface Row {
     public Like like() {
       return new Like(place, wishedAt);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.liked(this);
+    }
   }
 
   record Unliked(RowKey.Pair key, long wishedAt, long upTo) implements Pair {
@@ -58,7 +91,22 @@ public sealed interface Row {
     public Like like() {
       return new Like(null, wishedAt);
     }
+
+    @Override
+    public OptionalInt day() {
+      return OptionalInt.empty();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.unliked(this);
+    }
   }
 
-  record Import(RowKey.Import key, long lines, String digest, long upTo) implements Row {}
+  record Import(RowKey.Import key, long lines, String digest, long upTo) implements Row {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.progress(this);
+    }
+  }
 }

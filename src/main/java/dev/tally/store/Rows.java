@@ -3,9 +3,11 @@ package dev.tally.store;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Rows that were asked for by key. One that the store lacks reads as empty. */
 public final class Rows {
@@ -13,7 +15,7 @@ public final class Rows {
 
   private final Map<RowKey, Row> byKey;
 
-  public Rows(List<Row> found) {
+  public Rows(List<? extends Row> found) {
     byKey = new HashMap<>(found.size() * 2);
     found.forEach(row -> byKey.put(row.key(), row));
   }
@@ -24,6 +26,19 @@ public final class Rows {
 
   public Row.Count count(RowKey.Count key) {
     return byKey.get(key) instanceof Row.Count row ? row : Row.Count.empty(key);
+  }
+
+  public Row.Count total(Subject subject) {
+    return count(RowKey.Count.total(subject));
+  }
+
+  /** The keys of the days that are here, in order. */
+  public Stream<RowKey.Count> days() {
+    return byKey.keySet().stream()
+        .filter(RowKey.Count.class::isInstance)
+        .map(RowKey.Count.class::cast)
+        .filter(key -> !key.isTotal())
+        .sorted();
   }
 
   public Row.Pair pair(RowKey.Pair key) {

@@ -201,7 +201,7 @@ class DeploymentTest {
     assertThat(vertx.deploymentIDs()).isEmpty();
     assertThat(codecs(vertx)).isEmpty();
     assertThat((Map<?, ?>) field(vertx.eventBus(), "handlerMap")).isEmpty();
-    assertThat(LocalTally.of(vertx)).isEmpty();
+    assertThat(LocalCalls.of(vertx)).isEmpty();
     await()
         .atMost(Duration.ofSeconds(20))
         .pollInSameThread()

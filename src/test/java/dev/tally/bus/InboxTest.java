@@ -3,6 +3,7 @@ package dev.tally.bus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.api.Operation;
+import dev.tally.command.CounterVerticle;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -83,7 +84,7 @@ class InboxTest {
     Future<Void> drained = inbox.drain();
     assertThat(drained.isComplete()).isFalse();
 
-    inbox.abandon(LocalCalls.STOPPED);
+    inbox.abandon(CounterVerticle.STOPPED);
 
     assertThat(log).containsExactly("a", "b", "c 503", "read 503");
     assertThat(drained.isComplete()).isTrue();

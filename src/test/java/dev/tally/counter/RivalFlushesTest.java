@@ -2,13 +2,14 @@ package dev.tally.counter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.counter.append.Write;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
 import dev.tally.journal.MemoryJournal;
 import dev.tally.model.Cooldown;
-import dev.tally.model.Counts;
-import dev.tally.model.Edit;
 import dev.tally.model.Event;
+import dev.tally.model.Job;
+import dev.tally.model.Measure;
 import dev.tally.model.Space;
 import dev.tally.store.MemoryStore;
 import dev.tally.store.Row;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 /** A node that stops between its seal and its pin, while another goes on. */
 class RivalFlushesTest {
   private static final Space SPACE =
-      new Space("s", new Cooldown.Once(), ZoneOffset.UTC, List.of(Counts.LIKE), false);
+      new Space("s", new Cooldown.Once(), ZoneOffset.UTC, List.of(Measure.LIKES.name()), false);
 
   private final MemoryJournal journal = new MemoryJournal(100);
   private final MemoryStore store = new MemoryStore();
@@ -38,7 +39,7 @@ class RivalFlushesTest {
     Counters other = start(otherLoop);
     likeAndSeal();
 
-    Future<?> erased = other.of(SPACE).edit(List.of(), List.of(new Edit.Erase("10")), null);
+    Future<?> erased = other.of(SPACE).write(Write.of(new Job.Erase("10")));
     otherLoop.pass(100);
     assertThat(erased.succeeded()).isTrue();
     slowLoop.pass(100);
@@ -59,7 +60,8 @@ class RivalFlushesTest {
 
   private void likeAndSeal() {
     Counters slow = start(slowLoop);
-    slow.of(SPACE).count(new Event.Wish("77", "10", Counts.LIKE, true, Event.UNDATED, null));
+    slow.of(SPACE)
+        .count(new Event.Wish("77", "10", Measure.LIKES.name(), true, Event.UNDATED, null));
     slowLoop.pass(0);
     slow.onTimer();
     slowLoop.pass(0);

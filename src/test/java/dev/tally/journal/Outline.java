@@ -38,12 +38,12 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
     return Stream.concat(counted, edits.stream()).toList();
   }
 
-  private static Object item(Entry.Item item) {
-    if (item instanceof Entry.Wish wish) {
+  private static Object item(BatchItem item) {
+    if (item instanceof BatchItem.Wish wish) {
       return wish.isView()
           ? wish.content()
           : List.of(wish.content(), wish.user(), wish.kind(), wish.liked());
     }
-    return item instanceof Entry.View view ? view.content() : ((Entry.Edited) item).edit();
+    return item instanceof BatchItem.View view ? view.content() : ((BatchItem.Edited) item).edit();
   }
 }

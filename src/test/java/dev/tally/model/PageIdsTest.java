@@ -110,7 +110,7 @@ class PageIdsTest {
     assertThat(PageIds.withoutTrackers("/a?q=1&ref=b&srsltid=c", List.of("ref")))
         .isEqualTo("/a?q=1&ref=b");
     assertThat(PageIds.withoutTrackers("/?ref=b#/c?ref=d", List.of())).isEqualTo("/#/c?ref=d");
-    assertThat(PageIds.withoutTrackers(Ids.SPACE, null)).isEqualTo(Ids.SPACE);
+    assertThat(PageIds.withoutTrackers("", null)).isEqualTo("");
   }
 
   @ParameterizedTest

@@ -18,8 +18,8 @@ class SecretTest {
       String text = "글" + "x".repeat(length);
       String pair = text + "\0like\0u";
 
-      assertThat(secret.viewer(new Viewer.User(text))).isEqualTo(hash(secret, 0, text));
-      assertThat(secret.viewer(new Viewer.Anonymous("ip", text)))
+      assertThat(new Viewer.User(text).hash(secret)).isEqualTo(hash(secret, 0, text));
+      assertThat(new Viewer.Anonymous("ip", text).hash(secret))
           .isEqualTo(hash(secret, 1, "ip\0" + text));
       assertThat(secret.view(7, text))
           .isEqualTo(sip(secret, 2).newHasher().putLong(7).putString(text, UTF_8).hash().asLong());

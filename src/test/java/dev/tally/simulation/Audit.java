@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Maps;
 import dev.tally.model.Counts;
-import dev.tally.model.Ids;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
 import dev.tally.store.MemoryStore;
@@ -25,7 +25,7 @@ record Audit(World world, Space space, MemoryStore store) {
       counts.put(row.key(), row.counts());
       baselines.put(row.key(), row.baseline());
       if (!row.tags().isEmpty()) {
-        tags.put(row.key().content(), row.tags());
+        tags.put(row.key().id(), row.tags());
       }
     }
     counts.values().removeIf(Counts::isZero);
@@ -42,7 +42,7 @@ record Audit(World world, Space space, MemoryStore store) {
         (row, all) ->
             world.check(
                 all.views() >= 0
-                    && (!row.isAllTime()
+                    && (!row.isTotal()
                         || all.measures().values().stream().allMatch(count -> count > 0)),
                 () -> row + " is below zero: " + all));
     same("counts", counts, model.counts);
@@ -74,15 +74,16 @@ record Audit(World world, Space space, MemoryStore store) {
       List<Row.Liked> likes) {
     Map<String, Counts> rest = new HashMap<>();
     counts.forEach(
-        (row, all) -> rest.merge(row.content(), row.isAllTime() ? all : Counts.ZERO, Counts::plus));
-    baselines.forEach(
-        (row, part) -> rest.merge(row.content(), Counts.ZERO.minus(part), Counts::plus));
-    likes.forEach(like -> rest.merge(like.content(), Counts.of(like.kind(), -1), Counts::plus));
-    rest.remove(Ids.SPACE);
+        (row, all) -> rest.merge(row.id(), row.isTotal() ? all : Counts.ZERO, Counts::plus));
+    baselines.forEach((row, part) -> rest.merge(row.id(), Counts.ZERO.minus(part), Counts::plus));
+    likes.forEach(
+        like ->
+            rest.merge(like.content(), Counts.of(Measure.ofKind(like.kind()), -1), Counts::plus));
+    rest.remove("");
     rest.forEach(
         (content, left) ->
             world.check(
-                left.likes() == 0 && left.kinds().isEmpty(),
+                left.likes() == 0 && left.others().isEmpty(),
                 () -> "the stored likes of " + content + " differ from its likers by " + left));
   }
 

@@ -1,15 +1,17 @@
 package dev.tally.simulation;
 
-import static dev.tally.model.RowKey.Count.allTime;
+import static dev.tally.simulation.Model.allTime;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.Content;
 import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.append.Write;
 import dev.tally.model.Counts;
-import dev.tally.model.Ids;
+import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
+import dev.tally.model.Subject;
 import dev.tally.query.Changes;
 import dev.tally.query.LikeLists;
 import dev.tally.store.Indexes;
@@ -88,10 +90,7 @@ final class Clients {
               host,
               write,
               write.corrects() ? ANY_TIME : ONE_WAIT,
-              () ->
-                  write.edits.isEmpty()
-                      ? counter.count(write.events)
-                      : counter.edit(write.events, write.edits, write.key),
+              () -> counter.write(new Write(write.events, write.edits, write.key)),
               outcomes -> acknowledge(host, write, outcomes));
     }
     return answer.andThen(
@@ -124,7 +123,7 @@ final class Clients {
         host,
         "a read",
         TWO_WAITS,
-        () -> host.counter().read(ids, user),
+        () -> host.counter().read(ids.stream().map(Subject::stored).toList(), user),
         reading -> {
           world.check(!reading.stale() || !calm, () -> "a read was stale for no reason");
           for (int i = 0; i < Set.copyOf(ids).size() && !reading.stale(); i++) {
@@ -152,7 +151,7 @@ final class Clients {
       case 1 -> progress(host);
       case 2 -> list(host, Indexes.Side.USER, world.pick(Workload.USERS));
       case 3 -> list(host, Indexes.Side.CONTENT, world.pick(Workload.CONTENTS));
-      case 4 -> read(host, List.of(Ids.SPACE), null);
+      case 4 -> read(host, List.of(""), null);
       case 8, 9 -> follow(host);
       case 5, 6, 7 -> read(host, List.of(world.pick(Workload.CONTENTS)), null);
       default -> read(host, Workload.CONTENTS, world.pick(Workload.USERS));
@@ -181,7 +180,8 @@ final class Clients {
         // As the route does, which logs the store's own error.
         () ->
             host.counter()
-                .lease()
+                .pause()
+                .acquire()
                 .recover(any -> Future.failedFuture(Problem.unavailable("no lease"))),
         lease -> {
           int pinned = history.pinnedFlushes();
@@ -190,8 +190,9 @@ final class Clients {
                 millis,
                 () -> {
                   boolean moved = history.pinnedFlushes() != pinned;
-                  lease
-                      .release()
+                  host.counter()
+                      .pause()
+                      .release(lease)
                       .onSuccess(done -> world.check(!moved, () -> "a lease missed a flush"));
                 });
           }
@@ -242,7 +243,7 @@ final class Clients {
   /** Page by page. It must hold every like that lasted meanwhile, and none that never was. */
   private void list(Host host, Indexes.Side side, String subject) {
     History.Floor floor = history.floor();
-    LikeLists list = new LikeLists(host.counter(), side, subject, Counts.LIKE);
+    LikeLists list = new LikeLists(host.counter(), side, subject, Measure.LIKES.name());
     ask(
         host,
         "the likes of " + subject,
@@ -291,7 +292,7 @@ final class Clients {
   private static Set<Map.Entry<Model.Pair, Place>> likesOf(Model model, String subject) {
     return model.likes.entrySet().stream()
         .map(like -> Map.entry(like.getKey(), like.getValue()))
-        .filter(like -> like.getKey().kind().equals(Counts.LIKE))
+        .filter(like -> like.getKey().kind().equals(Measure.LIKES.name()))
         .filter(like -> List.of(like.getKey().content(), like.getKey().user()).contains(subject))
         .collect(Collectors.toCollection(HashSet::new));
   }

@@ -2,6 +2,7 @@ package dev.tally.simulation;
 
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
+import dev.tally.model.Job;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Space;
@@ -61,7 +62,7 @@ final class History {
 
   private record Flush(long upTo, Model model, int losses) {}
 
-  private record Waiting(Edit.Job job, Landed write) {}
+  private record Waiting(Job job, Landed write) {}
 
   private final World world;
   private final Space space;
@@ -164,7 +165,7 @@ final class History {
       write.flush = number;
       write.done = number;
       for (Edit edit : write.edits) {
-        if (edit instanceof Edit.Job job) {
+        if (edit instanceof Job job) {
           jobs.add(new Waiting(job, write));
           write.done = NEVER;
         } else if (edit instanceof Edit.Baseline baseline) {

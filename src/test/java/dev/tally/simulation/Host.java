@@ -42,7 +42,7 @@ final class Host implements Loop {
   }
 
   void start(Servers servers) {
-    RemoteStore store = new RemoteStore(world, this, servers);
+    RemoteStore.Client store = RemoteStore.connect(world, this, servers);
     RemoteJournal journal = new RemoteJournal(world, this, servers, !setup.embedded());
     // Which rows a cache of middling size keeps is not up to the seed, so it keeps all or none.
     long cacheBytes = world.oneIn(4) ? 0 : 1 << 24;

@@ -1,17 +1,18 @@
 package dev.tally.simulation;
 
-import static dev.tally.model.RowKey.Count.allTime;
-
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
-import dev.tally.model.Ids;
+import dev.tally.model.Job;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +34,11 @@ final class Model {
 
   Model(Space space) {
     this.space = space;
+  }
+
+  /** The id is empty for the space. */
+  static RowKey.Count allTime(String id) {
+    return RowKey.Count.total(Subject.stored(id));
   }
 
   Model copy() {
@@ -61,9 +67,10 @@ final class Model {
       counted = likes.putIfAbsent(pair, new Place(0, 0)) == null;
     }
     int day = space.dayOf(at);
-    book(view.content(), day, Counts.of(Counts.VIEWS, counted ? 1 : 0));
-    addOnDay(view.content(), day, Counts.of(Counts.VISITORS, sight.newToContent() ? 1 : 0));
-    addOnDay(Ids.SPACE, day, Counts.of(Counts.VISITORS, sight.newToSpace() ? 1 : 0));
+    book(view.content(), day, Counts.of(Measure.VIEWS, counted ? 1 : 0));
+    addIn(
+        view.content(), Period.day(day), Counts.of(Measure.VISITORS, sight.newToContent() ? 1 : 0));
+    addIn("", Period.day(day), Counts.of(Measure.VISITORS, sight.newToSpace() ? 1 : 0));
     return counted ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
@@ -79,7 +86,10 @@ final class Model {
       return liked ? Outcome.STILL_LIKED : Outcome.STILL_UNLIKED;
     }
     likes.compute(pair, (key, before) -> liked ? null : place);
-    book(wish.content(), space.dayOf(place.since()), Counts.of(wish.kind(), liked ? -1 : 1));
+    book(
+        wish.content(),
+        space.dayOf(place.since()),
+        Counts.of(Measure.ofKind(wish.kind()), liked ? -1 : 1));
     return liked ? Outcome.UNLIKED : Outcome.LIKED;
   }
 
@@ -101,46 +111,49 @@ final class Model {
         .forEach(
             (measure, wanted) -> {
               Counts change = Counts.of(measure, wanted - before.get(measure));
-              boolean isLikes = !measure.equals(Counts.VIEWS);
+              boolean isLikes = !measure.equals(Measure.VIEWS);
               long had = baselines.getOrDefault(row, Counts.ZERO).get(measure);
               addBaseline(
                   row,
                   isLikes && had + change.get(measure) < 0 ? Counts.of(measure, -had) : change);
             });
-    liftViews(allTime(row.content()));
-    liftViews(new RowKey.Count(Ids.SPACE, row.day()));
-    liftViews(allTime(Ids.SPACE));
+    liftViews(allTime(row.id()));
+    liftViews(new RowKey.Count(Subject.SPACE, row.period()));
+    liftViews(allTime(""));
   }
 
   private void liftViews(RowKey.Count row) {
-    addBaseline(row, Counts.of(Counts.VIEWS, Math.max(0, -counts(row).views())));
+    addBaseline(row, Counts.of(Measure.VIEWS, Math.max(0, -counts(row).views())));
   }
 
   private void addBaseline(RowKey.Count row, Counts change) {
     add(baselines, row, change);
-    addOnDay(row.content(), row.day(), change);
-    if (!row.content().equals(Ids.SPACE)) {
-      addOnDay(Ids.SPACE, row.day(), change);
+    addIn(row.id(), row.period(), change);
+    if (!row.id().isEmpty()) {
+      addIn("", row.period(), change);
     }
   }
 
-  void run(Edit.Job job, long now) {
-    if (job instanceof Edit.Erase erase) {
+  void run(Job job, long now) {
+    if (job instanceof Job.Erase erase) {
       for (Pair pair : liked(each -> each.user().equals(erase.user()))) {
-        book(pair.content(), space.dayOf(likes.get(pair).since()), Counts.of(pair.kind(), -1));
+        book(
+            pair.content(),
+            space.dayOf(likes.get(pair).since()),
+            Counts.of(Measure.ofKind(pair.kind()), -1));
         withdraw(pair, now);
       }
-    } else if (job instanceof Edit.Merge merge) {
+    } else if (job instanceof Job.Merge merge) {
       merge(merge.content(), merge.into(), now);
-    } else if (job instanceof Edit.Delete delete) {
+    } else if (job instanceof Job.Delete delete) {
       for (Pair pair : liked(each -> each.content().equals(delete.content()))) {
         likes.remove(pair);
         wishedAt.remove(pair);
       }
       Counts gone = counts(allTime(delete.content()));
-      add(counts, allTime(Ids.SPACE), Counts.of(Counts.VISITORS, gone.visitors()).minus(gone));
+      add(counts, allTime(""), Counts.of(Measure.VISITORS, gone.visitors()).minus(gone));
       empty(delete.content());
-      liftViews(allTime(Ids.SPACE));
+      liftViews(allTime(""));
     }
   }
 
@@ -150,14 +163,17 @@ final class Model {
       if (likes.putIfAbsent(target, likes.get(pair)) == null) {
         wishedAt.merge(target, wishedAt.getOrDefault(pair, 0L), Math::max);
       } else if (!pair.kind().equals(Like.VIEWED)) {
-        book(content, space.dayOf(likes.get(pair).since()), Counts.of(pair.kind(), -1));
+        book(
+            content,
+            space.dayOf(likes.get(pair).since()),
+            Counts.of(Measure.ofKind(pair.kind()), -1));
       }
       withdraw(pair, now);
     }
     for (Map<RowKey.Count, Counts> rows : List.of(counts, baselines)) {
       for (RowKey.Count row : new ArrayList<>(rows.keySet())) {
-        if (row.content().equals(content)) {
-          add(rows, new RowKey.Count(into, row.day()), rows.get(row));
+        if (row.id().equals(content)) {
+          add(rows, new RowKey.Count(Subject.content(into), row.period()), rows.get(row));
         }
       }
     }
@@ -174,20 +190,20 @@ final class Model {
   }
 
   private void empty(String content) {
-    counts.keySet().removeIf(row -> row.content().equals(content));
-    baselines.keySet().removeIf(row -> row.content().equals(content));
+    counts.keySet().removeIf(row -> row.id().equals(content));
+    baselines.keySet().removeIf(row -> row.id().equals(content));
     tags.remove(content);
   }
 
   private void book(String content, int day, Counts change) {
-    addOnDay(content, day, change);
-    addOnDay(Ids.SPACE, day, change);
+    addIn(content, Period.day(day), change);
+    addIn("", Period.day(day), change);
   }
 
-  private void addOnDay(String content, int day, Counts change) {
+  private void addIn(String content, Period period, Counts change) {
     add(counts, allTime(content), change);
-    if (day != RowKey.Count.ALL_TIME) {
-      add(counts, new RowKey.Count(content, day), change);
+    if (!period.equals(Period.ALL_TIME)) {
+      add(counts, new RowKey.Count(Subject.stored(content), period), change);
     }
   }
 

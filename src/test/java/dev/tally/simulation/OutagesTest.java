@@ -1,12 +1,13 @@
 package dev.tally.simulation;
 
-import static dev.tally.model.RowKey.Count.allTime;
+import static dev.tally.simulation.Model.allTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
+import dev.tally.model.Measure;
 import dev.tally.model.Space;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
@@ -28,11 +29,11 @@ class OutagesTest {
           Space.DEFAULT,
           new Cooldown.After(Duration.ZERO),
           ZoneOffset.UTC,
-          List.of(Counts.LIKE),
+          List.of(Measure.LIKES.name()),
           false);
   private static final Event VIEW = new Event.View("a", null, Event.UNDATED, null);
   private static final Event LIKE =
-      new Event.Wish("a", "ann", Counts.LIKE, true, Event.UNDATED, null);
+      new Event.Wish("a", "ann", Measure.LIKES.name(), true, Event.UNDATED, null);
 
   private World world;
   private Simulation simulation;

@@ -3,6 +3,7 @@ package dev.tally.simulation;
 import dev.tally.journal.Outline;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
+import dev.tally.model.Job;
 import java.util.List;
 
 /** One write of a client, and what became of it. */
@@ -30,7 +31,7 @@ final class Request {
 
   /** Whether it is answered only after a flush. */
   boolean corrects() {
-    return edits.stream().anyMatch(e -> e instanceof Edit.Job || e instanceof Edit.Baseline);
+    return edits.stream().anyMatch(e -> e instanceof Job || e instanceof Edit.Baseline);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.tally.simulation;
 
 import dev.tally.model.Cooldown;
-import dev.tally.model.Counts;
+import dev.tally.model.Measure;
 import dev.tally.model.Space;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ record Setup(Space space, int nodes, boolean embedded, long flushMillis, long st
     Instant midnight =
         Instant.parse(world.pick(List.of("2027-01-02T00:00:00Z", "2027-01-02T15:00:00Z")));
     return new Setup(
-        new Space(Space.DEFAULT, cooldown, zone, List.of(Counts.LIKE, "star"), false),
+        new Space(Space.DEFAULT, cooldown, zone, List.of(Measure.LIKES.name(), "star"), false),
         embedded ? 1 : world.random.nextInt(2, 5),
         embedded,
         world.pick(List.of(100, 300, 700, 2000)),

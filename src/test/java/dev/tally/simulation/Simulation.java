@@ -1,11 +1,10 @@
 package dev.tally.simulation;
 
-import static dev.tally.model.RowKey.Count.allTime;
+import static dev.tally.simulation.Model.allTime;
 
 import dev.tally.counter.SpaceCounter;
-import dev.tally.model.Counts;
 import dev.tally.model.Event;
-import dev.tally.model.Ids;
+import dev.tally.model.Measure;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +136,7 @@ final class Simulation {
     world.faults.clear();
     world.runUntil("every request is answered", clients::areAnswered);
     world.runUntil("the store holds every write", servers.history::isAtRest);
-    Event like = new Event.Wish("a", "ann", Counts.LIKE, true, Event.UNDATED, null);
+    Event like = new Event.Wish("a", "ann", Measure.LIKES.name(), true, Event.UNDATED, null);
     for (int i = 0; i < hosts.size(); i++) {
       int node = i;
       retry(
@@ -146,7 +145,7 @@ final class Simulation {
     world.runUntil("the store holds the last writes", servers.history::isAtRest);
     world.runUntil(
         "the journal is trimmed", () -> servers.journal.entries().size() <= MAX_ENTRIES_AT_REST);
-    List<String> ids = Stream.concat(Stream.of(Ids.SPACE), Workload.CONTENTS.stream()).toList();
+    List<String> ids = Stream.concat(Stream.of(""), Workload.CONTENTS.stream()).toList();
     for (int i = 0; i < hosts.size(); i++) {
       int node = i;
       retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(this::isFinal));

@@ -1,10 +1,12 @@
 package dev.tally.simulation;
 
-import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
-import dev.tally.model.Ids;
+import dev.tally.model.Job;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.model.Viewer;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +62,7 @@ final class Workload {
     String key =
         !world.oneIn(4) ? null : "key" + (world.oneIn(2) ? ++keys : keys - world.random.nextInt(4));
     if (world.oneIn(2)) {
-      String kind = world.oneIn(4) ? "star" : Counts.LIKE;
+      String kind = world.oneIn(4) ? "star" : Measure.LIKES.name();
       return new Event.Wish(
           content(), world.pick(USERS), kind, world.random.nextInt(5) < 3, at, key);
     }
@@ -78,10 +80,10 @@ final class Workload {
     return switch (world.random.nextInt(5)) {
       case 0 -> tags();
       case 1 -> baseline();
-      case 2 -> new Edit.Delete(content());
-      case 3 -> new Edit.Erase(world.pick(USERS));
+      case 2 -> new Job.Delete(content());
+      case 3 -> new Job.Erase(world.pick(USERS));
       default ->
-          new Edit.Merge(CONTENTS.get(content), CONTENTS.get((content + 1) % CONTENTS.size()));
+          new Job.Merge(CONTENTS.get(content), CONTENTS.get((content + 1) % CONTENTS.size()));
     };
   }
 
@@ -90,11 +92,12 @@ final class Workload {
   }
 
   private Edit baseline() {
-    int day = world.oneIn(3) ? setup.space().dayOf(setup.startTime()) : RowKey.Count.ALL_TIME;
+    Period day =
+        world.oneIn(3) ? Period.day(setup.space().dayOf(setup.startTime())) : Period.ALL_TIME;
     return new Edit.Baseline(
-        new RowKey.Count(world.oneIn(5) ? Ids.SPACE : content(), day),
+        new RowKey.Count(world.oneIn(5) ? Subject.SPACE : Subject.content(content()), day),
         Map.of(
-            world.pick(List.of(Counts.VIEWS, Counts.LIKES, "star")),
+            world.pick(List.of(Measure.VIEWS, Measure.LIKES, Measure.ofKind("star"))),
             100L * world.random.nextInt(4)),
         world.oneIn(3));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
@@ -40,8 +41,8 @@ class EncodingTest {
       List<Store.Put> puts =
           samples.some(() -> new Store.Put(samples.row(7), samples.random.nextBoolean()));
       Encoder chunk = new Encoder(1).format();
-      puts.forEach(chunk::put);
-      assertThat(RecordWriter.read(chunk.toBytes(), 7)).containsExactlyElementsOf(puts);
+      puts.forEach(put -> RowCodec.write(put, chunk));
+      assertThat(RowCodec.read(chunk.toBytes(), 7)).containsExactlyElementsOf(puts);
     }
   }
 
@@ -86,16 +87,17 @@ class EncodingTest {
     };
   }
 
-  private Entry.Item item() {
-    int key = samples.random.nextInt(Entry.Item.NO_KEY, 200);
+  private BatchItem item() {
+    int key = samples.random.nextInt(BatchItem.NO_KEY, 200);
     int day = samples.pick(Samples.DAYS);
     Like prior = new Like(samples.random.nextBoolean() ? null : samples.place(), samples.time());
     return switch (samples.random.nextInt(3)) {
       case 0 ->
-          new Entry.View(key, samples.text(), day, samples.pick(List.of(Entry.Rule.values())));
-      case 1 -> new Entry.Edited(key, edit());
+          new BatchItem.View(
+              key, samples.text(), day, samples.pick(List.of(BatchItem.Rule.values())));
+      case 1 -> new BatchItem.Edited(key, edit());
       default ->
-          new Entry.Wish(
+          new BatchItem.Wish(
               key,
               samples.text(),
               day,

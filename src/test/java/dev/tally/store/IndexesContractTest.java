@@ -1,12 +1,14 @@
 package dev.tally.store;
 
-import static dev.tally.model.RowKey.Count.ALL_TIME;
+import static dev.tally.model.Period.ALL_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.model.Counts;
-import dev.tally.model.Ids;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes.Among;
 import dev.tally.store.Indexes.Likers;
 import dev.tally.store.Indexes.Prefix;
@@ -29,6 +31,8 @@ class IndexesContractTest extends EveryBackend {
   /** In the order of UTF-8 bytes. Java's own order puts the emoji second. */
   private static final List<String> IDS = List.of("z", "\uff5e", "🎉");
 
+  private static final Measure PARTY = Measure.ofKind("🎉");
+
   private final Indexes indexes = stores.indexes();
   private final MemoryStore fake = new MemoryStore();
   private final Samples samples = new Samples();
@@ -36,12 +40,12 @@ class IndexesContractTest extends EveryBackend {
   @Test
   void idsSortByTheirBytesInEveryIndex() {
     for (String id : IDS) {
-      Counts one = Counts.of(Counts.VIEWS, 1).plus(Counts.of("🎉", 1));
+      Counts one = Counts.of(Measure.VIEWS, 1).plus(Counts.of(PARTY, 1));
       write(
-          new Row.Count(RowKey.Count.allTime(id), one, Counts.ZERO, List.of("t"), 1),
-          count(id, 5, one, 1));
+          new Row.Count(RowKey.Count.total(Subject.content(id)), one, Counts.ZERO, List.of("t"), 1),
+          count(id, Period.day(5), one, 1));
     }
-    for (String measure : List.of(Counts.VIEWS, "🎉")) {
+    for (Measure measure : List.of(Measure.VIEWS, PARTY)) {
       assertThat(await(() -> indexes.top(space, measure, ALL_TIME, 9)))
           .map(Rank::id)
           .isEqualTo(IDS);
@@ -54,15 +58,10 @@ class IndexesContractTest extends EveryBackend {
 
   @Test
   void aRankingLeavesOutTheSpaceAndWhatIsNotAboveZero() {
-    write(
-        likes(Ids.SPACE, 5, 9),
-        likes("a", 5, 2),
-        likes("b", 5, 3),
-        likes("c", 5, -1),
-        likes("d", 5, 0));
-    assertThat(await(() -> indexes.top(space, Counts.LIKES, 5, 9)))
+    write(likes("", 5, 9), likes("a", 5, 2), likes("b", 5, 3), likes("c", 5, -1), likes("d", 5, 0));
+    assertThat(await(() -> indexes.top(space, Measure.LIKES, Period.day(5), 9)))
         .containsExactly(new Rank("b", 3), new Rank("a", 2));
-    assertThat(await(() -> indexes.top(space, Counts.LIKES, 5, 1)))
+    assertThat(await(() -> indexes.top(space, Measure.LIKES, Period.day(5), 1)))
         .containsExactly(new Rank("b", 3));
   }
 
@@ -70,10 +69,10 @@ class IndexesContractTest extends EveryBackend {
   void aSumTakesBothEndsAndDaysBelowZero() {
     write(likes("/a", 4, 100), likes("/a", 5, 3), likes("/a", 6, -1), likes("/a", 7, 100));
     write(likes("/b", 5, 1), likes("/b", 6, -1), likes("c", 6, 5));
-    assertThat(sum(Counts.LIKES, 5, 6, new Prefix("")))
+    assertThat(sum(Measure.LIKES, 5, 6, new Prefix("")))
         .containsExactly(new Rank("c", 5), new Rank("/a", 2));
-    assertThat(sum(Counts.LIKES, 5, 6, new Prefix("/"))).containsExactly(new Rank("/a", 2));
-    assertThat(sum(Counts.LIKES, 5, 6, new Among(List.of("c", "/b"))))
+    assertThat(sum(Measure.LIKES, 5, 6, new Prefix("/"))).containsExactly(new Rank("/a", 2));
+    assertThat(sum(Measure.LIKES, 5, 6, new Among(List.of("c", "/b"))))
         .containsExactly(new Rank("c", 5));
   }
 
@@ -87,9 +86,9 @@ class IndexesContractTest extends EveryBackend {
 
   @Test
   void likesAreListedByKindNewestFirstAndAnUnlikeLeavesEveryList() {
-    Row.Liked oldest = liked("a", "ann", Counts.LIKE, new Place(5, 9));
-    Row.Liked tied = liked("a", "bo", Counts.LIKE, new Place(6, 1));
-    Row.Liked newest = liked("a", "cy", Counts.LIKE, new Place(6, 2));
+    Row.Liked oldest = liked("a", "ann", Measure.LIKES.name(), new Place(5, 9));
+    Row.Liked tied = liked("a", "bo", Measure.LIKES.name(), new Place(6, 1));
+    Row.Liked newest = liked("a", "cy", Measure.LIKES.name(), new Place(6, 2));
     Row.Liked party = liked("a", "ann", "🎉", new Place(7, 3));
     write(oldest, tied, newest, party);
     assertThat(likesOf(Side.CONTENT, "a", Place.TOP)).containsExactly(newest, tied, oldest);
@@ -101,17 +100,25 @@ class IndexesContractTest extends EveryBackend {
     write(new Row.Unliked(oldest.key(), 8, 2));
     assertThat(likesOf(Side.USER, "ann", Place.TOP)).isEmpty();
     assertThat(await(() -> indexes.likers(space, "a", "a")))
-        .containsExactlyInAnyOrder(new Likers("a", Counts.LIKE, 2), new Likers("a", "🎉", 1));
+        .containsExactlyInAnyOrder(
+            new Likers("a", Measure.LIKES.name(), 2), new Likers("a", "🎉", 1));
   }
 
   @Test
   void randomRankingsAreTheFakes() {
     fill();
-    List<String> measures = List.of(Counts.VIEWS, Counts.LIKES, "bookmark", "🎉", "a.b", "$k");
+    List<Measure> measures =
+        Stream.concat(
+                Stream.of(Measure.VIEWS, Measure.LIKES),
+                Samples.KINDS.stream().map(Measure::ofKind))
+            .toList();
     for (int i = 0; i < 150; i++) {
-      String measure = samples.pick(measures);
-      int from = i % 3 == 0 ? ALL_TIME : samples.pick(Samples.DAYS);
-      int to = from == ALL_TIME ? from : Math.max(from, samples.pick(Samples.DAYS));
+      Measure measure = samples.pick(measures);
+      int from = samples.pick(Samples.DAYS);
+      Indexes.Span span =
+          i % 3 == 0
+              ? Indexes.Span.ALL_TIME
+              : Indexes.Span.days(from, Math.max(from, samples.pick(Samples.DAYS)));
       int limit = limit();
       Selection selection =
           samples.pick(
@@ -119,8 +126,8 @@ class IndexesContractTest extends EveryBackend {
                   new Prefix(""),
                   new Prefix(samples.text()),
                   new Among(Stream.generate(samples::text).limit(9).distinct().toList())));
-      same(any -> any.top(space, measure, from, limit));
-      same(any -> any.sum(space, measure, from, to, selection, limit));
+      same(any -> any.top(space, measure, span.from(), limit));
+      same(any -> any.sum(space, measure, span, selection, limit));
     }
   }
 
@@ -128,14 +135,15 @@ class IndexesContractTest extends EveryBackend {
   void randomScansAreTheFakes() {
     fill();
     for (int i = 0; i < 100; i++) {
-      String id = i % 10 == 0 ? Ids.SPACE : samples.text();
+      String id = i % 10 == 0 ? "" : samples.text();
       String other = samples.text();
       String tag = samples.pick(Samples.KINDS);
       String likeKind = samples.kind();
       Side side = samples.pick(List.of(Side.values()));
       Place below = i % 2 == 0 ? Place.TOP : samples.place();
-      RowKey.Count from = new RowKey.Count(id, samples.pick(Samples.DAYS));
-      RowKey.Count to = new RowKey.Count(i % 2 == 0 ? id : other, samples.pick(Samples.DAYS));
+      RowKey.Count from = RowKey.Count.day(Subject.stored(id), samples.pick(Samples.DAYS));
+      RowKey.Count to =
+          RowKey.Count.day(Subject.stored(i % 2 == 0 ? id : other), samples.pick(Samples.DAYS));
       long window = samples.random.nextInt(-1, 4);
       long upTo = samples.random.nextInt(5);
       int limit = limit();
@@ -204,12 +212,12 @@ class IndexesContractTest extends EveryBackend {
     return await(() -> indexes.all(space, table, after, 17));
   }
 
-  private List<Rank> sum(String measure, int from, int to, Selection selection) {
-    return await(() -> indexes.sum(space, measure, from, to, selection, 9));
+  private List<Rank> sum(Measure measure, int from, int to, Selection selection) {
+    return await(() -> indexes.sum(space, measure, Indexes.Span.days(from, to), selection, 9));
   }
 
   private List<Row.Liked> likesOf(Side side, String subject, Place below) {
-    return await(() -> indexes.likes(space, side, subject, Counts.LIKE, below, 9));
+    return await(() -> indexes.likes(space, side, subject, Measure.LIKES.name(), below, 9));
   }
 
   private Row.Liked liked(String content, String user, String likeKind, Place place) {
@@ -218,14 +226,15 @@ class IndexesContractTest extends EveryBackend {
   }
 
   private static Row likes(String id, int day, long likes) {
-    return count(id, day, Counts.of(Counts.LIKES, likes), 1);
+    return count(id, Period.day(day), Counts.of(Measure.LIKES, likes), 1);
   }
 
-  private static Row count(String id, int day, Counts counts, long upTo) {
-    return new Row.Count(new RowKey.Count(id, day), counts, Counts.ZERO, List.of(), upTo);
+  private static Row count(String id, Period period, Counts counts, long upTo) {
+    return new Row.Count(
+        new RowKey.Count(Subject.stored(id), period), counts, Counts.ZERO, List.of(), upTo);
   }
 
   private static List<String> ids(List<? extends Row> rows) {
-    return rows.stream().map(row -> ((Row.Count) row).key().content()).toList();
+    return rows.stream().map(row -> ((Row.Count) row).key().id()).toList();
   }
 }

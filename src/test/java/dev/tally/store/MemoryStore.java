@@ -6,7 +6,10 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
+import com.google.common.collect.Range;
 import dev.tally.model.Ids;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
@@ -88,17 +91,17 @@ public final class MemoryStore implements Store, Indexes {
   }
 
   @Override
-  public Future<List<Rank>> top(String space, String measure, int day, int limit) {
-    return sum(space, measure, day, day, new Prefix(""), limit);
+  public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
+    return sum(space, measure, new Span(period, period), new Prefix(""), limit);
   }
 
   @Override
   public Future<List<Rank>> sum(
-      String space, String measure, int from, int to, Selection selection, int limit) {
+      String space, Measure measure, Span span, Selection selection, int limit) {
     Map<String, Long> sums =
         rows(space, Row.Count.class)
-            .filter(row -> from <= row.key().day() && row.key().day() <= to)
-            .filter(row -> !id(row).equals(Ids.SPACE) && selects(selection, id(row)))
+            .filter(row -> isWithin(row.key(), span))
+            .filter(row -> !id(row).isEmpty() && selects(selection, id(row)))
             .collect(groupingBy(MemoryStore::id, summingLong(row -> row.counts().get(measure))));
     return first(
         limit,
@@ -106,6 +109,13 @@ public final class MemoryStore implements Store, Indexes {
         sums.entrySet().stream()
             .filter(sum -> sum.getValue() > 0)
             .map(sum -> new Rank(sum.getKey(), sum.getValue())));
+  }
+
+  private static boolean isWithin(RowKey.Count key, Span span) {
+    return Range.closed(
+            new RowKey.Count(key.subject(), span.from()),
+            new RowKey.Count(key.subject(), span.to()))
+        .contains(key);
   }
 
   private static boolean selects(Selection selection, String id) {
@@ -131,7 +141,7 @@ public final class MemoryStore implements Store, Indexes {
         limit,
         comparing(Row.Count::upTo).thenComparing(Row.Count::key),
         rows(space, Row.Count.class)
-            .filter(row -> row.key().isAllTime() && afterWindow <= row.upTo() && row.upTo() <= upTo)
+            .filter(row -> row.key().isTotal() && afterWindow <= row.upTo() && row.upTo() <= upTo)
             .filter(row -> row.upTo() > afterWindow || Ids.ORDER.compare(id(row), afterId) > 0));
   }
 
@@ -141,7 +151,7 @@ public final class MemoryStore implements Store, Indexes {
         limit,
         comparing(Row.Count::key),
         rows(space, Row.Count.class)
-            .filter(row -> !row.key().isAllTime())
+            .filter(row -> !row.key().isTotal())
             .filter(row -> row.key().compareTo(from) >= 0 && row.key().compareTo(to) <= 0));
   }
 
@@ -202,7 +212,7 @@ public final class MemoryStore implements Store, Indexes {
   }
 
   private static String id(Row.Count row) {
-    return row.key().content();
+    return row.key().id();
   }
 
   private Map<RowKey, Row> rowsOf(String space) {

@@ -1,11 +1,14 @@
 package dev.tally.store;
 
 import dev.tally.model.Counts;
-import dev.tally.model.Edit;
+import dev.tally.model.Job;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
+import dev.tally.model.Subject;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +50,7 @@ final class Samples {
           "\udbff\udfffz",
           "z".repeat(256));
   static final List<String> KINDS = List.of("bookmark", "🎉", "a.b", "$k");
-  static final List<Integer> DAYS = List.of(Indexes.FIRST_DAY, 0, 9, 10, 20_820, Indexes.LAST_DAY);
+  static final List<Integer> DAYS = List.of(Period.FIRST_DAY, 0, 9, 10, 20_820, Period.LAST_DAY);
 
   final Random random = new Random(1);
 
@@ -74,14 +77,14 @@ final class Samples {
 
   Counts counts() {
     return new Counts(Math.abs(count()), Math.abs(count()), count(), Map.of())
-        .plus(Counts.of(pick(KINDS), count()))
-        .plus(Counts.of(pick(KINDS), count()));
+        .plus(Counts.of(Measure.ofKind(pick(KINDS)), count()))
+        .plus(Counts.of(Measure.ofKind(pick(KINDS)), count()));
   }
 
   RowKey.Count countKey() {
     return new RowKey.Count(
-        random.nextInt(20) == 0 ? "" : text(),
-        random.nextInt(3) == 0 ? RowKey.Count.ALL_TIME : pick(DAYS));
+        random.nextInt(20) == 0 ? Subject.SPACE : Subject.content(text()),
+        random.nextInt(3) == 0 ? Period.ALL_TIME : Period.day(pick(DAYS)));
   }
 
   RowKey.Pair pair() {
@@ -93,7 +96,7 @@ final class Samples {
   }
 
   String kind() {
-    return pick(List.of(Counts.LIKE, Counts.LIKE, Like.VIEWED, "🎉"));
+    return pick(List.of(Measure.LIKES.name(), Measure.LIKES.name(), Like.VIEWED, "🎉"));
   }
 
   Row row(long upTo) {
@@ -108,7 +111,7 @@ final class Samples {
 
   Row row(RowKey key, long upTo) {
     if (key instanceof RowKey.Count count) {
-      boolean tagged = count.isAllTime() && !count.content().isEmpty();
+      boolean tagged = count.isTotal() && !count.id().isEmpty();
       List<String> tags = tagged ? some(() -> pick(KINDS)) : List.of();
       return random.nextInt(8) == 0
           ? new Row.Count(count, Counts.ZERO, Counts.ZERO, List.of(), upTo)
@@ -129,14 +132,14 @@ final class Samples {
     return new Row.Import((RowKey.Import) key, count(), text(), upTo);
   }
 
-  Edit.Job job() {
+  Job job() {
     return pick(
         List.of(
-            new Edit.Merge(text(), text()),
-            new Edit.Delete(text()),
-            new Edit.Erase(text()),
-            new Edit.Repair(
-                pick(List.of(Edit.Repair.Stage.values())),
+            new Job.Merge(text(), text()),
+            new Job.Delete(text()),
+            new Job.Erase(text()),
+            new Job.Repair(
+                pick(List.of(Job.Repair.Stage.values())),
                 random.nextBoolean() ? null : countKey(),
                 count())));
   }

@@ -2,7 +2,7 @@ package dev.tally.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.model.Counts;
+import dev.tally.model.Measure;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Store.Chunk;
@@ -118,7 +118,8 @@ class StoreContractTest extends EveryBackend {
   void anEmptiedLikeKeepsItsGuard() {
     RowKey.Pair key = samples.pair();
     Row liked =
-        new Row.Liked(key, "a", "ann", Counts.LIKE, new Place(5, 1), OptionalInt.of(0), 5, 1);
+        new Row.Liked(
+            key, "a", "ann", Measure.LIKES.name(), new Place(5, 1), OptionalInt.of(0), 5, 1);
     Row unliked = new Row.Unliked(key, 6, 2);
     apply(List.of(liked), true);
     apply(List.of(unliked), false);

@@ -1,6 +1,6 @@
 package dev.tally.testing;
 
-import dev.tally.counter.FlushTimer;
+import dev.tally.command.FlushTimer;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.time.Instant;

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a lane has to append: entries of the flush protocol first, then batches of writes. */
+/** What a node has to append: entries of the flush protocol first, then batches of writes. */
 final class AppendQueue {
   private static final Problem LATE =
       Problem.unavailable(
@@ -33,7 +33,8 @@ final class AppendQueue {
   private static final long MARGIN_MILLIS = 50;
 
   /**
-   * An entry of the flush protocol. It is made at the last moment, from the ledger as it is then.
+   * An entry of the flush protocol. It is made at the last moment, from the windows as they are
+   * then.
    */
   private record Control(Supplier<Entry> entry, Promise<Void> promise, long deadline) {}
 
@@ -59,24 +60,24 @@ final class AppendQueue {
     faults = new FaultLog(space.name(), "append", "writes get 503", node.metrics());
   }
 
-  Future<List<Outcome>> add(Write write) {
-    write.deadline = node.deadlines().limit(write.promise, LATE);
-    writes.add(write);
-    return write.promise.future();
+  /**
+   * @param secret with it the write is hashed now, while the journal is busy with the batch before
+   */
+  Future<List<Outcome>> add(Write write, @Nullable Secret secret) {
+    Promise<List<Outcome>> promise = Promise.promise();
+    QueuedWrite queued =
+        new QueuedWrite(space, write, promise, node.deadlines().limit(promise, LATE));
+    if (secret != null) {
+      queued.hashes(secret);
+    }
+    writes.add(queued);
+    return promise.future();
   }
 
   Future<Void> add(Supplier<Entry> entry) {
     Promise<Void> promise = Promise.promise();
     controls.add(new Control(entry, promise, node.deadlines().limit(promise, JournalSession.AWAY)));
     return promise.future();
-  }
-
-  void lookUp(Secret secret) {
-    writes.lookUp(secret);
-  }
-
-  void failWrites(Problem problem) {
-    writes.failAll(problem);
   }
 
   /** Forgets those who have given up, and returns whether any writes are left. */
@@ -97,7 +98,7 @@ final class AppendQueue {
     if (secret == null || node.admission().isRationSpent()) {
       return null;
     }
-    List<Write> batch = writes.take();
+    List<QueuedWrite> batch = writes.take(secret);
     return batch.isEmpty() ? null : call(batch, secret);
   }
 
@@ -123,37 +124,37 @@ final class AppendQueue {
         control.promise()::tryFail);
   }
 
-  private Call call(List<Write> batch, Secret hashing) {
-    BatchBuilder builder = new BatchBuilder(space, hashing, windows, node.clock().millis(), batch);
-    Entry.Batch entry = builder.batch();
-    byte[] body = entry.encode();
-    long deadline = batch.stream().mapToLong(write -> write.deadline).min().orElseThrow();
+  private Call call(List<QueuedWrite> batch, Secret secret) {
+    BatchBuilder.Built built =
+        BatchBuilder.build(space, secret, windows, node.clock().millis(), batch);
+    byte[] body = built.entry().encode();
+    long deadline = batch.stream().mapToLong(QueuedWrite::deadline).min().orElseThrow();
     return new Call(
         new Journal.Draft(
             node.random().nextLong(),
             body,
-            builder.marks(),
-            builder.fence(),
+            built.marks(),
+            built.fence(),
             0,
             millisUntil(deadline),
             false),
         (at, report) -> {
           faults.clear();
-          node.metrics().batch(entry.items().size());
+          node.metrics().batch(built.entry().items().size());
           int rows = windows.open().size();
-          Fold fold = windows.fold(entry, body.length, report);
-          batch.forEach(write -> settle(write, fold));
+          Fold fold = windows.fold(built.entry(), body.length, report);
+          batch.forEach(write -> answer(write, fold));
           node.admission().spend(windows.open().size() - rows, body.length + report.length);
         },
         () -> {
           batch.stream()
-              .filter(write -> millisUntil(write.deadline) <= 0)
-              .forEach(write -> write.promise.tryFail(LATE));
+              .filter(write -> millisUntil(write.deadline()) <= 0)
+              .forEach(write -> write.promise().tryFail(LATE));
           writes.putBack(batch);
         },
         problem -> {
           faults.raise(problem);
-          batch.forEach(write -> write.promise.tryFail(problem));
+          batch.forEach(write -> write.promise().tryFail(problem));
         });
   }
 
@@ -161,13 +162,14 @@ final class AppendQueue {
     return deadline - MARGIN_MILLIS - node.loop().millis();
   }
 
-  private void settle(Write write, Fold fold) {
-    Outcome[] outcomes = new Outcome[write.size()];
+  private void answer(QueuedWrite queued, Fold fold) {
+    List<Event> events = queued.write().events();
+    Outcome[] outcomes = new Outcome[queued.write().size()];
     for (int i = 0; i < outcomes.length; i++) {
-      boolean crawl = i < write.events.size() && write.events.get(i) instanceof Event.Crawl;
-      outcomes[i] = crawl ? Outcome.BOT : fold.next();
+      outcomes[i] =
+          i < events.size() && events.get(i) instanceof Event.Crawl ? Outcome.BOT : fold.next();
     }
     node.metrics().events(outcomes);
-    write.promise.tryComplete(Arrays.asList(outcomes));
+    queued.promise().tryComplete(Arrays.asList(outcomes));
   }
 }

@@ -2,24 +2,24 @@ package dev.tally.counter.append;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tally.counter.live.Fold;
 import dev.tally.counter.live.Windows;
+import dev.tally.journal.BatchItem;
+import dev.tally.journal.BatchMarks;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
 import dev.tally.journal.Marks;
 import dev.tally.model.Cooldown;
-import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Like;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Turns writes into one entry and the marks that go with it. {@link Fold} reads the result. */
 final class BatchBuilder {
-  private static final long DAY_MILLIS = 86_400_000;
+  record Built(Entry.Batch entry, Marks marks, Journal.Fence fence) {}
 
   private final Space space;
   private final Secret secret;
@@ -27,15 +27,13 @@ final class BatchBuilder {
   private final long now;
   private final int today;
   private final long cooldownMillis;
-  private final Marks marks;
-  private final List<Entry.Item> items;
-  private final int keys;
-  private int nextKey;
+  private final BatchMarks marks;
+  private final List<BatchItem> items;
+  private int keys;
   private Journal.Fence fence = Journal.Fence.IGNORE;
-  private int tableDay = Integer.MIN_VALUE;
-  private String table = "";
 
-  BatchBuilder(Space space, Secret secret, Windows windows, long now, List<Write> writes) {
+  private BatchBuilder(
+      Space space, Secret secret, Windows windows, long now, List<QueuedWrite> writes) {
     this.space = space;
     this.secret = secret;
     this.windows = windows;
@@ -43,149 +41,121 @@ final class BatchBuilder {
     today = space.dayOf(now);
     cooldownMillis =
         space.cooldown() instanceof Cooldown.After after ? after.duration().toMillis() : 0;
-    int size = writes.stream().mapToInt(Write::size).sum();
-    marks = new Marks(now + DAY_MILLIS, 2 * size);
+    int size = writes.stream().mapToInt(queued -> queued.write().size()).sum();
+    marks = new BatchMarks(now, keysOf(writes), size);
     items = new ArrayList<>(size);
-    keys = markKeys(writes);
-    writes.forEach(this::add);
   }
 
-  Entry.Batch batch() {
-    return new Entry.Batch(now, keys, items);
+  static Built build(
+      Space space, Secret secret, Windows windows, long now, List<QueuedWrite> writes) {
+    BatchBuilder builder = new BatchBuilder(space, secret, windows, now, writes);
+    writes.forEach(builder::add);
+    return new Built(
+        new Entry.Batch(now, builder.keys, builder.items), builder.marks.marks(), builder.fence);
   }
 
-  Marks marks() {
-    return marks;
-  }
-
-  Journal.Fence fence() {
-    return fence;
-  }
-
-  /** A key is new if no table has it. Tomorrow's is tested as well: clocks differ at midnight. */
-  private int markKeys(List<Write> writes) {
-    record Key(long hash, int fingerprint) {}
-    List<Key> all = new ArrayList<>();
-    for (Write write : writes) {
-      if (write.key != null) {
-        all.add(new Key(secret.key(write.key), Marks.ANY));
+  private List<BatchMarks.Key> keysOf(List<QueuedWrite> writes) {
+    List<BatchMarks.Key> all = new ArrayList<>();
+    for (QueuedWrite queued : writes) {
+      String shared = queued.write().key();
+      if (shared != null) {
+        all.add(new BatchMarks.Key(secret.key(shared), Marks.ANY));
         continue;
       }
-      for (Event event : write.events) {
+      for (Event event : queued.write().events()) {
         if (event.key() != null) {
-          all.add(new Key(secret.key(event.key()), fingerprint(event)));
+          int fingerprint = 1 + Math.floorMod(secret.key(event.identity()), Integer.MAX_VALUE);
+          all.add(new BatchMarks.Key(secret.key(event.key()), fingerprint));
         }
       }
     }
-    if (all.isEmpty()) {
-      return 0;
-    }
-    long day = Math.floorDiv(now, DAY_MILLIS);
-    for (long tested : new long[] {day - 1, day + 1, day}) {
-      String keyTable = "keys:" + tested;
-      for (Key key : all) {
-        int gate = tested == day - 1 ? Marks.NOTHING : marks.size() - all.size();
-        int value = tested == day ? key.fingerprint() : Marks.NOTHING;
-        marks.add(keyTable, key.hash(), value, Marks.expecting(key.fingerprint()), gate);
-      }
-    }
-    return all.size();
+    return all;
   }
 
-  /** Above {@link Marks#ANY}. */
-  private int fingerprint(Event event) {
-    return 1 + Math.floorMod(secret.key(event.identity()), Integer.MAX_VALUE);
-  }
-
-  private void add(Write write) {
-    write.hash(secret);
-    int shared = write.key != null ? nextKey++ : Entry.Item.NO_KEY;
-    for (int i = 0; i < write.events.size(); i++) {
-      Event event = write.events.get(i);
-      int key = write.key == null && event.key() != null ? nextKey++ : shared;
-      Write.Pairing pairing = write.pairings.isEmpty() ? null : write.pairings.get(i);
-      if (event instanceof Event.View view) {
-        addView(view, key, pairing, write, i);
-      } else if (event instanceof Event.Wish wish) {
-        addWish(wish, key, requireNonNull(pairing), write);
-      }
+  private void add(QueuedWrite queued) {
+    Write write = queued.write();
+    int shared = write.key() != null ? keys++ : BatchItem.NO_KEY;
+    EventHashes hashes = queued.hashes(secret);
+    for (int i = 0; i < write.events().size(); i++) {
+      Event event = write.events().get(i);
+      int key = write.key() == null && event.key() != null ? keys++ : shared;
+      event.accept(new ItemMaker(queued, hashes, i, key)).ifPresent(items::add);
     }
-    for (Edit edit : write.edits) {
-      items.add(new Entry.Edited(shared, edit));
-      // A baseline was admitted for the room that this node knew of.
-      if (edit instanceof Edit.Job || edit instanceof Edit.Baseline) {
-        fence = Journal.Fence.RAISE;
-      }
+    write.edits().forEach(edit -> items.add(new BatchItem.Edited(shared, edit)));
+    if (write.needsFlush()) {
+      // Other nodes must hold likes for a job, and know of the room that a baseline takes.
+      fence = Journal.Fence.RAISE;
     }
   }
 
-  private void addView(
-      Event.View view, int key, Write.@Nullable Pairing once, Write write, int index) {
-    long at = view.at() == Event.UNDATED ? now : view.at();
-    int day = dayOf(at);
-    if (view.viewer() == null) {
-      items.add(new Entry.View(key, view.content(), day, Entry.Rule.NO_VIEWER));
-      return;
+  /** Makes one event's item, and adds its marks. */
+  private final class ItemMaker implements Event.Visitor<Optional<BatchItem>> {
+    private final QueuedWrite write;
+    private final EventHashes hashes;
+    private final int index;
+    private final int key;
+
+    ItemMaker(QueuedWrite write, EventHashes hashes, int index, int key) {
+      this.write = write;
+      this.hashes = hashes;
+      this.index = index;
+      this.key = key;
     }
-    if (day != tableDay) {
-      tableDay = day;
-      table = "views:" + day;
-    }
-    // Measured from two days before, a time of this day fits an int and stays above any cooldown.
-    int time = (int) (at - (day - 2) * DAY_MILLIS);
-    int floor = cooldownMillis == 0 ? Marks.NOTHING : (int) (time - cooldownMillis);
-    int gate = key == Entry.Item.NO_KEY ? Marks.NOTHING : 2 * keys + key;
-    marks.add(table, write.viewField(index), time, floor, gate);
-    marks.add(table, write.viewerField(index), time, floor, gate);
-    if (once != null) {
-      Like prior = prior(once, write);
-      items.add(
-          new Entry.Wish(
+
+    @Override
+    public Optional<BatchItem> view(Event.View view) {
+      long at = timeOf(view.at());
+      int day = dayOf(at);
+      if (view.viewer() == null) {
+        return Optional.of(new BatchItem.View(key, view.content(), day, BatchItem.Rule.NO_VIEWER));
+      }
+      marks.addView(
+          key, day, at, cooldownMillis, hashes.viewer(index), hashes.viewerAndContent(index));
+      if (hashes.pairing(index) != null) {
+        return wish(day, Like.VIEWED, true, 0, false);
+      }
+      return Optional.of(
+          new BatchItem.View(
               key,
               view.content(),
               day,
-              once.pair(),
-              once.user(),
-              Like.VIEWED,
-              true,
-              0,
-              false,
+              cooldownMillis == 0 ? BatchItem.Rule.ALWAYS : BatchItem.Rule.COOLDOWN));
+    }
+
+    @Override
+    public Optional<BatchItem> wish(Event.Wish wish) {
+      long at = timeOf(wish.at());
+      return wish(dayOf(at), wish.kind(), wish.liked(), at, wish.at() != Event.UNDATED);
+    }
+
+    /** Its prior is right only if no window is sealed before it lands, so it respects fences. */
+    private Optional<BatchItem> wish(int day, String kind, boolean liked, long at, boolean dated) {
+      fence = fence == Journal.Fence.IGNORE ? Journal.Fence.RESPECT : fence;
+      EventHashes.Pairing pairing = requireNonNull(hashes.pairing(index));
+      Like unflushed = windows.like(pairing.pair());
+      Like prior = unflushed != null ? unflushed : write.prior(pairing.pair());
+      return Optional.of(
+          new BatchItem.Wish(
+              key,
+              pairing.content(),
+              day,
+              pairing.pair(),
+              pairing.user(),
+              kind,
+              liked,
+              at,
+              dated,
               prior));
-    } else {
-      items.add(
-          new Entry.View(
-              key,
-              view.content(),
-              day,
-              cooldownMillis == 0 ? Entry.Rule.ALWAYS : Entry.Rule.COOLDOWN));
+    }
+
+    @Override
+    public Optional<BatchItem> crawl(Event.Crawl crawl) {
+      return Optional.empty();
     }
   }
 
-  private void addWish(Event.Wish wish, int key, Write.Pairing pairing, Write write) {
-    boolean dated = wish.at() != Event.UNDATED;
-    long at = dated ? wish.at() : now;
-    Like prior = prior(pairing, write);
-    items.add(
-        new Entry.Wish(
-            key,
-            wish.content(),
-            dayOf(at),
-            pairing.pair(),
-            wish.user(),
-            wish.kind(),
-            wish.liked(),
-            at,
-            dated,
-            prior));
-  }
-
-  /** Right only if no window is sealed before the batch lands, so the batch respects fences. */
-  private Like prior(Write.Pairing pairing, Write write) {
-    if (fence == Journal.Fence.IGNORE) {
-      fence = Journal.Fence.RESPECT;
-    }
-    Like unflushed = windows.like(pairing.pair());
-    return unflushed != null ? unflushed : requireNonNull(write.priors).rows().like(pairing.pair());
+  private long timeOf(long at) {
+    return at == Event.UNDATED ? now : at;
   }
 
   private int dayOf(long at) {

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.append.AppendQueue.Call;
-import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.Node;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node's conversation with one space's journal, one call at a time. Whatever arrives during a
  * call makes up the next, so batches grow with the load and no timer delays a lone request. Every
- * reply brings the entries of other nodes, which keeps the ledger current.
+ * reply brings the entries of other nodes, which keeps the windows current.
  */
 public final class JournalSession {
   public static final Problem AWAY = Problem.unavailable("the journal is away");
@@ -34,6 +33,7 @@ public final class JournalSession {
   private final Journal journal;
   private final Windows windows;
   private final Consumer<Throwable> broken;
+  private final WriteQueue writes;
   private final AppendQueue queue;
 
   /** Null while the journal is not open. */
@@ -59,18 +59,16 @@ public final class JournalSession {
       Journal journal,
       Windows windows,
       RowLoader loader,
-      RowCache.Shelf cache,
       Consumer<Throwable> broken) {
     this.node = node;
     this.journal = journal;
     this.windows = windows;
     this.broken = broken;
-    queue =
-        new AppendQueue(
-            node, space, windows, new WriteQueue(space, windows, loader, cache, this::wake));
+    writes = new WriteQueue(windows, loader, this::wake);
+    queue = new AppendQueue(node, space, windows, writes);
   }
 
-  /** Opens the journal and begins to replay it. Until then the old ledger serves stale reads. */
+  /** Opens the journal and begins to replay it. Until then the old windows serve stale reads. */
   public Future<Void> open() {
     return journal
         .open(node.random().nextLong(), new Entry.Seal(0).encode())
@@ -85,7 +83,7 @@ public final class JournalSession {
 
   private void giveUp() {
     away = true;
-    queue.failWrites(AWAY);
+    writes.failAll(AWAY);
     Promise<Void> sync = nextSync;
     nextSync = null;
     if (sync != null) {
@@ -117,11 +115,8 @@ public final class JournalSession {
     if (away) {
       return failedFuture(AWAY);
     }
-    if (secret != null) {
-      write.hash(secret); // Now, while the journal is busy with the batch before.
-    }
     wake();
-    return queue.add(write);
+    return queue.add(write, secret);
   }
 
   public Future<Void> append(Supplier<Entry> entry) {
@@ -132,7 +127,7 @@ public final class JournalSession {
     return queue.add(entry);
   }
 
-  /** Completes once the ledger holds every write that any node acknowledged before now. */
+  /** Completes once the windows hold every write that any node acknowledged before now. */
   public Future<Void> sync() {
     if (away) {
       return failedFuture(AWAY);
@@ -179,7 +174,7 @@ public final class JournalSession {
   private void pump() {
     woken = false;
     if (secret != null) {
-      queue.lookUp(secret);
+      writes.lookUp(secret);
     }
     Journal.Cursor from = cursor;
     if (busy || from == null) {

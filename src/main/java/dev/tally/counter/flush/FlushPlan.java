@@ -4,14 +4,15 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.tally.async.Sequence;
+import dev.tally.counter.live.Rollup;
 import dev.tally.counter.live.Window;
 import dev.tally.counter.live.WindowLikes;
 import dev.tally.counter.node.Node;
-import dev.tally.journal.Entry;
 import dev.tally.model.Edit;
-import dev.tally.model.Like;
+import dev.tally.model.Job;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
@@ -20,17 +21,23 @@ import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Works out the rows that sealed windows lead to, and writes them as a record. It reads the store
  * as the head left it: if another flush gets in between, this record's pin fails.
+ *
+ * <p>Its state changes on the loop only. Long work goes to another thread as a function of things
+ * that no longer change.
  */
 final class FlushPlan {
   private static final int ROWS_PER_READ = 1000;
@@ -39,47 +46,43 @@ final class FlushPlan {
   private final Space space;
   private final Head head;
   private final List<Window> windows;
-  private final Window last;
-  private final FlushPace pace;
+  private final long upTo;
+
   private final RecordWriter record;
   private final RowChanges changes = new RowChanges();
-  private final Map<RowKey.Pair, Store.Put> jobLikes = new LinkedHashMap<>();
-  private final List<Head.Queued> jobs;
+  private final Map<RowKey, Store.Put> jobRows = new LinkedHashMap<>();
+  private final Deque<Head.Queued> jobs;
 
   /** Whether nodes can bring their cached rows up to date by adding the windows. */
-  private boolean plain = true;
+  private boolean plain;
 
-  FlushPlan(Node node, Space space, Head head, List<Window> windows, FlushPace pace) {
-    this.pace = pace;
+  FlushPlan(Node node, Space space, Head head, List<Window> windows) {
     this.node = node;
     this.space = space;
     this.head = head;
     this.windows = windows;
-    last = windows.get(windows.size() - 1);
+
+    upTo = windows.get(windows.size() - 1).number();
     record =
-        new RecordWriter(node.store(), space.name(), head.upTo() + 1, node.random().nextLong());
-    jobs = new ArrayList<>(head.done().jobs());
+        new RecordWriter(
+            head.upTo() + 1,
+            node.random().nextLong(),
+            (chunk, bytes) -> node.store().putChunk(space.name(), chunk, bytes));
+    jobs = new ArrayDeque<>(head.done().jobs());
+    plain = jobs.isEmpty();
   }
 
   Future<Head.Pending> write() {
     return stepJob()
-        .compose(done -> node.loop().offload(this::gather))
-        .compose(this::writeLikes)
+        .compose(
+            done -> node.loop().offload(() -> Rollup.sum(Lists.transform(windows, Window::counts))))
+        .onSuccess(changes::include)
+        .compose(included -> writeLikes())
         .compose(done -> setBaselines())
         .compose(done -> writeImports())
-        .compose(done -> node.loop().offload(changes::keys))
-        .compose(keys -> withStored(keys, List::of, this::writeCount))
-        .compose(
-            done ->
-                record.finish(
-                    new Head.Flush(
-                        last.number,
-                        plain ? requireNonNull(last.seal).id() : 0,
-                        List.copyOf(jobs),
-                        LongMath.saturatedAdd(head.done().carried(), changes.carried()),
-                        windows.stream().allMatch(Window::isEmpty)
-                            ? head.done().written()
-                            : last.number)));
+        .compose(done -> record.add(jobRows.values()))
+        .compose(done -> writeCounts(changes.finish(upTo)))
+        .compose(done -> record.finish(summary()));
   }
 
   int rows() {
@@ -88,101 +91,116 @@ final class FlushPlan {
 
   /** A job starts one flush after its entry, when the store holds every like before it. */
   private Future<?> stepJob() {
-    if (jobs.isEmpty()) {
-      return succeededFuture();
-    }
-    plain = false;
-    Head.Queued first = jobs.remove(0);
-    return new JobStep(node, space, head, last.number, changes, jobLikes, record)
-        .run(first.job())
-        .onSuccess(
-            rest -> rest.ifPresent(job -> jobs.add(0, new Head.Queued(first.window(), job))));
+    Head.Queued first = jobs.poll();
+    return first == null
+        ? succeededFuture()
+        : first
+            .job()
+            .match(new JobStep(node, space, head, upTo, changes, jobRows))
+            .onSuccess(
+                rest -> rest.ifPresent(job -> jobs.addFirst(new Head.Queued(first.window(), job))));
   }
 
-  private Future<Void> writeLikes(List<List<WindowLikes.Step>> wishes) {
-    return withStored(wishes, steps -> List.of(steps.get(0).wish().pair()), this::replay)
-        .onSuccess(done -> jobLikes.values().forEach(put -> record.add(put.row(), put.isNew())));
+  private Future<Void> writeLikes() {
+    Map<RowKey.Pair, Row.Pair> byJob =
+        jobRows.values().stream()
+            .map(Store.Put::row)
+            .filter(Row.Pair.class::isInstance)
+            .map(Row.Pair.class::cast)
+            .collect(Collectors.toUnmodifiableMap(Row.Pair::key, row -> row));
+    return node.loop()
+        .offload(() -> WindowLikes.byPair(windows))
+        .compose(
+            pairs ->
+                withStored(
+                    pairs,
+                    steps -> Stream.of(steps.get(0).wish().pair()),
+                    (page, stored) ->
+                        node.loop()
+                            .offload(() -> ChangedLikes.of(page, stored, byJob, upTo))
+                            .compose(this::add)));
   }
 
-  /** Books views, tags and jobs, and gives each pair's wishes. */
-  private List<List<WindowLikes.Step>> gather() {
-    changes.include(windows);
-    for (Window window : windows) {
-      window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
+  private Future<Void> add(ChangedLikes likes) {
+    plain &= likes.asLive();
+    likes
+        .miscounts()
+        .forEach(
+            wrong -> changes.corrections().count(wrong.content(), wrong.day(), wrong.correction()));
+    if (!jobRows.isEmpty()) {
+      likes.puts().forEach(put -> jobRows.remove(put.row().key()));
     }
-    if (head.needsRepair()) {
-      // Only now: all that format 1 left in the journal comes first.
-      jobs.add(new Head.Queued(last.number, Edit.Repair.START));
-    }
-    return WindowLikes.byPair(windows);
-  }
-
-  /**
-   * Likes are counted from the stored row, not from the live answers, so the stored count equals
-   * the likers whatever the journal has lost.
-   */
-  private void replay(List<WindowLikes.Step> steps, Rows stored) {
-    Entry.Wish first = steps.get(0).wish();
-    RowKey.Pair key = first.pair();
-    Store.Put byJob = jobLikes.remove(key);
-    Row.Pair row = byJob != null ? (Row.Pair) byJob.row() : stored.pair(key);
-    Like before = row.like();
-    Like like = before;
-    OptionalInt day = row instanceof Row.Liked liked ? liked.day() : OptionalInt.empty();
-    for (WindowLikes.Step step : steps) {
-      Entry.Wish wish = step.wish();
-      plain &= !step.opens() || like.equals(wish.prior());
-      Like next = wish.applyTo(like, step.arrival());
-      if (next.liked() != like.liked()) {
-        changes.book(wish.content(), wish.day(), Like.counts(wish.kind(), next.liked()));
-        day = OptionalInt.of(wish.day());
-      }
-      like = next;
-    }
-    if (byJob != null || !like.equals(before)) {
-      record.add(first.row(like, day, last.number), !stored.has(key));
-    }
+    return record.add(likes.puts());
   }
 
   /** After the events, so that a total counts everything up to the seal. */
   private Future<Void> setBaselines() {
     List<Edit.Baseline> baselines =
-        windows.stream().flatMap(window -> window.baselines.stream()).toList();
+        windows.stream().flatMap(window -> window.baselines().stream()).toList();
     plain &= baselines.isEmpty();
-    return withStored(baselines, baseline -> RowChanges.rollup(baseline.row()), changes::set);
-  }
-
-  private Future<Void> writeImports() {
-    Map<RowKey.Import, Edit.Progress> latest = new LinkedHashMap<>();
-    windows.forEach(
-        window ->
-            window.imports.forEach(
-                (name, progress) -> latest.put(new RowKey.Import(name), progress)));
     return withStored(
-        latest.keySet(),
-        List::of,
-        (key, stored) -> {
-          Edit.Progress progress = requireNonNull(latest.get(key));
-          record.add(
-              new Row.Import(key, progress.lines(), progress.digest(), last.number),
-              !stored.has(key));
+        baselines,
+        baseline -> Rollup.including(baseline.row()).stream(),
+        (page, stored) -> {
+          page.forEach(baseline -> changes.set(baseline, stored));
+          return succeededFuture();
         });
   }
 
-  private void writeCount(RowKey.Count key, Rows stored) {
-    Row.Count before = stored.count(key);
-    Row.Count row = changes.applyTo(before, last.number);
-    if (!row.counts().equals(before.counts())
-        || !row.baseline().equals(before.baseline())
-        || !row.tags().equals(before.tags())) {
-      record.add(row, !stored.has(key));
+  private Future<Void> writeImports() {
+    Map<String, Row.Import> latest = new LinkedHashMap<>();
+    windows.forEach(
+        window ->
+            window
+                .imports()
+                .forEach(
+                    (name, progress) ->
+                        latest.put(
+                            name,
+                            new Row.Import(
+                                new RowKey.Import(name),
+                                progress.lines(),
+                                progress.digest(),
+                                upTo))));
+    return withStored(
+        latest.values(),
+        row -> Stream.of(row.key()),
+        (page, stored) ->
+            record.add(Lists.transform(page, row -> new Store.Put(row, !stored.has(row.key())))));
+  }
+
+  private Future<Void> writeCounts(ChangedCounts counts) {
+    return node.loop()
+        .offload(counts::keys)
+        .compose(
+            keys ->
+                withStored(
+                    keys,
+                    Stream::of,
+                    (page, stored) ->
+                        node.loop().offload(() -> counts.puts(page, stored)).compose(record::add)));
+  }
+
+  private Head.Flush summary() {
+    windows.forEach(window -> jobs.addAll(window.jobs()));
+    if (head.needsRepair()) {
+      // Only now: all that format 1 left in the journal comes first.
+      jobs.add(new Head.Queued(upTo, Job.Repair.START));
     }
+    return new Head.Flush(
+        upTo,
+        plain ? requireNonNull(windows.get(windows.size() - 1).seal()).id() : 0,
+        List.copyOf(jobs),
+        LongMath.saturatedAdd(head.done().carried(), changes.carried()),
+        windows.stream().allMatch(Window::isEmpty) ? head.done().written() : upTo);
   }
 
   /** A page at a time, so that a flush holds few rows in memory however many it writes. */
   private <T> Future<Void> withStored(
-      Iterable<T> items, Function<T, List<? extends RowKey>> keysOf, BiConsumer<T, Rows> each) {
-    record Page<T>(List<T> items, List<Row> found) {}
+      Iterable<T> items,
+      Function<T, Stream<? extends RowKey>> keysOf,
+      BiFunction<List<T>, Rows, Future<?>> use) {
+    record Page<T>(List<T> items, Rows stored) {}
     return Sequence.ahead(
         Iterables.partition(items, ROWS_PER_READ),
         some ->
@@ -190,19 +208,9 @@ final class FlushPlan {
                 .get(
                     space.name(),
                     some.stream()
-                        .<RowKey>flatMap(item -> keysOf.apply(item).stream())
-                        .distinct()
-                        .toList())
-                .map(found -> new Page<>(some, found)),
-        page ->
-            node.loop()
-                .offload(
-                    () -> {
-                      Rows stored = new Rows(page.found());
-                      page.items().forEach(item -> each.accept(item, stored));
-                      return stored;
-                    })
-                .compose(done -> record.spill())
-                .compose(done -> pace.rest()));
+                        .<RowKey>flatMap(keysOf)
+                        .collect(Collectors.toCollection(LinkedHashSet::new)))
+                .map(found -> new Page<>(some, new Rows(found))),
+        page -> use.apply(page.items(), page.stored()));
   }
 }

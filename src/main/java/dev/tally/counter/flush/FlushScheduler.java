@@ -7,9 +7,9 @@ import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
-import dev.tally.model.Ids;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
@@ -29,10 +29,7 @@ public final class FlushScheduler {
   /** Below this many events a second the timer is always obeyed. */
   private static final int BUSY_EVENTS_PER_SECOND = 2000;
 
-  /**
-   * How long another node's flush is left alone, besides its leisure, before this one takes it
-   * over.
-   */
+  /** How long another node's flush is left alone before this one takes it over. */
   private static final long TAKEOVER_MILLIS = 10_000;
 
   /** How long a caller waits for an export to end. */
@@ -54,10 +51,6 @@ public final class FlushScheduler {
   /** While no window retires after a run that failed, the open seal is no other node's. */
   private long failedInEra = -1;
 
-  /** How long this node's last run rested, and the last window that was flushed when it ended. */
-  private long restedMillis;
-
-  private long restedUpTo;
   private long retryAt;
   private long tickedAt;
   private long itemsAtTick;
@@ -91,11 +84,11 @@ public final class FlushScheduler {
             > BUSY_EVENTS_PER_SECOND * Math.max(1000, now - tickedAt);
     tickedAt = now;
     itemsAtTick = windows.itemsSeen();
-    long rested = restedUpTo == windows.retired() ? restedMillis : 0;
-    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * (windows.flushMillis() - rested));
+
+    long stretched = Math.min(MAX_STRETCH_MILLIS, STRETCH * windows.flushMillis());
     if (!windows.isFlushed()
         && !isAnotherFlushing()
-        && !(busy && now - windows.flushedAt() + rested < stretched)) {
+        && !(busy && now - windows.flushedAt() < stretched)) {
       run();
     }
   }
@@ -120,7 +113,7 @@ public final class FlushScheduler {
     if (!probing) {
       probing = true;
       loader
-          .load(List.of(RowKey.Count.allTime(Ids.SPACE)))
+          .load(List.of(RowKey.Count.total(Subject.SPACE)))
           .onComplete(
               (loaded, failure) -> {
                 probing = false;
@@ -136,10 +129,7 @@ public final class FlushScheduler {
   }
 
   private boolean isAnotherFlushing() {
-    long patience =
-        Math.max(
-            TAKEOVER_MILLIS + (isPressed() ? 0 : FlushPace.MAX_LEISURE_MILLIS),
-            2 * windows.flushMillis());
+    long patience = Math.max(TAKEOVER_MILLIS, 2 * windows.flushMillis());
     return failedInEra != windows.era()
         && windows.isFlushing()
         && node.loop().millis() - windows.sealedAt() < patience;
@@ -151,14 +141,13 @@ public final class FlushScheduler {
     }
     running = true;
     long era = windows.era();
-    FlushPace pace = new FlushPace(node.loop(), () -> !waiters.isEmpty() || isPressed());
+
     flusher
-        .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0), pace)
+        .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0))
         .onComplete(
             (done, failure) -> {
               failedInEra = failure == null ? -1 : era;
-              restedMillis = pace.restedMillis();
-              restedUpTo = windows.retired();
+
               ran(failure);
             });
   }

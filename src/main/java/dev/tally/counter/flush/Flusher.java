@@ -5,7 +5,6 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.tally.async.Sequence;
 import dev.tally.counter.append.JournalSession;
@@ -16,12 +15,12 @@ import dev.tally.journal.Entry;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
-import dev.tally.store.RecordWriter;
+import dev.tally.store.RowCodec;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -41,7 +40,7 @@ public final class Flusher {
   /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */
   private static final int CHUNKS_PER_APPLY = 8;
 
-  private static final int ROWS_PER_STEP = 500;
+  private static final int MAX_ATTEMPTS = 100;
 
   private final Node node;
   private final Space space;
@@ -65,10 +64,25 @@ public final class Flusher {
         .compose(swapped -> swapped ? succeededFuture(next) : failedFuture(OVERTAKEN));
   }
 
+  /** Tries again while other nodes move the head first. */
+  public static <T> Future<T> retried(Supplier<Future<T>> attempt) {
+    return retried(attempt, MAX_ATTEMPTS);
+  }
+
+  private static <T> Future<T> retried(Supplier<Future<T>> attempt, int left) {
+    return attempt
+        .get()
+        .recover(
+            failure ->
+                OVERTAKEN.equals(failure) && left > 1
+                    ? retried(attempt, left - 1)
+                    : failedFuture(failure));
+  }
+
   /**
    * @param atLeast a window to flush even if it is empty
    */
-  Future<Void> flush(long atLeast, FlushPace pace) {
+  Future<Void> flush(long atLeast) {
     return head()
         .compose(this::settle)
         .compose(
@@ -76,37 +90,33 @@ public final class Flusher {
               if (windows.isFlushed() && windows.retired() >= atLeast) {
                 return succeededFuture();
               }
-              return head.isLeased(node.clock().millis())
-                  ? failedFuture(PAUSED)
-                  : flushAfter(head, pace);
+              return head.isLeased(node.clock().millis()) ? failedFuture(PAUSED) : flushAfter(head);
             });
   }
 
-  /** Finishes what another flush left undone, until the ledger agrees with the head. */
+  /** Finishes what another flush left undone, until the windows agree with the head. */
   public Future<Head> settle(Head head) {
-    return (head.pending() == null
-            ? succeededFuture(head)
-            : apply(head, new FlushPace(node.loop(), () -> true)))
+    return (head.pending() == null ? succeededFuture(head) : apply(head))
         .compose(done -> session.sync().compose(current -> announce(done)).map(done));
   }
 
-  private Future<Void> flushAfter(Head head, FlushPace pace) {
+  private Future<Void> flushAfter(Head head) {
     long began = node.loop().millis();
     return session
-        .append(() -> new Entry.Seal(windows.open().number))
+        .append(() -> new Entry.Seal(windows.open().number()))
         .compose(
             appended -> {
               List<Window> sealed =
                   windows.all().stream()
-                      .filter(window -> window.seal != null && window.number > head.upTo())
+                      .filter(window -> window.seal() != null && window.number() > head.upTo())
                       .toList();
               if (sealed.isEmpty()) {
                 return failedFuture(OVERTAKEN);
               }
-              FlushPlan plan = new FlushPlan(node, space, head, sealed, pace);
+              FlushPlan plan = new FlushPlan(node, space, head, sealed);
               return plan.write()
                   .compose(pending -> pin(head, pending))
-                  .compose(pinned -> apply(pinned, pace))
+                  .compose(pinned -> apply(pinned))
                   .compose(this::announce)
                   .onSuccess(
                       done -> node.metrics().flushed(plan.rows(), node.loop().millis() - began));
@@ -123,15 +133,14 @@ public final class Flusher {
                     .transform(dropped -> failedFuture(failure)));
   }
 
-  private Future<Head> apply(Head head, FlushPace pace) {
+  private Future<Head> apply(Head head) {
     Head.Pending pending = requireNonNull(head.pending());
     List<Store.Chunk> chunks =
         IntStream.range(0, pending.chunks())
             .mapToObj(index -> new Store.Chunk(head.upTo() + 1, pending.record(), index))
             .toList();
     return Sequence.each(
-            Lists.partition(chunks, CHUNKS_PER_APPLY),
-            some -> apply(some, pending.flush().upTo(), pace))
+            Lists.partition(chunks, CHUNKS_PER_APPLY), some -> apply(some, pending.flush().upTo()))
         .compose(applied -> swap(head.advance()).recover(failure -> advanceAgain(pending)));
   }
 
@@ -146,7 +155,7 @@ public final class Flusher {
                 applied.equals(head.pending()) ? swap(head.advance()) : failedFuture(OVERTAKEN));
   }
 
-  private Future<Void> apply(List<Store.Chunk> chunks, long upTo, FlushPace pace) {
+  private Future<Void> apply(List<Store.Chunk> chunks, long upTo) {
     List<Iterable<Store.Put>> puts = new ArrayList<>();
     return Sequence.each(
             chunks,
@@ -154,19 +163,8 @@ public final class Flusher {
                 node.store()
                     .getChunk(space.name(), chunk)
                     .map(
-                        bytes ->
-                            puts.add(RecordWriter.read(bytes.orElseThrow(() -> OVERTAKEN), upTo))))
-        .compose(read -> apply(Iterables.concat(puts).iterator(), pace));
-  }
-
-  private Future<Void> apply(Iterator<Store.Put> left, FlushPace pace) {
-    return Sequence.repeat(
-        () -> {
-          int rows = pace.isHurried() ? Integer.MAX_VALUE : ROWS_PER_STEP;
-          return node.store()
-              .apply(space.name(), () -> Iterators.limit(left, rows))
-              .compose(done -> left.hasNext() ? pace.rest().map(true) : succeededFuture(false));
-        });
+                        bytes -> puts.add(RowCodec.read(bytes.orElseThrow(() -> OVERTAKEN), upTo))))
+        .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
   }
 
   /** Chunks go first: they name users, and an erasure is answered once the journal is told. */

@@ -4,11 +4,12 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
 import dev.tally.counter.node.Node;
-import dev.tally.model.Edit;
-import dev.tally.model.Ids;
+import dev.tally.model.Job;
 import dev.tally.model.PageIds;
+import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RepairStep {
   /** The import whose digest is the time of the upgrade, in a space that had imports before. */
-  static final String UPGRADE_IMPORT = "format-1";
+  private static final RowKey.Import UPGRADE_IMPORT = new RowKey.Import("format-1");
 
   private static final int ROWS_PER_READ = 2000;
   private static final int ROWS_PER_FLUSH = 50_000;
@@ -40,6 +41,7 @@ final class RepairStep {
 
   private final Node node;
   private final Space space;
+  private final long upTo;
   private final RowChanges changes;
   private final JobStep jobs;
   private RowKey.@Nullable Count after;
@@ -47,7 +49,8 @@ final class RepairStep {
   private int merges;
   private boolean stageDone;
 
-  RepairStep(Node node, Space space, RowChanges changes, JobStep jobs) {
+  RepairStep(Node node, Space space, long upTo, RowChanges changes, JobStep jobs) {
+    this.upTo = upTo;
     this.node = node;
     this.space = space;
     this.changes = changes;
@@ -55,7 +58,7 @@ final class RepairStep {
   }
 
   /** Gives what is left of the repair. */
-  Future<Optional<Edit.Job>> run(Edit.Repair repair) {
+  Future<Optional<Job>> run(Job.Repair repair) {
     after = repair.after();
     Future<?> step =
         switch (repair.stage()) {
@@ -68,14 +71,12 @@ final class RepairStep {
     return step.map(done -> rest(repair.stage(), repair.rows() + rows));
   }
 
-  private Optional<Edit.Job> rest(Edit.Repair.Stage stage, long read) {
+  private Optional<Job> rest(Job.Repair.Stage stage, long read) {
     if (!stageDone) {
-      return Optional.of(new Edit.Repair(stage, after, read));
+      return Optional.of(new Job.Repair(stage, after, read));
     }
-    Edit.Repair.Stage last = space.urlIds() ? Edit.Repair.Stage.IDS : Edit.Repair.Stage.SPACE;
-    return stage == last
-        ? Optional.empty()
-        : Optional.of(new Edit.Repair(stage.next(), null, read));
+    Job.Repair.Stage last = space.urlIds() ? Job.Repair.Stage.IDS : Job.Repair.Stage.SPACE;
+    return stage == last ? Optional.empty() : Optional.of(new Job.Repair(stage.next(), null, read));
   }
 
   /**
@@ -100,21 +101,17 @@ final class RepairStep {
   }
 
   private Future<Integer> liftContents(List<Row.Count> page) {
-    page.stream().filter(row -> !row.key().content().equals(Ids.SPACE)).forEach(changes::lift);
+    page.stream().filter(row -> !row.key().subject().equals(Subject.SPACE)).forEach(changes::lift);
     return succeededFuture(page.size());
   }
 
   private Future<?> liftSpace() {
-    RowKey.Count totals = RowKey.Count.allTime(Ids.SPACE);
-    return node.indexes()
-        .allDays(space.name(), Ids.SPACE)
-        .onSuccess(days -> days.forEach(changes::lift))
-        .compose(lifted -> node.store().get(space.name(), List.of(totals)))
-        .map(found -> new Rows(found).count(totals))
+    return node.countsOf(space.name(), Subject.SPACE, Period.FIRST_DAY, Period.LAST_DAY)
         .onSuccess(
-            row -> {
-              changes.lift(row);
-              changes.carry(row.counts());
+            stored -> {
+              stored.days().map(stored::count).forEach(changes::lift);
+              changes.lift(stored.total(Subject.SPACE));
+              changes.carry(stored.total(Subject.SPACE).counts());
             });
   }
 
@@ -125,8 +122,9 @@ final class RepairStep {
         .onSuccess(
             imports -> {
               if (!imports.isEmpty()) {
-                jobs.addImport(
-                    new Edit.Progress(UPGRADE_IMPORT, 1, node.clock().instant().toString()));
+                jobs.put(
+                    new Row.Import(UPGRADE_IMPORT, 1, node.clock().instant().toString(), upTo),
+                    true);
               }
             });
   }
@@ -152,15 +150,12 @@ final class RepairStep {
   }
 
   private boolean isMisspelt(Row.Count row) {
-    return !target(row).equals(row.key())
-        && !(row.counts().isZero() && row.baseline().isZero() && row.tags().isEmpty());
+    return !target(row).equals(row.key()) && !row.isEmpty();
   }
 
   private RowKey.Count target(Row.Count row) {
-    String id = row.key().content();
-    return id.equals(Ids.SPACE)
-        ? row.key()
-        : RowKey.Count.allTime(PageIds.withoutTrackers(id, space.params()));
+    return RowKey.Count.total(
+        Subject.stored(PageIds.withoutTrackers(row.key().id(), space.params())));
   }
 
   /** Gives those that are done. */
@@ -178,12 +173,10 @@ final class RepairStep {
                             source -> {
                               Row.Count target = targets.count(target(source));
                               return jobs.merge(
-                                      new Edit.Merge(
-                                          source.key().content(), target.key().content()),
-                                      maxLikes)
+                                      new Job.Merge(source.key().id(), target.key().id()), maxLikes)
                                   .onSuccess(
-                                      whole -> {
-                                        if (whole) {
+                                      rest -> {
+                                        if (rest.isEmpty()) {
                                           uniteTags(source, target);
                                           done.add(source);
                                         }
@@ -194,9 +187,14 @@ final class RepairStep {
   }
 
   private void uniteTags(Row.Count source, Row.Count target) {
-    List<String> tags = changes.applyTo(target, 0).tags();
-    changes.setTags(
-        target.key().content(),
-        Stream.concat(tags.stream(), source.tags().stream()).distinct().limit(MAX_TAGS).toList());
+    List<String> tags = changes.applyTo(target).tags();
+    changes
+        .corrections()
+        .setTags(
+            target.key().id(),
+            Stream.concat(tags.stream(), source.tags().stream())
+                .distinct()
+                .limit(MAX_TAGS)
+                .toList());
   }
 }

@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Loop;
 import dev.tally.async.Sequence;
-import dev.tally.model.Edit;
+import dev.tally.model.Job;
 import dev.tally.store.Head;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
@@ -68,7 +68,7 @@ public final class Upgrade {
                       "Space {}: upgrading, at step {} of {}, {} rows read",
                       space,
                       repair.stage().number(),
-                      Edit.Repair.Stage.values().length,
+                      Job.Repair.Stage.values().length,
                       repair.rows()));
     }
     return true;

@@ -1,24 +1,24 @@
 package dev.tally.counter.live;
 
+import dev.tally.journal.BatchItem;
+import dev.tally.journal.BatchMarks;
 import dev.tally.journal.Entry;
-import dev.tally.journal.Marks;
+import dev.tally.model.Like;
 import dev.tally.model.Outcome;
 import java.util.Iterator;
 
 /** Applies a batch to the open window, an item at a time, reading outcomes from its report. */
-public final class Fold {
+public final class Fold implements BatchItem.Visitor<Outcome> {
   private final Window window;
-  private final Iterator<Entry.Item> items;
-  private final byte[] report;
-  private final int keys;
-  private int nextMark;
+  private final PairFilter filter;
+  private final Iterator<BatchItem> items;
+  private final BatchMarks.Report report;
 
-  Fold(Window window, Entry.Batch batch, byte[] report) {
+  Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
     this.window = window;
-    this.report = report;
+    this.filter = filter;
+    this.report = new BatchMarks.Report(batch, report);
     items = batch.items().iterator();
-    keys = batch.keys();
-    nextMark = 3 * batch.keys();
   }
 
   void finish() {
@@ -28,60 +28,61 @@ public final class Fold {
   }
 
   public Outcome next() {
-    Entry.Item item = items.next();
-    int key = item.key();
-    if (key == Entry.Item.NO_KEY || report[2 * keys + key] == Marks.ABSENT) {
-      return apply(item, true);
-    }
-    Outcome repeated = apply(item, false);
-    for (int mark = key; mark < 3 * keys; mark += keys) {
-      if (report[mark] == Marks.UNEXPECTED) {
-        return Outcome.KEY_REUSED;
-      }
-    }
-    return repeated;
+    BatchItem item = items.next();
+    Outcome outcome = item.accept(this);
+    return !report.isNew(item.key()) && report.isReused(item.key()) ? Outcome.KEY_REUSED : outcome;
   }
 
-  private Outcome apply(Entry.Item item, boolean fresh) {
-    if (item instanceof Entry.View view) {
-      return view(view, fresh);
-    } else if (item instanceof Entry.Wish wish) {
-      return wish.isView()
-          ? viewOnce(wish, fresh)
-          : fresh ? window.wish(wish) : window.ignore(wish);
-    } else if (!fresh) {
+  @Override
+  public Outcome view(BatchItem.View view) {
+    boolean seen = view.rule() != BatchItem.Rule.NO_VIEWER;
+    if (seen) {
+      report.nextView();
+    }
+    if (!report.isNew(view.key())) {
       return Outcome.DUPLICATE;
     }
-    window.edit(((Entry.Edited) item).edit());
-    return Outcome.EDITED;
+    boolean counted = view.rule() != BatchItem.Rule.COOLDOWN || !report.isInCooldown();
+    window
+        .counts()
+        .view(
+            view.content(),
+            view.day(),
+            counted,
+            seen && report.isNewToContent(),
+            seen && report.isNewToSpace());
+    return counted ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
-  private Outcome view(Entry.View view, boolean fresh) {
-    boolean counted =
-        fresh && (view.rule() != Entry.Rule.COOLDOWN || report[nextMark] != Marks.KEPT);
-    if (view.rule() == Entry.Rule.NO_VIEWER) {
-      window.view(view.content(), view.day(), counted, false, false);
-    } else {
-      visit(view.content(), view.day(), counted);
+  @Override
+  public Outcome wish(BatchItem.Wish wish) {
+    filter.add(wish.pair());
+    if (wish.isView()) {
+      return viewOnce(wish);
+    } else if (report.isNew(wish.key())) {
+      return window.wish(wish);
     }
-    return counted ? Outcome.COUNTED : fresh ? Outcome.COOLDOWN : Outcome.DUPLICATE;
+    Like state = window.likes().before(wish);
+    return Outcome.of(state, state);
   }
 
-  private Outcome viewOnce(Entry.Wish wish, boolean fresh) {
-    visit(wish.content(), wish.day(), false);
-    if (!fresh) {
+  private Outcome viewOnce(BatchItem.Wish wish) {
+    report.nextView();
+    if (!report.isNew(wish.key())) {
       return Outcome.DUPLICATE;
     }
+    window
+        .counts()
+        .view(wish.content(), wish.day(), false, report.isNewToContent(), report.isNewToSpace());
     return window.wish(wish).changed() ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
-  private void visit(String content, int day, boolean counted) {
-    window.view(
-        content,
-        day,
-        counted,
-        report[nextMark] == Marks.ABSENT,
-        report[nextMark + 1] == Marks.ABSENT);
-    nextMark += 2;
+  @Override
+  public Outcome edited(BatchItem.Edited edited) {
+    if (!report.isNew(edited.key())) {
+      return Outcome.DUPLICATE;
+    }
+    window.edit(edited.edit());
+    return Outcome.EDITED;
   }
 }

@@ -95,7 +95,7 @@ public final class PairFilter {
   private void scan(List<Window> unflushed) {
     lookups = 0;
     if (filters.isEmpty() && grow()) {
-      unflushed.forEach(window -> window.wishes.steps().forEach(step -> add(step.wish().pair())));
+      unflushed.forEach(window -> window.likes().steps().forEach(step -> add(step.wish().pair())));
     }
     if (tooLarge) {
       return;

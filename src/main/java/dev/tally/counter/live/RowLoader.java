@@ -7,6 +7,7 @@ import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import io.vertx.core.AsyncResult;
@@ -18,6 +19,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers lookups of stored rows into few calls, and caches the all-time rows among them. */
 public final class RowLoader {
@@ -31,7 +33,8 @@ public final class RowLoader {
   private static final long GATHER_MILLIS = 4;
 
   /**
-   * @param era the ledger's when the call began; the rows may lack windows that retired since
+   * @param era that of the windows when the call began; the rows may lack windows that retired
+   *     since
    */
   public record Loaded(Rows rows, long era) {}
 
@@ -59,6 +62,11 @@ public final class RowLoader {
     gatherUntil = node.loop().millis();
     answeringUntil = gatherUntil;
     faults = new FaultLog(space, "lookup", "likes and uncached reads get 503", node.metrics());
+  }
+
+  /** The subject's stored total, if it need not be loaded. */
+  public Row.@Nullable Count cached(Subject subject) {
+    return cache.get(subject);
   }
 
   /** For one answer, which may wait a moment for others' lookups. */
@@ -94,7 +102,10 @@ public final class RowLoader {
     }
   }
 
-  /** A call costs as much as dozens of keys, so a few cache misses among many requests gather. */
+  /**
+   * A call costs as much as dozens of keys, so a few cache misses among many requests gather. That
+   * is worth about a twentieth of the views.
+   */
   private boolean gathers() {
     long left =
         asks.size() * GATHER_SHARE < node.admission().waiting()
@@ -155,7 +166,7 @@ public final class RowLoader {
     Loaded loaded = new Loaded(new Rows(found.result()), era);
     if (era == windows.era()) {
       for (RowKey key : keys) {
-        if (key instanceof RowKey.Count count && count.isAllTime()) {
+        if (key instanceof RowKey.Count count && count.isTotal()) {
           cache.put(loaded.rows().count(count));
         }
       }

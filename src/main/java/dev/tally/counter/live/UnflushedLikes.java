@@ -1,7 +1,7 @@
 package dev.tally.counter.live;
 
 import com.google.common.collect.Lists;
-import dev.tally.journal.Entry;
+import dev.tally.journal.BatchItem;
 import dev.tally.model.Like;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
@@ -30,24 +30,20 @@ public final class UnflushedLikes {
     for (Window window : Lists.reverse(windows)) {
       Consumer<WindowLikes.Step> offer =
           step -> {
-            Entry.Wish wish = step.wish();
+            BatchItem.Wish wish = step.wish();
             Place place = step.state().place();
             if (place != null
                 && place.compareTo(below) < 0
                 && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
                 && wish.kind().equals(kind)
                 && step.equals(latest(windows, wish.pair()))) {
-              newest.add((Row.Liked) wish.row(step.state(), OptionalInt.empty(), window.number));
+              newest.add((Row.Liked) wish.row(step.state(), OptionalInt.empty(), window.number()));
               if (newest.size() > limit) {
                 newest.remove();
               }
             }
           };
-      if (side == Indexes.Side.USER) {
-        window.wishes.forEachOf(subject, offer);
-      } else if (window.contents.containsKey(subject)) {
-        window.wishes.forEachOf(window.contents.get(subject), offer);
-      }
+      window.likes().forEachOf(side, subject, offer);
     }
     return List.copyOf(newest);
   }
@@ -65,7 +61,7 @@ public final class UnflushedLikes {
 
   private static WindowLikes.@Nullable Step latest(List<Window> windows, RowKey.Pair key) {
     for (int i = windows.size() - 1; i >= 0; i--) {
-      WindowLikes.Step step = windows.get(i).wishes.latest(key);
+      WindowLikes.Step step = windows.get(i).likes().latest(key);
       if (step != null) {
         return step;
       }

@@ -1,12 +1,14 @@
 package dev.tally.counter.live;
 
 import com.google.common.math.LongMath;
-import dev.tally.journal.Entry;
+import dev.tally.counter.node.Admission;
+import dev.tally.journal.BatchItem;
 import dev.tally.journal.Journal;
+import dev.tally.model.Counts;
 import dev.tally.model.Edit;
-import dev.tally.model.Ids;
-import dev.tally.model.Like;
+import dev.tally.model.Job;
 import dev.tally.model.Outcome;
+import dev.tally.store.Head;
 import dev.tally.store.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,38 +16,78 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The entries between two seals, folded into increments per content id. Once sealed it never
- * changes, so a flush may read it from another thread.
- */
+/** The entries between two seals, folded into changes of rows. Once sealed it never changes. */
 public final class Window {
   private static final int ROWS_PER_WISH = 3;
 
-  public final long number;
-  public final Map<String, Increments> contents = new HashMap<>();
-  final WindowLikes wishes;
-  public final Map<String, Edit.Progress> imports = new HashMap<>();
-  public final List<Edit.Baseline> baselines = new ArrayList<>();
-  public final List<Edit.Job> jobs = new ArrayList<>();
-
-  /** When its first batch was made, by the clock. */
-  long firstTime;
-
-  long bytes;
-
-  /** The most that its baselines can add. */
-  long mostCarried;
-
-  /** Its seal entry, once it has one. */
-  public Journal.@Nullable Cursor seal;
-
-  private final Increments space = new Increments();
-  private int extraRows;
+  private final long number;
+  private final Rollup counts = new Rollup();
+  private final WindowLikes likes;
+  private final Map<String, Edit.Progress> imports = new HashMap<>();
+  private final List<Edit.Baseline> baselines = new ArrayList<>();
+  private final List<Head.Queued> jobs = new ArrayList<>();
+  private long firstTime;
+  private long bytes;
+  private long mostCarried;
+  private Journal.@Nullable Cursor seal;
 
   Window(long number) {
     this.number = number;
-    wishes = new WindowLikes(number);
-    contents.put(Ids.SPACE, space);
+    likes = new WindowLikes(number);
+  }
+
+  /**
+   * @param time when the batch was made, by the clock
+   */
+  void addBatch(long time, int size) {
+    firstTime = isEmpty() ? time : firstTime;
+    bytes += size;
+  }
+
+  Outcome wish(BatchItem.Wish wish) {
+    WindowLikes.Step step = likes.add(wish);
+    Counts change = step.state().change(wish.kind(), step.before());
+    if (!change.isZero()) {
+      counts.count(wish.content(), wish.day(), change);
+    }
+    return Outcome.of(step.before(), step.state());
+  }
+
+  void edit(Edit edit) {
+    mostCarried = LongMath.saturatedAdd(mostCarried, edit.mostCarried());
+    edit.accept(
+        new Edit.Visitor<Object>() {
+          @Override
+          public Object tags(Edit.Tags tags) {
+            counts.setTags(tags.content(), tags.tags());
+            return tags;
+          }
+
+          @Override
+          public Object baseline(Edit.Baseline baseline) {
+            return baselines.add(baseline);
+          }
+
+          @Override
+          public Object progress(Edit.Progress progress) {
+            return imports.merge(progress.name(), progress, (old, next) -> next);
+          }
+
+          @Override
+          public Object job(Job job) {
+            return jobs.add(new Head.Queued(number, job));
+          }
+        });
+  }
+
+  void seal(Journal.Cursor entry) {
+    seal = entry;
+    counts.freeze();
+  }
+
+  /** A total as it will be once this window is flushed. */
+  Row.Count addTo(Row.Count row) {
+    return row.upTo() < number ? counts.applyTo(row, number) : row;
   }
 
   /** Even a batch that counted nothing must be flushed, or the journal would never shrink. */
@@ -55,61 +97,44 @@ public final class Window {
 
   /** The memory that it holds, in rows of counts. */
   public int size() {
-    return contents.size()
-        - 1
-        + ROWS_PER_WISH * wishes.steps().size()
-        + extraRows
-        + baselines.size()
-        + imports.size();
+    return counts.size() + ROWS_PER_WISH * likes.steps().size() + baselines.size() + imports.size();
   }
 
-  void view(
-      String content, int day, boolean counted, boolean contentVisitor, boolean spaceVisitor) {
-    if ((counted || contentVisitor) && of(content).addView(day, counted, contentVisitor)) {
-      extraRows++;
-    }
-    if (counted || spaceVisitor) {
-      space.addView(day, counted, spaceVisitor);
-    }
+  Admission.Held held() {
+    return isEmpty() ? Admission.Held.NOTHING : new Admission.Held(size(), bytes, firstTime);
   }
 
-  Outcome wish(Entry.Wish wish) {
-    Increments content = of(wish.content());
-    Outcome outcome = wishes.add(wish, content);
-    if (outcome.changed()) {
-      content.addWished(wish.kind(), outcome.liked());
-      space.addWished(wish.kind(), outcome.liked());
-    }
-    return outcome;
+  public long number() {
+    return number;
   }
 
-  /** The outcome of a wish that does not apply. */
-  Outcome ignore(Entry.Wish wish) {
-    WindowLikes.Step latest = wishes.latest(wish.pair());
-    Like state = latest != null ? latest.state() : wish.prior();
-    return Outcome.of(state, state);
+  /** Its seal entry, once it has one. */
+  public Journal.@Nullable Cursor seal() {
+    return seal;
   }
 
-  /** An all-time row as it will be once this window is flushed. */
-  Row.Count addTo(Row.Count row) {
-    Increments increments = row.upTo() < number ? contents.get(row.key().content()) : null;
-    return increments == null ? row : increments.addTo(row, number);
+  public Rollup counts() {
+    return counts;
   }
 
-  void edit(Edit edit) {
-    if (edit instanceof Edit.Tags tags) {
-      of(tags.content()).tags = tags.tags();
-    } else if (edit instanceof Edit.Baseline baseline) {
-      baselines.add(baseline);
-      mostCarried = LongMath.saturatedAdd(mostCarried, baseline.mostCarried());
-    } else if (edit instanceof Edit.Progress progress) {
-      imports.put(progress.name(), progress);
-    } else if (edit instanceof Edit.Job job) {
-      jobs.add(job);
-    }
+  WindowLikes likes() {
+    return likes;
   }
 
-  private Increments of(String content) {
-    return contents.computeIfAbsent(content, id -> new Increments());
+  public Map<String, Edit.Progress> imports() {
+    return imports;
+  }
+
+  public List<Edit.Baseline> baselines() {
+    return baselines;
+  }
+
+  public List<Head.Queued> jobs() {
+    return jobs;
+  }
+
+  /** The most that its baselines can add. */
+  long mostCarried() {
+    return mostCarried;
   }
 }

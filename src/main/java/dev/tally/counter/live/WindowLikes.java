@@ -2,66 +2,86 @@ package dev.tally.counter.live;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tally.journal.Entry;
+import dev.tally.journal.BatchItem;
 import dev.tally.model.Like;
-import dev.tally.model.Outcome;
 import dev.tally.model.RowKey;
+import dev.tally.store.Indexes;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One window's wishes, numbered from 1 as they arrived, each with its pair's state after it.
  *
- * <p>They are found and linked by number. References from long-lived maps would cost the garbage
- * collector a tenth of a like's time.
+ * <p>They are found and linked by number. With references from long-lived maps, the garbage
+ * collector's pauses make the slowest likes three times as slow.
  */
 public final class WindowLikes {
-  static final int NONE = 0;
+  private static final int NONE = 0;
 
-  /** Far more wishes than the backlog admits, so arrivals of different windows never meet. */
+  /** Far more wishes than a node admits, so arrivals of different windows never meet. */
   private static final int ARRIVAL_BITS = 26;
 
-  /**
-   * @param opens whether it is its pair's first in this window
-   */
-  public record Step(Entry.Wish wish, long arrival, boolean opens, Like state) {}
+  public record Step(BatchItem.Wish wish, long arrival, Like before, Like state) {}
+
+  /** For each content, or each user, a list of the wishes that first named its pairs. */
+  private final class Chains {
+    private final Function<BatchItem.Wish, String> subjectOf;
+
+    /** By the hash of the id, so a list may hold other subjects too. */
+    private final Int2IntOpenHashMap last = new Int2IntOpenHashMap();
+
+    private final IntArrayList earlier = new IntArrayList();
+
+    Chains(Function<BatchItem.Wish, String> subjectOf) {
+      this.subjectOf = subjectOf;
+    }
+
+    void add(BatchItem.Wish wish, boolean first) {
+      earlier.add(first ? last.put(subjectOf.apply(wish).hashCode(), earlier.size() + 1) : NONE);
+    }
+
+    void walk(String subject, Consumer<Step> each) {
+      for (int number = last.get(subject.hashCode());
+          number != NONE;
+          number = earlier.getInt(number - 1)) {
+        if (subjectOf.apply(step(number).wish()).equals(subject)) {
+          each.accept(requireNonNull(latest(step(number).wish().pair())));
+        }
+      }
+    }
+  }
 
   private final long window;
   private final List<Step> steps = new ArrayList<>();
   private final Long2IntOpenHashMap latestOfPair = new Long2IntOpenHashMap();
-
-  /** By the hash of the id, so a list may hold other users too. */
-  private final Int2IntOpenHashMap latestOfUser = new Int2IntOpenHashMap();
-
-  /** For each wish that opens a pair, the one before it in its content's list and its user's. */
-  private final IntArrayList earlier = new IntArrayList();
+  private final Chains byContent = new Chains(BatchItem.Wish::content);
+  private final Chains byUser = new Chains(BatchItem.Wish::user);
 
   WindowLikes(long window) {
     this.window = window;
   }
 
-  /** Applies the wish, which becomes the latest of its content. */
-  Outcome add(Entry.Wish wish, Increments content) {
-    int number = steps.size() + 1;
+  Step add(BatchItem.Wish wish) {
     long arrival = (window << ARRIVAL_BITS) + steps.size();
-    int previous = latestOfPair.put(slot(wish.pair()), number);
+    int previous = latestOfPair.put(slot(wish.pair()), steps.size() + 1);
     Like before = previous == NONE ? wish.prior() : step(previous).state();
-    Like after = wish.applyTo(before, arrival);
-    steps.add(new Step(wish, arrival, previous == NONE, after));
-    if (previous == NONE) {
-      earlier.add(content.latestWish);
-      earlier.add(latestOfUser.put(wish.user().hashCode(), number));
-      content.latestWish = number;
-    } else {
-      earlier.add(NONE);
-      earlier.add(NONE);
-    }
-    return Outcome.of(before, after);
+    Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival));
+    steps.add(step);
+    byContent.add(wish, previous == NONE);
+    byUser.add(wish, previous == NONE);
+    return step;
+  }
+
+  /** The state that this wish would find. */
+  Like before(BatchItem.Wish wish) {
+    Step latest = latest(wish.pair());
+    return latest != null ? latest.state() : wish.prior();
   }
 
   /** The pair's latest step, if it has one. */
@@ -70,21 +90,9 @@ public final class WindowLikes {
     return number == NONE ? null : step(number);
   }
 
-  /** The latest step of each of the content's pairs, roughly newest first. */
-  void forEachOf(Increments content, Consumer<Step> each) {
-    walk(content.latestWish, 0, each);
-  }
-
-  /** The same for a user. */
-  void forEachOf(String user, Consumer<Step> each) {
-    walk(
-        latestOfUser.get(user.hashCode()),
-        1,
-        step -> {
-          if (step.wish().user().equals(user)) {
-            each.accept(step);
-          }
-        });
+  /** The latest step of each pair of a content or a user, roughly newest first. */
+  void forEachOf(Indexes.Side side, String subject, Consumer<Step> each) {
+    (side == Indexes.Side.USER ? byUser : byContent).walk(subject, each);
   }
 
   List<Step> steps() {
@@ -97,7 +105,7 @@ public final class WindowLikes {
     record Keyed(long high, long low, Step step) {}
     List<Step> sorted =
         windows.stream()
-            .flatMap(window -> window.wishes.steps.stream())
+            .flatMap(window -> window.likes().steps.stream())
             .map(step -> new Keyed(step.wish().pair().high(), step.wish().pair().low(), step))
             .sorted(
                 (a, b) ->
@@ -115,12 +123,6 @@ public final class WindowLikes {
       byPair.add(sorted.subList(first, end));
     }
     return byPair;
-  }
-
-  private void walk(int first, int list, Consumer<Step> each) {
-    for (int number = first; number != NONE; number = earlier.getInt(2 * (number - 1) + list)) {
-      each.accept(requireNonNull(latest(step(number).wish().pair())));
-    }
   }
 
   /** Half of a pair's hash; should two pairs ever share that, the next free number. */

@@ -71,34 +71,38 @@ public final class Windows {
   }
 
   public void apply(Journal.Cursor at, Entry entry, int bytes, byte[] report) {
-    if (entry instanceof Entry.Batch batch) {
-      fold(batch, bytes, report).finish();
-    } else if (entry instanceof Entry.Seal seal) {
-      seal(at, seal.window());
-    } else if (entry instanceof Entry.Flushed flushed) {
-      retire(flushed.flush());
-    } else if (entry instanceof Entry.Awaited wait) {
-      awaited = Math.max(awaited, wait.window());
-      generation++;
-    }
+    entry.accept(
+        new Entry.Visitor() {
+          @Override
+          public void batch(Entry.Batch batch) {
+            fold(batch, bytes, report).finish();
+          }
+
+          @Override
+          public void seal(Entry.Seal seal) {
+            endWindow(at, seal.window());
+          }
+
+          @Override
+          public void flushed(Entry.Flushed flushed) {
+            retire(flushed.flush());
+          }
+
+          @Override
+          public void awaited(Entry.Awaited wait) {
+            awaited = Math.max(awaited, wait.window());
+            generation++;
+          }
+        });
   }
 
   public Fold fold(Entry.Batch batch, int bytes, byte[] report) {
-    Window open = open();
-    if (open.isEmpty()) {
-      open.firstTime = batch.time();
-    }
-    open.bytes += bytes + report.length;
+    open().addBatch(batch.time(), bytes + report.length);
     itemsSeen += batch.items().size();
-    for (Entry.Item item : batch.items()) {
-      if (item instanceof Entry.Wish wish) {
-        filter.add(wish.pair());
-      }
-    }
-    return new Fold(open, batch, report);
+    return new Fold(open(), filter, batch, report);
   }
 
-  private void seal(Journal.Cursor at, long window) {
+  private void endWindow(Journal.Cursor at, long window) {
     if (!anchored) {
       anchored = true;
       retired = window;
@@ -108,7 +112,7 @@ public final class Windows {
       forgetStore();
       return;
     }
-    open().seal = at;
+    open().seal(at);
     sealedAt = loop.millis();
     flushing = true;
     list = Stream.concat(list.stream(), Stream.of(new Window(window + 1))).toList();
@@ -124,12 +128,12 @@ public final class Windows {
     }
     Journal.Cursor seal = sealOf(flush.upTo());
     if (seal != null && seal.id() == flush.seal()) {
-      list.stream().filter(window -> window.number <= flush.upTo()).forEach(cache::add);
+      list.stream().filter(window -> window.number() <= flush.upTo()).forEach(cache::add);
     } else {
       forgetStore();
     }
     // After a wipe or a rollback the store is ahead, and the open window moves above it.
-    List<Window> left = list.stream().filter(window -> window.number > flush.upTo()).toList();
+    List<Window> left = list.stream().filter(window -> window.number() > flush.upTo()).toList();
     list = left.isEmpty() ? List.of(new Window(flush.upTo() + 1)) : left;
     retired = flush.upTo();
     era++;
@@ -145,9 +149,9 @@ public final class Windows {
 
   public Journal.@Nullable Cursor sealOf(long number) {
     return list.stream()
-        .filter(window -> window.number == number)
+        .filter(window -> window.number() == number)
         .findAny()
-        .map(window -> window.seal)
+        .map(Window::seal)
         .orElse(null);
   }
 
@@ -173,7 +177,7 @@ public final class Windows {
   public Edit.Progress progress(Edit.Progress stored) {
     Edit.Progress latest = stored;
     for (Window window : list) {
-      latest = window.imports.getOrDefault(stored.name(), latest);
+      latest = window.imports().getOrDefault(stored.name(), latest);
     }
     return latest;
   }
@@ -182,7 +186,7 @@ public final class Windows {
   public List<Head.Queued> jobs() {
     List<Head.Queued> jobs = new ArrayList<>(stored.jobs());
     for (Window window : list) {
-      window.jobs.forEach(job -> jobs.add(new Head.Queued(window.number, job)));
+      jobs.addAll(window.jobs());
     }
     return jobs;
   }
@@ -191,7 +195,7 @@ public final class Windows {
   public long roomForBaselines() {
     long carried =
         list.stream()
-            .mapToLong(window -> window.mostCarried)
+            .mapToLong(Window::mostCarried)
             .reduce(stored.carried(), LongMath::saturatedAdd);
     return Math.max(0, Edit.Baseline.MAX_CARRIED - carried);
   }
@@ -201,17 +205,11 @@ public final class Windows {
   }
 
   public Admission.Held held() {
-    long rows = 0;
-    long bytes = 0;
-    long oldest = Long.MAX_VALUE;
+    Admission.Held sum = Admission.Held.NOTHING;
     for (Window window : list) {
-      if (!window.isEmpty()) {
-        rows += window.size();
-        bytes += window.bytes;
-        oldest = Math.min(oldest, window.firstTime);
-      }
+      sum = sum.plus(window.held());
     }
-    return new Admission.Held(rows, bytes, oldest);
+    return sum;
   }
 
   public List<Window> all() {
@@ -224,7 +222,7 @@ public final class Windows {
 
   /** The last window that holds anything, flushed or not. */
   public long lastUsed() {
-    return open().isEmpty() ? open().number - 1 : open().number;
+    return open().isEmpty() ? open().number() - 1 : open().number();
   }
 
   public boolean isFlushed() {

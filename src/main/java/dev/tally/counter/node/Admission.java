@@ -33,7 +33,14 @@ public final class Admission {
   private static final int MAX_SMALL_WRITE = 100;
 
   /** What one space's windows hold. */
-  public record Held(long rows, long bytes, long oldestTime) {}
+  public record Held(long rows, long bytes, long oldestTime) {
+    public static final Held NOTHING = new Held(0, 0, Long.MAX_VALUE);
+
+    public Held plus(Held other) {
+      return new Held(
+          rows + other.rows, bytes + other.bytes, Math.min(oldestTime, other.oldestTime));
+    }
+  }
 
   private final Limits limits;
   private final List<Supplier<Held>> spaces = new ArrayList<>();
@@ -43,9 +50,7 @@ public final class Admission {
   private long filterBytes;
 
   // Read by the metrics, on another thread.
-  private volatile long rows;
-  private volatile long bytes;
-  private volatile long oldestTime = Long.MAX_VALUE;
+  private volatile Held held = Held.NOTHING;
 
   public Admission(Limits limits) {
     this.limits = limits;
@@ -56,18 +61,11 @@ public final class Admission {
   }
 
   public void measure() {
-    long rowSum = 0;
-    long byteSum = 0;
-    long oldest = Long.MAX_VALUE;
+    Held sum = Held.NOTHING;
     for (Supplier<Held> space : spaces) {
-      Held held = space.get();
-      rowSum += held.rows();
-      byteSum += held.bytes();
-      oldest = Math.min(oldest, held.oldestTime());
+      sum = sum.plus(space.get());
     }
-    rows = rowSum;
-    bytes = byteSum;
-    oldestTime = oldest;
+    held = sum;
   }
 
   /** Starts a request of this many events or ids if there is room, and counts it until it ends. */
@@ -134,7 +132,7 @@ public final class Admission {
   }
 
   private double share() {
-    return share(rows, bytes);
+    return share(held.rows(), held.bytes());
   }
 
   private double share(long someRows, long someBytes) {
@@ -147,14 +145,14 @@ public final class Admission {
   }
 
   public long rows() {
-    return rows;
+    return held.rows();
   }
 
   long bytes() {
-    return bytes;
+    return held.bytes();
   }
 
   double oldestSeconds(long now) {
-    return Math.max(0, now - oldestTime) / 1000.0;
+    return Math.max(0, now - held.oldestTime()) / 1000.0;
   }
 }

@@ -69,9 +69,9 @@ class AdmissionTest {
   }
 
   private void land(int rows) {
-    windows.open().bytes += rows;
+    windows.open().addBatch(0, rows);
     for (int i = 0; i < rows; i++) {
-      windows.open().view("c" + contents++, 0, true, false, false);
+      windows.open().counts().view("c" + contents++, 0, true, false, false);
     }
     admission.measure();
   }

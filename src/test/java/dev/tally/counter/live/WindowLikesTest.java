@@ -2,9 +2,9 @@ package dev.tally.counter.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.journal.Entry;
-import dev.tally.model.Counts;
+import dev.tally.journal.BatchItem;
 import dev.tally.model.Like;
+import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
@@ -24,7 +24,7 @@ class WindowLikesTest {
     assertThat(wish(pairs.get(1), "u", false)).isEqualTo(Outcome.UNLIKED);
 
     assertThat(pairs)
-        .map(pair -> window.wishes.latest(pair).state().liked())
+        .map(pair -> window.likes().latest(pair).state().liked())
         .containsExactly(true, false, true);
     assertThat(WindowLikes.byPair(List.of(window))).map(List::size).containsExactly(1, 2, 1);
   }
@@ -37,14 +37,23 @@ class WindowLikesTest {
 
     assertThat(
             new UnflushedLikes(List.of(window))
-                .likes(Indexes.Side.USER, "Aa", Counts.LIKE, Place.TOP, 10))
+                .likes(Indexes.Side.USER, "Aa", Measure.LIKES.name(), Place.TOP, 10))
         .map(Row.Liked::user)
         .containsExactly("Aa");
   }
 
   private Outcome wish(RowKey.Pair pair, String user, boolean liked) {
     return window.wish(
-        new Entry.Wish(
-            Entry.Item.NO_KEY, "77", 0, pair, user, Counts.LIKE, liked, 1, false, Like.NONE));
+        new BatchItem.Wish(
+            BatchItem.NO_KEY,
+            "77",
+            0,
+            pair,
+            user,
+            Measure.LIKES.name(),
+            liked,
+            1,
+            false,
+            Like.NONE));
   }
 }

@@ -1,4 +1,4 @@
-package dev.tally.counter;
+package dev.tally.command;
 
 import io.vertx.core.Context;
 import java.time.Duration;

@@ -1,13 +1,15 @@
-package dev.tally.counter;
+package dev.tally.command;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Loop;
+import dev.tally.counter.Counters;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import dev.tally.query.Rankings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -20,15 +22,14 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the counters on one event loop: takes tasks from the bus, and flushes on a timer. */
+/** Runs the counters on one event loop: takes commands from the bus, and flushes on a timer. */
 public final class CounterVerticle extends VerticleBase implements Loop {
-  static final Problem STOPPED = Problem.unavailable("the service is stopping");
+  public static final Problem STOPPED = Problem.unavailable("the service is stopping");
 
   private static final Logger log = LoggerFactory.getLogger(CounterVerticle.class);
   private static final Duration LAST_FLUSH = Duration.ofSeconds(20);
@@ -50,7 +51,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   private Supplier<Future<?>> shutdown = Future::succeededFuture;
 
   /**
-   * @param callers deploys the verticles that send tasks, given a client for any context
+   * @param callers deploys the verticles that send commands, given a client for any context
    */
   public CounterVerticle(
       Setup setup, Function<Function<Context, CounterClient>, Future<?>> callers) {
@@ -90,11 +91,12 @@ public final class CounterVerticle extends VerticleBase implements Loop {
               setup.timer().start(context, setup.flushInterval(), counters::onTimer);
               shutdown =
                   () -> flushLast(counters).eventually(() -> stores.closer().get().mapEmpty());
+              Command.Target target = new Command.Target(counters, new Rankings());
               vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
                   .eventBus()
-                  .<CounterClient.Bag>localConsumer(
-                      address, message -> run(message.body(), counters))
+                  .<CounterClient.Requests>localConsumer(
+                      address, message -> run(message.body(), target))
                   .completion();
             })
         .compose(listening -> callers.apply(caller -> new CounterClient(caller, address)))
@@ -102,9 +104,8 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .mapEmpty();
   }
 
-  private void run(CounterClient.Bag bag, Counters counters) {
-    Consumer<CounterClient.Errand<?>> done = errand -> bag.client().bringBack(errand, this);
-    bag.errands().forEach(errand -> errand.run(counters, done));
+  private void run(CounterClient.Requests requests, Command.Target target) {
+    requests.all().forEach(request -> requests.replies().serve(request, target, this));
   }
 
   @Override

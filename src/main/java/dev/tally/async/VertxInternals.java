@@ -1,0 +1,43 @@
+package dev.tally.async;
+
+import io.netty.handler.timeout.IdleStateHandler;
+import io.vertx.core.Context;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.eventbus.Message;
+import io.vertx.core.eventbus.MessageConsumer;
+import io.vertx.core.eventbus.impl.MessageConsumerImpl;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.net.impl.ConnectionBase;
+
+/** The few things that Vert.x has no public way to do. Check them at each upgrade of Vert.x. */
+public final class VertxInternals {
+  private VertxInternals() {}
+
+  /** A promise whose listeners run on this context. */
+  public static <T> Promise<T> promiseOn(Context context) {
+    return ((ContextInternal) context).promise();
+  }
+
+  /** Hears of the messages that were routed to a consumer before it was unregistered. */
+  public static <T> void onDiscard(MessageConsumer<T> consumer, Handler<Message<T>> handler) {
+    ((MessageConsumerImpl<T>) consumer).discardHandler(handler);
+  }
+
+  /** Starts the connection's idle time afresh. */
+  public static void touch(HttpConnection connection) {
+    IdleStateHandler idle =
+        ((ConnectionBase) connection).channel().pipeline().get(IdleStateHandler.class);
+    if (idle != null) {
+      idle.resetWriteTimeout();
+    }
+  }
+
+  /**
+   * Every public way to close waits until the client has read what is queued, if need be for ever.
+   */
+  public static void abort(HttpConnection connection) {
+    var unused = ((ConnectionBase) connection).channelHandlerContext().close();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tally.command;
+
+import dev.tally.counter.Counters;
+import dev.tally.counter.SpaceCounter;
+import dev.tally.model.Space;
+import dev.tally.query.Rankings;
+import io.vertx.core.Future;
+
+/**
+ * What the counter verticle can be asked. Neither a command nor its result changes once it is sent.
+ */
+public sealed interface Command<R> permits WriteCommand, ReadCommand, BackupCommand {
+  /** What commands work on. Only the counter verticle's thread touches it. */
+  record Target(Counters counters, Rankings rankings) {
+    SpaceCounter of(Space space) {
+      return counters.of(space);
+    }
+
+    /** Also a space that is no longer declared. */
+    Future<SpaceCounter> stored(String space) {
+      return counters.ofStored(space, false);
+    }
+  }
+
+  Future<R> run(Target target);
+}

@@ -1,0 +1,68 @@
+package dev.tally.command;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.async.Sequence;
+import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.append.Write;
+import dev.tally.model.Event;
+import dev.tally.model.Job;
+import dev.tally.model.Outcome;
+import dev.tally.model.Space;
+import dev.tally.store.Store;
+import io.vertx.core.Future;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that change counts. */
+public sealed interface WriteCommand<R> extends Command<R> {
+  /** One event, answered with its content's counts. */
+  record Count(Space space, Event event) implements WriteCommand<SpaceCounter.Counted> {
+    @Override
+    public Future<SpaceCounter.Counted> run(Target target) {
+      return target.of(space).count(event);
+    }
+  }
+
+  record Apply(Space space, Write write) implements WriteCommand<List<Outcome>> {
+    @Override
+    public Future<List<Outcome>> run(Target target) {
+      return target.of(space).write(write);
+    }
+  }
+
+  /**
+   * @param space null for all
+   */
+  record Flush(@Nullable Space space) implements WriteCommand<Void> {
+    @Override
+    public Future<Void> run(Target target) {
+      return space == null ? target.counters().flush() : target.of(space).flush(false);
+    }
+  }
+
+  /**
+   * @param everywhere in every space that the store knows, declared or not
+   */
+  record Erase(Space space, boolean everywhere, String user) implements WriteCommand<Void> {
+    private static final int SPACES_AT_ONCE = 8;
+
+    @Override
+    public Future<Void> run(Target target) {
+      Store store = target.counters().store();
+      Future<List<String>> spaces =
+          everywhere
+              ? target.of(space).bounded(store::spaces)
+              : succeededFuture(List.of(space.name()));
+      Write erase = Write.of(new Job.Erase(user));
+      return spaces
+          .compose(
+              names ->
+                  Sequence.inGroups(
+                      names,
+                      SPACES_AT_ONCE,
+                      name -> target.stored(name).compose(counter -> counter.write(erase))))
+          .compose(erased -> store.scrub());
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tally.counter.append;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.counter.live.RowLoader;
+import dev.tally.counter.live.Windows;
+import dev.tally.model.Event;
+import dev.tally.model.Like;
+import dev.tally.model.Outcome;
+import dev.tally.model.RowKey;
+import dev.tally.model.Secret;
+import dev.tally.model.Space;
+import dev.tally.model.Subject;
+import dev.tally.store.Rows;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A write while it waits for the journal. It looks up the stored likes that it depends on. */
+final class QueuedWrite {
+  private final Space space;
+  private final Write write;
+  private final Promise<List<Outcome>> promise;
+  private final long deadline;
+  private final boolean hasPairs;
+  private @Nullable EventHashes hashes;
+  private RowLoader.@Nullable Loaded priors;
+  private boolean lookingUp;
+
+  /**
+   * @param promise gets the outcomes of the events, then of the edits, just as they are folded
+   */
+  QueuedWrite(Space space, Write write, Promise<List<Outcome>> promise, long deadline) {
+    this.space = space;
+    this.write = write;
+    this.promise = promise;
+    this.deadline = deadline;
+    boolean any = false;
+    for (Event event : write.events()) {
+      any = any || EventHashes.hasPair(space, event);
+    }
+    hasPairs = any;
+  }
+
+  Write write() {
+    return write;
+  }
+
+  Promise<List<Outcome>> promise() {
+    return promise;
+  }
+
+  long deadline() {
+    return deadline;
+  }
+
+  boolean isOver() {
+    return promise.future().isComplete();
+  }
+
+  /** Whether it means the same wherever it lands, as plain views do. */
+  boolean isUnordered() {
+    return !hasPairs && write.edits().isEmpty();
+  }
+
+  EventHashes hashes(Secret secret) {
+    if (hashes == null || !hashes.secret().equals(secret)) {
+      hashes = new EventHashes(space, secret, write.events());
+    }
+    return hashes;
+  }
+
+  /** Whether its lookup is done, and no flush has overtaken it. */
+  boolean isReady(Windows windows) {
+    return priors != null ? priors.era() == windows.era() : !hasPairs;
+  }
+
+  /** The stored state of one of its pairs. */
+  Like prior(RowKey.Pair pair) {
+    return requireNonNull(priors).rows().like(pair);
+  }
+
+  /** Starts the lookup that would make it ready, unless one is under way. */
+  void lookUp(Secret secret, Windows windows, RowLoader loader, Runnable done) {
+    if (lookingUp || isOver() || isReady(windows)) {
+      return;
+    }
+    List<RowKey> keys = new ArrayList<>();
+    for (EventHashes.Pairing pairing : hashes(secret).pairings()) {
+      // While the store is away every like must be refused, not only some.
+      if (pairing != null && (windows.mustLookUp(pairing.pair()) || !loader.isAnswering())) {
+        keys.add(pairing.pair());
+      }
+    }
+    long era = windows.era();
+    if (keys.isEmpty()) {
+      priors = new RowLoader.Loaded(Rows.NONE, era);
+      return;
+    }
+    // A single like is answered with its content's count, so fetch that in the same call.
+    Subject content = Subject.content(write.events().get(0).content());
+    if (write.size() == 1 && loader.cached(content) == null) {
+      keys.add(RowKey.Count.total(content));
+    }
+    lookingUp = true;
+    loader
+        .loadNow(keys)
+        .onComplete(
+            (loaded, failure) -> {
+              lookingUp = false;
+              if (failure != null) {
+                promise.tryFail(failure);
+              } else {
+                priors = new RowLoader.Loaded(loaded.rows(), era);
+              }
+              done.run();
+            });
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tally.counter.live;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Preconditions;
+import dev.tally.model.Counts;
+import dev.tally.model.Measure;
+import dev.tally.model.Period;
+import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
+import dev.tally.store.Row;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows which rows an event or a correction changes, and collects the changes: what counts for a
+ * content counts for its space, and what counts on a day counts in the total.
+ */
+public final class Rollup {
+  private static final Counts VIEW = Counts.of(Measure.VIEWS, 1);
+  private static final Counts VISITOR = Counts.of(Measure.VISITORS, 1);
+  private static final Counts BOTH = VIEW.plus(VISITOR);
+
+  private final Map<String, RowDelta> contents = new HashMap<>();
+  private final RowDelta space = new RowDelta();
+  private Period.Day lastDay = new Period.Day(0);
+  private int extraRows;
+  private boolean frozen;
+
+  /** The row and those that include it, each before the rows that include it in turn. */
+  public static List<RowKey.Count> including(RowKey.Count row) {
+    return Stream.of(row.subject(), Subject.SPACE)
+        .flatMap(
+            subject ->
+                Stream.of(new RowKey.Count(subject, row.period()), RowKey.Count.total(subject)))
+        .distinct()
+        .toList();
+  }
+
+  /** The changes of all of them, in this order. */
+  public static Rollup sum(List<Rollup> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    Rollup sum = new Rollup();
+    parts.forEach(
+        part ->
+            part.subjects()
+                .forEach(subject -> sum.edit(subject).add(requireNonNull(part.of(subject)))));
+    return sum.freeze();
+  }
+
+  /** A visitor can be new to a content and known to its space. */
+  void view(String content, int day, boolean counted, boolean newToContent, boolean newToSpace) {
+    if (counted || newToContent) {
+      extraRows += edit(content).add(day(day), !counted ? VISITOR : newToContent ? BOTH : VIEW);
+    }
+    if (counted || newToSpace) {
+      edit(Subject.SPACE).add(day(day), !counted ? VISITOR : newToSpace ? BOTH : VIEW);
+    }
+  }
+
+  public void count(String content, int day, Counts change) {
+    extraRows += edit(content).add(day(day), change);
+    space.add(day(day), change);
+  }
+
+  /** Changes a row's baseline, and the counts of all that are {@link #including} it. */
+  public void rebase(RowKey.Count row, Counts change) {
+    adjust(row, change, change);
+    if (!row.subject().equals(Subject.SPACE)) {
+      space.add(row.period(), change);
+    }
+  }
+
+  /** Changes one subject alone, as when counts move from one content to another. */
+  public void adjust(RowKey.Count row, Counts change, Counts ofBaseline) {
+    RowDelta delta = edit(row.subject());
+    delta.add(row.period(), change);
+    delta.addBaseline(row.period(), ofBaseline);
+  }
+
+  public void setTags(String content, List<String> tags) {
+    edit(content).setTags(tags);
+  }
+
+  /** From now on it refuses changes, so another thread may read it. */
+  public Rollup freeze() {
+    frozen = true;
+    return this;
+  }
+
+  public Row.Count applyTo(Row.Count row, long upTo) {
+    RowDelta delta = of(row.key().subject());
+    return delta == null ? row : delta.applyTo(row, upTo);
+  }
+
+  public Stream<Subject> subjects() {
+    return Stream.concat(
+        Stream.of(Subject.SPACE), contents.keySet().stream().map(Subject::content));
+  }
+
+  /** The keys of a subject's days that change. */
+  public Stream<RowKey.Count> daysOf(Subject subject) {
+    RowDelta delta = of(subject);
+    return delta == null
+        ? Stream.empty()
+        : delta
+            .periods()
+            .map(period -> new RowKey.Count(subject, period))
+            .filter(key -> !key.isTotal());
+  }
+
+  /** Its contents, and their days beyond the first. */
+  int size() {
+    return contents.size() + extraRows;
+  }
+
+  private @Nullable RowDelta of(Subject subject) {
+    return subject.equals(Subject.SPACE) ? space : contents.get(subject.storedId());
+  }
+
+  private RowDelta edit(Subject subject) {
+    Preconditions.checkState(!frozen);
+    return subject.equals(Subject.SPACE) ? space : edit(subject.storedId());
+  }
+
+  private RowDelta edit(String content) {
+    Preconditions.checkState(!frozen);
+    return contents.computeIfAbsent(content, id -> new RowDelta());
+  }
+
+  /** One object for all events of a day. */
+  private Period day(int day) {
+    lastDay = lastDay.epochDay() == day ? lastDay : new Period.Day(day);
+    return lastDay;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tally.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An edit of any number of rows, which is carried out a page in each flush. */
+public sealed interface Job extends Edit {
+  /** Whether a like must wait until this job is done. */
+  boolean holds(String content, String user);
+
+  <R> R match(Cases<R> cases);
+
+  interface Cases<R> {
+    R merge(Merge merge);
+
+    R delete(Delete delete);
+
+    R erase(Erase erase);
+
+    R repair(Repair repair);
+  }
+
+  @Override
+  default <R> R accept(Visitor<R> visitor) {
+    return visitor.job(this);
+  }
+
+  @Override
+  default boolean needsFlush() {
+    return true;
+  }
+
+  record Merge(String content, String into) implements Job {
+    @Override
+    public boolean holds(String liked, String user) {
+      return liked.equals(content) || liked.equals(into);
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.merge(this);
+    }
+  }
+
+  record Delete(String content) implements Job {
+    @Override
+    public boolean holds(String liked, String user) {
+      return liked.equals(content);
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.delete(this);
+    }
+  }
+
+  record Erase(String user) implements Job {
+    @Override
+    public boolean holds(String content, String liker) {
+      return liker.equals(user);
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.erase(this);
+    }
+  }
+
+  /**
+   * Brings the rows of format 1 under today's rules.
+   *
+   * @param after the last row of this stage that is done
+   * @param rows how many have been read, in all stages
+   */
+  record Repair(Stage stage, RowKey.@Nullable Count after, long rows) implements Job {
+    public static final Repair START = new Repair(Stage.DAYS, null, 0);
+
+    /** The space comes after its contents, since mending them may be all that it needs. */
+    public enum Stage {
+      DAYS,
+      CONTENTS,
+      SPACE,
+      IDS;
+
+      /** From 1. */
+      public int number() {
+        return List.of(values()).indexOf(this) + 1;
+      }
+
+      public Stage next() {
+        return values()[number()];
+      }
+    }
+
+    @Override
+    public boolean holds(String content, String user) {
+      return true;
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.repair(this);
+    }
+  }
+}
