@@ -33,6 +33,7 @@ public final class RedisLink {
   private static final Duration TIMEOUT = Duration.ofMillis(2500);
 
   private static final Pattern POLICY = Pattern.compile("maxmemory_policy:(\\S+)");
+  private static final Pattern RUN_ID = Pattern.compile("run_id:(\\S+)");
 
   private final Vertx vertx;
   private final Backend.Servers settings;
@@ -49,6 +50,7 @@ public final class RedisLink {
     private final Redis client;
     private final RedisConnection connection;
     private boolean closed;
+    private String runId = "";
 
     private Line(Redis client, RedisConnection connection) {
       this.client = client;
@@ -66,6 +68,11 @@ public final class RedisLink {
                   close();
                 }
               });
+    }
+
+    /** Names one run of the server's process. Empty if the server hides it. */
+    String runId() {
+      return runId;
     }
 
     boolean isClosed() {
@@ -194,9 +201,16 @@ public final class RedisLink {
 
   /** Reads INFO, since managed services often block CONFIG. */
   private static Future<Line> requireNoEviction(Line line) {
-    return line.send(Request.cmd(Command.INFO, "memory"))
+    return line.send(Request.cmd(Command.INFO))
         .compose(
             info -> {
+              line.runId =
+                  RUN_ID
+                      .matcher(info.toString())
+                      .results()
+                      .map(id -> id.group(1))
+                      .findAny()
+                      .orElse("");
               Matcher policy = POLICY.matcher(info.toString());
               return policy.find() && !policy.group(1).equals("noeviction")
                   ? failedFuture(
