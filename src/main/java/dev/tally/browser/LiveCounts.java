@@ -4,13 +4,15 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.tally.api.Answers;
 import dev.tally.api.Input;
-import dev.tally.api.Reads;
 import dev.tally.browser.Subscriber.Frame;
 import dev.tally.command.CounterClient;
+import dev.tally.command.ReadCommand;
 import dev.tally.http.Routes;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
@@ -139,11 +141,15 @@ final class LiveCounts {
     Map<String, Frame> frames = new HashMap<>();
     Future<?> read = succeededFuture();
     for (List<String> some : Iterables.partition(ids, IDS_PER_READ)) {
+      // The totals come as the content with the space's own, empty id.
+      List<Subject> subjects = some.stream().map(Subject::stored).toList();
       read =
-          read.compose(previous -> Reads.contents(client, space, some, null))
+          read.compose(previous -> client.send(new ReadCommand.LiveCounts(space, subjects, null)))
               .onSuccess(
-                  contents ->
-                      contents.items().forEach(item -> frames.put(item.id(), new Frame(item))));
+                  reading ->
+                      reading.contents().stream()
+                          .map(content -> Answers.content(space, content, reading.stale()))
+                          .forEach(item -> frames.put(item.id(), new Frame(item))));
     }
     return read.map(frames);
   }

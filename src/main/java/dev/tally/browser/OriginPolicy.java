@@ -84,7 +84,7 @@ final class OriginPolicy {
     PublicRequest request =
         new PublicRequest(
             routed,
-            new Input(api, client, query, space.space(), true),
+            new Input(api, client, CanonicalLinks.chosen(space.site(), query), space.space(), true),
             space.site(),
             addresses.client(routed.request()));
     quotas.chargeRequest(request);

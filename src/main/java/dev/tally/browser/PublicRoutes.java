@@ -2,6 +2,7 @@ package dev.tally.browser;
 
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Ascii;
 import dev.tally.api.Answer;
@@ -21,7 +22,6 @@ import dev.tally.model.Subject;
 import dev.tally.model.Viewer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
@@ -81,7 +81,9 @@ final class PublicRoutes {
     Routes.read(router, "/public/totals").handler(json(this::totals));
     Routes.read(router, "/public/top").handler(json(this::top));
     Routes.read(router, "/public/live").handler(admitted(this::live));
-    Routes.read(router, "/public/badge.svg").handler(admitted(this::badge));
+    Routes.read(router, "/public/badge.svg")
+        .handler(admitted(this::badge))
+        .failureHandler(Badge::sendMistake);
   }
 
   private Handler<RoutingContext> admitted(Function<PublicRequest, Future<?>> route) {
@@ -100,6 +102,10 @@ final class PublicRoutes {
 
   private Future<Answer.Viewed> view(PublicRequest request) {
     String id = request.input().content();
+    if (request.names("unless", id)) {
+      return Reads.counts(request.input(), Subject.content(id))
+          .map(counts -> new Answer.Viewed(false, "duplicate", counts.views()));
+    }
     String ip = request.address().getHostAddress();
     String agent =
         Ascii.truncate(
@@ -107,7 +113,7 @@ final class PublicRoutes {
     Event view =
         isPrefetch(request)
             ? new Event.Crawl(id)
-            : Event.view(id, null, ip, agent, Event.UNDATED, null);
+            : Event.view(id, null, ip, agent, Event.UNDATED, request.viewKey());
     Future<Void> allowed = succeededFuture();
     if (view instanceof Event.View) {
       quotas.chargeViewer(request, new Viewer.Anonymous(ip, agent));
@@ -140,6 +146,10 @@ final class PublicRoutes {
   private Future<Answer.Liked> wish(PublicRequest request, boolean liked) {
     String id = request.input().content();
     String kind = request.input().kind();
+    String newLiker = Tokens.newLiker(request);
+    if (newLiker != null) {
+      admitLiker(request, newLiker);
+    }
     return tokens
         .user(request)
         .compose(user -> chargeIfNew(request, id).map(user))
@@ -162,16 +172,21 @@ final class PublicRoutes {
   }
 
   private Future<Token> token(PublicRequest request) {
+    String name = requireNonNullElseGet(Tokens.newLiker(request), tokens::randomName);
+    admitLiker(request, name);
+    return tokens.signed(request.space(), name).map(Token::new);
+  }
+
+  private void admitLiker(PublicRequest request, String name) {
     if (!request.site().anonymousLikes()) {
       throw new Problem(403, "this space has anonymousLikes turned off");
     }
-    quotas.chargeToken(request);
-    return tokens.anonymous(request.space()).map(Token::new);
+    quotas.chargeToken(request, name);
   }
 
   private Future<PageCounts> counts(PublicRequest request) {
     boolean withTotals = request.asks("totals");
-    List<String> ids = withTotals && !request.query().has("id") ? List.of() : request.input().ids();
+    List<String> ids = request.contents();
     Future<String> user =
         request.header("Authorization") == null ? succeededFuture() : tokens.user(request);
     Future<Answer.Contents> contents =
@@ -195,7 +210,9 @@ final class PublicRoutes {
   }
 
   private Future<?> live(PublicRequest request) {
-    List<String> ids = LiveCounts.ids(request.input());
+    Stream<String> totals =
+        request.asks("totals") ? Stream.of(Subject.SPACE.storedId()) : Stream.empty();
+    List<String> ids = Stream.concat(request.contents().stream(), totals).distinct().toList();
     quotas.holdLiveIds(request, ids.size());
     return live.subscribe(request.routed(), request.space(), ids, Audience.PUBLIC);
   }
@@ -216,17 +233,6 @@ final class PublicRoutes {
     Future<?> viewed = counting ? badgeView(request) : succeededFuture();
     return viewed
         .compose(done -> Reads.counts(request.input(), subject))
-        .onSuccess(
-            counts ->
-                request
-                    .response()
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "image/svg+xml; charset=utf-8")
-                    // Image proxies differ in which of these they obey.
-                    .putHeader(
-                        HttpHeaders.CACHE_CONTROL, "no-store, no-cache, max-age=0, must-revalidate")
-                    .putHeader(HttpHeaders.EXPIRES, "0")
-                    .putHeader("Content-Security-Policy", "default-src 'none'")
-                    .putHeader("Cross-Origin-Resource-Policy", "cross-origin")
-                    .end(Badge.svg(label, counts.get(measure))));
+        .onSuccess(counts -> Badge.send(request.response(), label, counts.get(measure)));
   }
 }

@@ -49,6 +49,7 @@ final class Quotas {
   /** The end of the period in which each viewer was charged. */
   private final Cache<Long, Long> chargedViewers = table(MAX_REMEMBERED);
 
+  private final Cache<Long, Long> chargedLikers = table(MAX_REMEMBERED);
   private final Cache<Long, Boolean> knownIds = table(MAX_REMEMBERED);
   private final Multiset<Long> liveIds = ConcurrentHashMultiset.create();
 
@@ -63,8 +64,9 @@ final class Quotas {
     requests.charge(request);
   }
 
-  void chargeToken(PublicRequest request) {
-    tokens.charge(request);
+  /** A new liker costs one, though they like before their token is signed. */
+  void chargeToken(PublicRequest request, String name) {
+    chargedLikers.asMap().computeIfAbsent(key(request, name), key -> tokens.charge(request));
   }
 
   /** A viewer costs one in a period, however much they view. */

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a bearer token into the user who likes: the subject of a JWT that the site signed, or an
@@ -37,6 +38,8 @@ final class Tokens {
 
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer (\\S{1,8192})");
   private static final Pattern ANONYMOUS = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
+  private static final Pattern MADE_BY_BROWSER =
+      Pattern.compile("(?i)Bearer new\\.([\\w-]{22,64})");
   private static final BaseEncoding BASE64 = BaseEncoding.base64Url().omitPadding();
   private static final int PART_BYTES = 16;
 
@@ -55,10 +58,21 @@ final class Tokens {
     this.clock = clock;
   }
 
-  Future<String> anonymous(Space space) {
+  String randomName() {
     byte[] name = new byte[PART_BYTES];
     random.nextBytes(name);
-    return signed(space, BASE64.encode(name));
+    return BASE64.encode(name);
+  }
+
+  /**
+   * The name in a token that a browser has made itself, so that its first like takes one request.
+   * It is a hash, so nobody can choose another's.
+   */
+  static @Nullable String newLiker(PublicRequest request) {
+    Matcher made = MADE_BY_BROWSER.matcher(String.valueOf(request.header("Authorization")));
+    return made.matches()
+        ? BASE64.encode(Hashing.sha256().hashString(made.group(1), UTF_8).asBytes(), 0, PART_BYTES)
+        : null;
   }
 
   Future<String> user(PublicRequest request) {
@@ -67,6 +81,10 @@ final class Tokens {
       return refuse("Authorization must be Bearer and the site's JWT or an anonymous token");
     }
     String token = bearer.group(1);
+    String newLiker = newLiker(request);
+    if (newLiker != null) {
+      return succeededFuture(Ids.ANONYMOUS + newLiker);
+    }
     Matcher anonymous = ANONYMOUS.matcher(token);
     if (!anonymous.matches()) {
       return subject(request.site(), token);
@@ -82,7 +100,7 @@ final class Tokens {
   }
 
   /** Asks for the secret each time, because a restore replaces it. */
-  private Future<String> signed(Space space, String name) {
+  Future<String> signed(Space space, String name) {
     return client
         .send(new ReadCommand.HashingSecret(space))
         .map(

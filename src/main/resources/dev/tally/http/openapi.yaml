@@ -570,6 +570,14 @@ paths:
       description: Needs a listed `Origin`. A prefetch counts as nothing.
       parameters:
         - $ref: '#/components/parameters/page'
+        - name: key
+          in: query
+          description: A random text, with which a repeat counts once. Ignored under a cooldown of 10 minutes or more.
+          schema: {type: string, maxLength: 64}
+        - name: unless
+          in: query
+          description: An id that the caller has just counted. If it is the same content, this is a `duplicate`.
+          schema: {type: string}
         - $ref: '#/components/parameters/space'
       responses:
         '200':
@@ -616,9 +624,11 @@ paths:
     post:
       operationId: publicToken
       tags: [Browser]
-      security: []
+      security: [{}, {token: []}]
       summary: Make an anonymous liker's token
-      description: Needs a listed `Origin`. An anonymous liker can never be a site's user.
+      description: >-
+        Needs a listed `Origin`. An anonymous liker can never be a site's user. With a `new.` token
+        as its bearer, it answers a token of that same liker.
       parameters:
         - $ref: '#/components/parameters/space'
       responses:
@@ -698,7 +708,14 @@ paths:
       security: []
       summary: Follow contents, as /v1/live does, without their tags
       parameters:
-        - $ref: '#/components/parameters/ids'
+        - name: id
+          in: query
+          description: Repeated, once for each content. Required without `totals`.
+          schema: {type: array, maxItems: 200, items: {type: string}}
+        - name: totals
+          in: query
+          description: Adds the space's totals, as a content whose `id` is empty.
+          schema: {type: string, enum: ['1', 'true']}
         - $ref: '#/components/parameters/space'
       responses:
         '200':
@@ -734,7 +751,7 @@ paths:
         - $ref: '#/components/parameters/space'
       responses:
         '200':
-          description: The badge, never cached.
+          description: The badge, never cached. For a mistaken URL it names the mistake.
           content:
             image/svg+xml: {schema: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
@@ -829,7 +846,7 @@ components:
       scheme: bearer
       description: >-
         A JWT with `sub` and `exp`, signed by HS256 with the space's `jwtSecret`; or an anonymous
-        token from `/public/token`.
+        token from `/public/token`; or, for a first like, `new.` and 22 to 64 random letters, digits or dashes.
 
   parameters:
     space:
@@ -855,7 +872,9 @@ components:
       name: id
       in: query
       required: true
-      description: The content's id.
+      description: >-
+        The content's id. On the public routes it may be a canonical link, a tab and the page's address:
+        the link holds if it is on the page's site or on a listed one, with or without `www.`.
       schema: {type: string, minLength: 1}
     user:
       name: user

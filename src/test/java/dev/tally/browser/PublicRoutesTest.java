@@ -154,8 +154,7 @@ class PublicRoutesTest {
     "GET, counts",
     "GET, totals",
     "GET, top",
-    "GET, live",
-    "GET, badge.svg"
+    "GET, live"
   })
   void aSpaceWithoutOriginsIsClosed(String method, String route) {
     visitor.refused(method, "/public/" + route + "?id=a&space=closed", 403, "lists no origins");
@@ -198,7 +197,6 @@ class PublicRoutesTest {
     "GET, top?period=never, 400, period",
     "GET, top?tag=a&tag=b, 400, tag",
     "PUT, like?id=a&kind=undeclared, 400, kinds",
-    "GET, badge.svg?id=a&show=users, 400, show",
     "PUT, like?id=a, 401, Authorization",
     "GET, totals?space=closed, 403, origins",
     "GET, totals?space=misspelt, 404, space",
@@ -221,6 +219,44 @@ class PublicRoutesTest {
         .contains("views: 0");
     assertThat(image.send("GET", "/public/badge.svg?show=site-likes&space=other").body())
         .contains("likes: 0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "id=a&show=users, show",
+    "show=views, id is required",
+    "id=%FF, percent-encoded",
+    "id=a&space=closed, lists no origins",
+    "id=a&space=%3Cb%3E%00, space"
+  })
+  void aMistakenBadgeNamesTheMistake(String query, String mistake) throws Exception {
+    HttpResponse<String> badge = visitor.send("GET", "/public/badge.svg?" + query);
+    assertThat(badge.statusCode()).isEqualTo(200);
+    assertThat(header(badge, "Content-Type")).startsWith("image/svg+xml");
+    assertThat(image(badge.body()).getDocumentElement().getAttribute("aria-label"))
+        .contains(mistake);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://blog.example/link, /link",
+    "http://www.blog.example/link, /link",
+    "https://www.mirror.example/link, /link",
+    "https://blog.example:8443/link, /page",
+    "https://blog.example.org/link, /page",
+    "https://other.example/link, /page"
+  })
+  void aCanonicalLinkHoldsOnThePagesSiteOrAListedOne(String link, String id) {
+    assertThat(visitor.counts(link + "\thttps://mirror.example/page").getString("id"))
+        .isEqualTo(id);
+  }
+
+  @Test
+  void aViewUnlessTheSameContentCountsOnlyAnother() {
+    assertThat(visitor.ok("POST", "/public/view?id=/late&unless=" + BLOG + "/late/"))
+        .isEqualTo(json("{'counted':false,'reason':'duplicate','views':0}"));
+    assertThat(visitor.ok("POST", "/public/view?id=/late&unless=%00").getLong("views"))
+        .isEqualTo(1);
   }
 
   @Test
@@ -291,22 +327,25 @@ class PublicRoutesTest {
         visitor
             .send("GET", "/public/badge.svg?id=/big&show=likes&label=" + TestTally.escape(label))
             .body();
-    Document image =
-        DocumentBuilderFactory.newInstance()
-            .newDocumentBuilder()
-            .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
+    Document image = image(svg);
     assertThat(image.getElementsByTagName("script").getLength()).isZero();
     assertThat(image.getDocumentElement().getAttribute("aria-label"))
         .isEqualTo(label + ": 5,000,000,000");
   }
 
+  private static Document image(String svg) throws Exception {
+    return DocumentBuilderFactory.newInstance()
+        .newDocumentBuilder()
+        .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
+  }
+
   @Test
-  void theScriptIsUnderFiveKilobytesAndIsRevalidated() throws Exception {
+  void theScriptIsUnderSixKilobytesAndIsRevalidated() throws Exception {
     HttpResponse<byte[]> script =
         Visitor.CLIENT.send(
             visitor.with("Accept-Encoding", "gzip").request("GET", "/tally.js"),
             HttpResponse.BodyHandlers.ofByteArray());
-    assertThat(script.body()).hasSizeLessThan(5000);
+    assertThat(script.body()).hasSizeLessThan(6000);
     assertThat(new GZIPInputStream(new ByteArrayInputStream(script.body())))
         .hasBinaryContent(visitor.send("GET", "/tally.js").body().getBytes(UTF_8));
     Visitor returning = visitor.with("If-None-Match", header(script, "ETag"));

@@ -64,6 +64,20 @@ class TokensTest {
   }
 
   @Test
+  void aTokenThatABrowserMadeIsSignedForTheSameLikerAndChargedOnce() {
+    try (TestTally strict = Visitor.start(Mode.EMBEDDED, "{'limits':{'tokensPerDay':1}}")) {
+      Visitor first = new Visitor(strict).holding("new." + "a".repeat(32));
+      first.ok("PUT", "/public/like?id=/made");
+      assertThat(first.counts("/made").getBoolean("liked")).isTrue();
+      assertThat(first.withNewToken().counts("/made").getBoolean("liked")).isTrue();
+
+      Visitor second = first.holding("new." + "b".repeat(32));
+      assertThat(second.counts("/made").getBoolean("liked")).isFalse();
+      second.refused("PUT", "/public/like?id=/made", 429, "tokensPerDay");
+    }
+  }
+
+  @Test
   void anAnonymousLikerIsNeverASitesUser() {
     visitor.withNewToken().ok("PUT", "/public/like?id=/anonymous");
     String name = likers("/anonymous").get(0).substring(1);
