@@ -211,6 +211,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For Firefox and WebKit, of which Playwright drives only its own builds. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-remote-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -224,6 +231,33 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+      </plugin>
+      <!-- Joins src/main/js into the script that sites load. The last version that runs on JDK 17. -->
+      <plugin>
+        <groupId>com.github.blutorange</groupId>
+        <artifactId>closure-compiler-maven-plugin</artifactId>
+        <version>2.32.0</version>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>minify</goal>
+            </goals>
+            <configuration>
+              <baseSourceDir>${project.basedir}/src/main</baseSourceDir>
+              <includes>*.js</includes>
+              <baseTargetDir>${project.build.outputDirectory}</baseTargetDir>
+              <targetDir>dev/tally/browser</targetDir>
+              <outputFilename>tally.js</outputFilename>
+              <closureDependencyMode>SORT_ONLY</closureDependencyMode>
+              <closureLanguageOut>ECMASCRIPT_2020</closureLanguageOut>
+              <closureInjectLibraries>false</closureInjectLibraries>
+              <closureRewritePolyfills>false</closureRewritePolyfills>
+              <closureAssumeFunctionWrapper>true</closureAssumeFunctionWrapper>
+              <closureOutputWrapper>(()=>{%output%})()</closureOutputWrapper>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

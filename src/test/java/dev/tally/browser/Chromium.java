@@ -22,7 +22,7 @@ final class Chromium implements AutoCloseable {
   final List<String> errors = new CopyOnWriteArrayList<>();
 
   Chromium() {
-    Path chromium = find("chromium");
+    Path chromium = Programs.path("chromium");
     playwright =
         Playwright.create(
             new Playwright.CreateOptions()
@@ -31,7 +31,7 @@ final class Chromium implements AutoCloseable {
                         "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
                         "1",
                         "PLAYWRIGHT_NODEJS_PATH",
-                        find("node").toString())));
+                        Programs.path("node").toString())));
     browser =
         playwright
             .chromium()
@@ -48,10 +48,6 @@ final class Chromium implements AutoCloseable {
                             "--disable-sync",
                             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-  }
-
-  private static Path find(String program) {
-    return Path.of(Programs.run("sh", "-c", "command -v " + Programs.require(program)));
   }
 
   /** A fresh profile. Its agent is an ordinary one, since a headless browser's is a crawler's. */

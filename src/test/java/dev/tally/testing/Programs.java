@@ -17,12 +17,28 @@ public final class Programs {
 
   /** Gives back a program's name if it is on PATH. If not, the test is skipped, or fails in CI. */
   public static String require(String program) {
-    if (Splitter.on(File.pathSeparatorChar)
+    return path(program).getFileName().toString();
+  }
+
+  /** Where it is on PATH, on the same terms. */
+  public static Path path(String program) {
+    return Splitter.on(File.pathSeparatorChar)
         .splitToStream(System.getenv("PATH"))
-        .anyMatch(folder -> Files.isExecutable(Path.of(folder).resolve(program)))) {
-      return program;
+        .map(folder -> Path.of(folder).resolve(program))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseGet(() -> lack(program + " on PATH"));
+  }
+
+  /** The same for a program at a known place. */
+  public static void require(Path program, String description) {
+    if (!Files.isExecutable(program)) {
+      lack(description);
     }
-    String notice = "This test needs " + program + " on PATH.";
+  }
+
+  private static Path lack(String what) {
+    String notice = "This test needs " + what + ".";
     if (Boolean.parseBoolean(System.getenv("CI"))) {
       throw new AssertionError(notice + " With CI=true it may not be skipped.");
     }

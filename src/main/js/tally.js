@@ -1,0 +1,62 @@
+// The script that sites load. The build joins these modules into one file and minifies it.
+//
+//   Which page this is        tag.js, page.js
+//   Which elements it serves  elements.js, like-button.js
+//   Agreeing with the server  server.js, liker.js, counts.js, likes.js, live.js
+//
+// Each module changes its own state and calls changed(). One step then brings the elements, the
+// reads and the streams in line with that state, and does nothing where they already are.
+import { changed, onChange, onSettle, settleSoon } from "./changes.js";
+import { forgetLiker, load, reload } from "./counts.js";
+import { findElements, paint, shownIds } from "./elements.js";
+import { LikeButton } from "./like-button.js";
+import { followLiker, setSiteToken, tokenKey } from "./liker.js";
+import { likesSent, sendLikesNow } from "./likes.js";
+import { listen } from "./live.js";
+import { isArriving, settlePage, visit, watchPages } from "./page.js";
+import { findTag, watchTags } from "./tag.js";
+
+function update() {
+  if (followLiker()) forgetLiker();
+  paint();
+  if (isArriving()) return;
+  listen(shownIds());
+  return load(shownIds());
+}
+
+function refresh() {
+  settleSoon();
+  changed();
+  return likesSent().then(() => reload());
+}
+
+function setToken(token) {
+  setSiteToken(token);
+  return refresh();
+}
+
+function start() {
+  onSettle(() => {
+    findTag();
+    settlePage();
+    findElements();
+  });
+  watchTags();
+  watchPages();
+  addEventListener("storage", (event) => event.key === tokenKey() && reload());
+  addEventListener("pagehide", sendLikesNow);
+  // A phone may discard a hidden tab without another event.
+  document.addEventListener("visibilitychange", () => (document.hidden ? (sendLikesNow(), changed()) : reload()));
+}
+
+const when = (waiting, event, job) => (waiting ? document.addEventListener(event, job, { once: true }) : job());
+
+// A tag that Turbo or pjax brings runs the script again, and the first run takes it over.
+if (!window.tally?.refresh) {
+  window.tally = { refresh, setToken, visit };
+  onChange(update);
+  customElements.define("tally-like", LikeButton);
+  when(document.readyState === "loading", "DOMContentLoaded", () =>
+    when(document.prerendering, "prerenderingchange", start),
+  );
+}
