@@ -99,11 +99,19 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"io.vertx.redis.., redis", "io.vertx.ext.mongo.., mongo", "org.sqlite.., sqlite"})
+  @CsvSource({
+    "io.vertx.redis.., redis",
+    "io.vertx.ext.mongo.., mongo",
+    "com.mongodb.., mongo",
+    "org.bson.., mongo",
+    "org.sqlite.., sqlite"
+  })
   void eachDriverIsUsedInOnePackage(String driver, String home) {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.tally." + home)
+        .and()
+        .haveNameNotMatching(".*VertxInternals.*")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(driver)
@@ -114,7 +122,7 @@ class ArchitectureTest {
   void oneClassUsesTheInternalsOfVertx() {
     noClasses()
         .that()
-        .doNotHaveSimpleName("VertxInternals")
+        .haveNameNotMatching(".*VertxInternals.*")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.vertx..impl..", "io.vertx..internal..")

@@ -150,8 +150,8 @@ class CountingTest extends BothModes {
             .toList());
     tally.clock().advance(INTERVAL);
     await().until(() -> tally.metric("tally_flush_rows_count") == 1);
-    // The content and the space, each for all time and for today.
-    assertThat(tally.metric("tally_flush_rows_sum")).isEqualTo(4);
+    // The content and the space; today lies inside each.
+    assertThat(tally.metric("tally_flush_rows_sum")).isEqualTo(2);
     assertThat(storedViews("77")).isEqualTo(10_000);
   }
 

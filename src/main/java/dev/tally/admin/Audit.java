@@ -83,16 +83,21 @@ final class Audit {
       Row.Count day = (Row.Count) dayRows.rows.peek();
       if (content != null && (day == null || content.key().compareTo(day.key()) < 0)) {
         account(content.key().id()).row = content;
+        content.latestRow().ifPresent(this::addDay);
         contentRows.rows.remove();
       } else if (day != null) {
-        Account account = account(day.key().id());
-        account.days = account.days.plus(day.counts());
-        account.datedBaselines = account.datedBaselines.plus(day.baseline());
+        addDay(day);
         dayRows.rows.remove();
       } else {
         return;
       }
     }
+  }
+
+  private void addDay(Row.Count day) {
+    Account account = account(day.key().id());
+    account.days = account.days.plus(day.counts());
+    account.datedBaselines = account.datedBaselines.plus(day.baseline());
   }
 
   private Account account(String id) {

@@ -5,10 +5,12 @@ import com.google.common.hash.Hashing;
 import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
 import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Writes everything stored as a backup. Spaces share nothing, so each is paused only in its turn.
@@ -48,12 +50,20 @@ public final class Export {
             scan.fill()
                 .compose(
                     filled -> {
-                      rows += scan.rows.size();
-                      scan.rows.forEach(row -> lines.add(RowLines.line(row)));
+                      List<Row> all = scan.rows.stream().flatMap(Export::withLatestDay).toList();
+                      rows += all.size();
+                      all.forEach(row -> lines.add(RowLines.line(row)));
                       scan.rows.clear();
                       return send();
                     })
                 .map(sent -> scan.isStarved()));
+  }
+
+  /** In a backup every day is a line of its own. */
+  private static Stream<Row> withLatestDay(Row row) {
+    return row instanceof Row.Count total
+        ? Stream.concat(Stream.of(total), total.latestRow().stream())
+        : Stream.of(row);
   }
 
   private Future<Void> send() {

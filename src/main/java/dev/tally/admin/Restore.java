@@ -13,6 +13,7 @@ import dev.tally.command.CounterClient;
 import dev.tally.command.WriteCommand;
 import dev.tally.config.SpaceSettings;
 import dev.tally.counter.SpaceRestore;
+import dev.tally.model.Period;
 import dev.tally.model.Problem;
 import dev.tally.store.Head;
 import dev.tally.store.RecordWriter;
@@ -55,6 +56,7 @@ public final class Restore {
 
   private @Nullable Target target;
   private int format;
+  private int lastDay;
   private long lineNumber;
   private long rows;
   private boolean ended;
@@ -92,6 +94,9 @@ public final class Restore {
       rows++;
       SpaceRestore.Begun begun = target.begun();
       Row row = RowLines.row(line, begun.source().secret());
+      if (row instanceof Row.Count count && count.key().period() instanceof Period.Day day) {
+        lastDay = Math.max(lastDay, day.epochDay());
+      }
       return begun.isDoneIn(begun.before())
           ? succeededFuture()
           : target.record().add(List.of(new Store.Put(row, true)));
@@ -169,7 +174,7 @@ public final class Restore {
         ? succeededFuture()
         : current
             .record()
-            .finish(current.begun().flush())
+            .finish(current.begun().flush(lastDay))
             .onSuccess(record -> written.add(new Written(current.begun(), record)));
   }
 

@@ -1,15 +1,19 @@
 package dev.tally.async;
 
+import com.mongodb.reactivestreams.client.MongoDatabase;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageConsumer;
 import io.vertx.core.eventbus.impl.MessageConsumerImpl;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.impl.ConnectionBase;
+import java.util.UUID;
 
 /** The few things that Vert.x has no public way to do. Check them at each upgrade of Vert.x. */
 public final class VertxInternals {
@@ -23,6 +27,17 @@ public final class VertxInternals {
   /** Hears of the messages that were routed to a consumer before it was unregistered. */
   public static <T> void onDiscard(MessageConsumer<T> consumer, Handler<Message<T>> handler) {
     ((MessageConsumerImpl<T>) consumer).discardHandler(handler);
+  }
+
+  /** A MongoDB client that also gives the driver beneath it, which takes raw BSON and timeouts. */
+  public static final class MongoWithDriver extends io.vertx.ext.mongo.impl.MongoClientImpl {
+    public MongoWithDriver(Vertx vertx, JsonObject config) {
+      super(vertx, config, UUID.randomUUID().toString());
+    }
+
+    public MongoDatabase database(String name) {
+      return mongo.getDatabase(name);
+    }
   }
 
   /** Starts the connection's idle time afresh. */

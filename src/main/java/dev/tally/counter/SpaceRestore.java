@@ -45,10 +45,13 @@ public record SpaceRestore(
       return head.secret().equals(source.secret()) && head.latest().written() == window();
     }
 
-    public Head.Flush flush() {
+    /**
+     * @param lastDay the latest day among its rows
+     */
+    public Head.Flush flush(int lastDay) {
       List<Head.Queued> jobs =
           source.needsRepair() ? List.of(new Head.Queued(window(), Job.Repair.START)) : List.of();
-      return new Head.Flush(window(), 0, jobs, source.carried(), window());
+      return new Head.Flush(window(), 0, jobs, source.carried(), window(), lastDay);
     }
 
     private long window() {

@@ -6,6 +6,7 @@ import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Job;
 import dev.tally.model.Like;
+import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
@@ -68,7 +69,12 @@ public final class Format1 {
   private Head.Flush flush() {
     long upTo = in.number();
     return new Head.Flush(
-        upTo, in.fixed(), in.list(() -> new Head.Queued(in.number(), (Job) edit())), 0, upTo);
+        upTo,
+        in.fixed(),
+        in.list(() -> new Head.Queued(in.number(), (Job) edit())),
+        0,
+        upTo,
+        Period.LAST_DAY);
   }
 
   private Entry entry() {

@@ -71,9 +71,10 @@ public sealed interface Job extends Edit {
    *
    * @param after the last row of this stage that is done
    * @param rows how many have been read, in all stages
+   * @param lastDay the latest day that they have had
    */
-  record Repair(Stage stage, RowKey.@Nullable Count after, long rows) implements Job {
-    public static final Repair START = new Repair(Stage.DAYS, null, 0);
+  record Repair(Stage stage, RowKey.@Nullable Count after, long rows, int lastDay) implements Job {
+    public static final Repair START = new Repair(Stage.DAYS, null, 0, Period.FIRST_DAY - 1);
 
     /** The space comes after its contents, since mending them may be all that it needs. */
     public enum Stage {

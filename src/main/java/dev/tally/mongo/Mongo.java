@@ -4,12 +4,12 @@ import static io.vertx.core.Future.failedFuture;
 
 import com.google.common.base.Throwables;
 import com.mongodb.MongoTimeoutException;
+import dev.tally.async.VertxInternals;
 import dev.tally.store.Indexes;
 import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.ext.mongo.MongoClient;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -56,16 +56,16 @@ public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>>
     return Future.<Void>succeededFuture()
         .compose(
             start -> {
-              MongoClient client = MongoClient.create(context.owner(), url.config(url.database()));
-              return MongoSchema.prepare(context.owner(), client, url)
+              var client =
+                  new VertxInternals.MongoWithDriver(context.owner(), url.config(url.database()));
+              Driver driver = Driver.of(context, client.database(url.database()));
+              return new MongoSchema(driver, Driver.of(context, client.database("admin")))
+                  .prepare()
                   .onFailure(failure -> client.close())
                   .map(
                       id ->
                           new Mongo(
-                              id,
-                              new MongoStore(context, client),
-                              new MongoIndexes(client),
-                              client::close));
+                              id, new MongoStore(driver), new MongoIndexes(driver), client::close));
             });
   }
 }

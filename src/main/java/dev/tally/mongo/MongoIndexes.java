@@ -1,10 +1,10 @@
 package dev.tally.mongo;
 
-import static dev.tally.mongo.Documents.ROW;
-import static dev.tally.mongo.Documents.doc;
-import static dev.tally.mongo.Documents.inRow;
+import static dev.tally.mongo.Layout.doc;
+import static dev.tally.mongo.Layout.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.mongodb.reactivestreams.client.FindPublisher;
 import dev.tally.model.Measure;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
@@ -13,130 +13,191 @@ import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
-import io.vertx.core.json.JsonArray;
-import io.vertx.core.json.JsonObject;
-import io.vertx.core.streams.ReadStream;
-import io.vertx.ext.mongo.AggregateOptions;
-import io.vertx.ext.mongo.FindOptions;
-import io.vertx.ext.mongo.MongoClient;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /** Ordered reads in MongoDB. Each names its index, so that the planner never tries another. */
 final class MongoIndexes implements Indexes {
   private static final String BY_ID = "_id_";
 
-  private final MongoClient client;
+  private final Driver driver;
 
-  MongoIndexes(MongoClient client) {
-    this.client = client;
+  MongoIndexes(Driver driver) {
+    this.driver = driver;
   }
 
+  /** The totals are read first, so that no day slips from one to the other unseen. */
   @Override
   public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
-    String path = Documents.path(measure);
-    JsonObject filter = ranked(space, measure).put(path, doc("$gt", 0));
-    if (!period.equals(Period.ALL_TIME)) {
-      filter.put("day", Documents.date(period));
+    if (period.equals(Period.ALL_TIME)) {
+      return top(space, measure, CountSource.TOTALS, period, limit);
+    }
+    return top(space, measure, CountSource.LATEST_DAYS, period, limit)
+        .compose(
+            latest ->
+                top(space, measure, CountSource.OWN_DAYS, period, limit)
+                    .map(
+                        own -> {
+                          Map<String, Rank> byId = new HashMap<>();
+                          Stream.concat(latest.stream(), own.stream())
+                              .forEach(rank -> byId.put(rank.id(), rank));
+                          return byId.values().stream().sorted(Rank.ORDER).limit(limit).toList();
+                        }));
+  }
+
+  private Future<List<Rank>> top(
+      String space, Measure measure, CountSource source, Period period, int limit) {
+    String path = source.path(measure);
+    Document filter = source.ranked(space, measure).append(path, doc("$gt", 0));
+    if (source != CountSource.TOTALS) {
+      filter.append(source.day(), Layout.date(period));
     }
     // One more, since the space's own row is among them.
-    FindOptions options =
-        options(rankIndex(measure), doc(path, -1).put("id", 1), limit + 1)
-            .setFields(inRow(doc("_id", 0).put("id", 1).put(path, 1)));
-    return find(
-            collection(period),
-            filter,
-            options,
-            document -> rank(document.getJsonObject(ROW), measure))
+    return driver
+        .list(
+            query(
+                    source.collection(),
+                    filter,
+                    source.index(measure),
+                    doc(path, -1).append("id", 1),
+                    limit + 1)
+                .projection(inRow(doc("_id", 0).append("id", 1).append(path, 1))),
+            found ->
+                new Rank(
+                    found.id(),
+                    (source == CountSource.LATEST_DAYS ? found.latest() : found)
+                        .counts()
+                        .get(measure)))
         .map(ranks -> ranks.stream().filter(rank -> !rank.id().isEmpty()).limit(limit).toList());
   }
 
   @Override
   public Future<List<Rank>> sum(
       String space, Measure measure, Span span, Selection selection, int limit) {
-    String path = Documents.path(measure);
-    JsonObject filter =
-        selection.match(
-            prefix -> filter(space, measure, span, prefix), among -> filter(space, span, among));
-    JsonArray pipeline =
-        JsonArray.of(
-            doc("$match", inRow(filter)),
-            // This keeps the group out of the slot-based engine, which spills it and takes three
-            // times as long.
-            doc("$replaceWith", doc("id", "$row.id").put("count", "$row." + path)),
-            doc("$group", doc("_id", "$id").put("count", doc("$sum", "$count"))),
-            doc(
-                "$match",
-                doc("count", doc("$gt", 0)).put("_id", doc("$ne", Subject.SPACE.storedId()))),
-            doc("$sort", doc("count", -1).put("_id", 1)),
-            doc("$limit", limit));
+    Function<CountSource, List<Document>> rows =
+        source ->
+            List.of(
+                doc(
+                    "$match",
+                    inRow(
+                        selection.match(
+                            prefix -> filter(space, measure, span, source, prefix),
+                            among -> filter(space, span, source, among)))),
+                // This keeps the group out of the slot-based engine, which spills it and takes
+                // three times as long.
+                doc(
+                    "$replaceWith",
+                    doc("id", "$row.id")
+                        .append(source.name(), "$row." + source.path(measure))
+                        .append(source.name() + "_DAY", "$row." + source.day())));
+    List<Document> pipeline =
+        new ArrayList<>(
+            rows.apply(span.isAllTime() ? CountSource.TOTALS : CountSource.LATEST_DAYS));
+    if (span.isAllTime()) {
+      pipeline.add(doc("$project", doc("_id", "$id").append("count", "$TOTALS")));
+    } else {
+      pipeline.add(
+          doc(
+              "$unionWith",
+              doc("coll", "days").append("pipeline", rows.apply(CountSource.OWN_DAYS))));
+      pipeline.add(
+          doc(
+              "$group",
+              doc("_id", "$id")
+                  .append("own", doc("$sum", "$OWN_DAYS"))
+                  .append("ownDay", doc("$max", "$OWN_DAYS_DAY"))
+                  .append("latest", doc("$sum", "$LATEST_DAYS"))
+                  .append("latestDay", doc("$max", "$LATEST_DAYS_DAY"))));
+      // A day that a flush is moving out of its total is in both for a moment.
+      pipeline.add(
+          doc(
+              "$project",
+              doc(
+                  "count",
+                  doc(
+                      "$add",
+                      List.of(
+                          "$own",
+                          doc(
+                              "$cond",
+                              List.of(
+                                  doc("$gt", List.of("$latestDay", "$ownDay")), "$latest", 0)))))));
+    }
+    pipeline.add(
+        doc(
+            "$match",
+            doc("count", doc("$gt", 0)).append("_id", doc("$ne", Subject.SPACE.storedId()))));
+    pipeline.add(doc("$sort", doc("count", -1).append("_id", 1)));
+    pipeline.add(doc("$limit", limit));
     return aggregate(
-        collection(span.from()),
+        "contents",
         pipeline,
-        rank -> new Rank(rank.getString("_id"), rank.getLong("count")));
+        rank -> new Rank(rank.getString("_id"), rank.get("count", Number.class).longValue()));
   }
 
-  private static JsonObject filter(String space, Span span, Among among) {
-    BiFunction<String, Period, RowKey> key =
-        (id, period) -> new RowKey.Count(Subject.content(id), period);
-    return span.isAllTime()
-        ? doc(
+  private static Document filter(String space, Span span, CountSource source, Among among) {
+    List<Subject> subjects = among.ids().stream().map(Subject::content).toList();
+    if (source == CountSource.OWN_DAYS) {
+      return doc(
+          "$or",
+          subjects.stream()
+              .map(
+                  subject ->
+                      between(
+                          space,
+                          new RowKey.Count(subject, span.from()),
+                          new RowKey.Count(subject, span.to())))
+              .toList());
+    }
+    return within(
+        span,
+        source,
+        doc(
             "_id",
             doc(
                 "$in",
-                array(among.ids(), id -> Documents.id(space, key.apply(id, Period.ALL_TIME)))))
-        : doc(
-            "$or",
-            array(
-                among.ids(),
-                id -> between(space, key.apply(id, span.from()), key.apply(id, span.to()))));
+                subjects.stream()
+                    .map(subject -> Layout.id(space, RowKey.Count.total(subject)))
+                    .toList())));
   }
 
-  private static JsonObject filter(String space, Measure measure, Span span, Prefix prefix) {
-    JsonObject filter =
+  private static Document filter(
+      String space, Measure measure, Span span, CountSource source, Prefix prefix) {
+    return within(
+        span,
+        source,
         prefix.text().isEmpty()
             // Not above zero: a day's likes may be below it.
-            ? ranked(space, measure).put(Documents.path(measure), doc("$gte", Long.MIN_VALUE))
+            ? source
+                .ranked(space, measure)
+                .append(source.path(measure), doc("$gte", Long.MIN_VALUE))
             : doc(
                 "_id",
-                doc("$gte", space + ':' + prefix.text()).put("$lt", space + ':' + prefix.end()));
+                doc("$gte", space + ':' + prefix.text())
+                    .append("$lt", space + ':' + prefix.end())));
+  }
+
+  private static Document within(Span span, CountSource source, Document filter) {
     return span.isAllTime()
         ? filter
-        : filter.put(
-            "day", doc("$gte", Documents.date(span.from())).put("$lte", Documents.date(span.to())));
-  }
-
-  private static Rank rank(JsonObject row, Measure measure) {
-    return new Rank(row.getString("id"), Documents.counts(row).get(measure));
-  }
-
-  private static JsonObject ranked(String space, Measure measure) {
-    return rankIndex(measure).equals("kinds")
-        ? doc("space", space).put("hasKinds", true)
-        : doc("space", space);
-  }
-
-  private static String rankIndex(Measure measure) {
-    return measure.hasColumn() ? measure.label() : "kinds";
-  }
-
-  private static String collection(Period period) {
-    return period.match(() -> "contents", day -> "days");
+        : filter.append(
+            source.day(),
+            doc("$gte", Layout.date(span.from())).append("$lte", Layout.date(span.to())));
   }
 
   @Override
   public Future<List<String>> tagged(String space, String tag, String after, int limit) {
-    JsonObject filter = doc("space", space).put("tags", tag).put("id", doc("$gt", after));
-    return find(
-        "contents",
-        filter,
-        options("tags", doc("id", 1), limit).setFields(inRow(doc("_id", 0).put("id", 1))),
-        document -> document.getJsonObject(ROW).getString("id"));
+    Document filter = doc("space", space).append("tags", tag).append("id", doc("$gt", after));
+    return driver.list(
+        query("contents", filter, "tags", doc("id", 1), limit)
+            .projection(inRow(doc("_id", 0).append("id", 1))),
+        StoredFields::id);
   }
 
   /** The rest of the cursor's window, then the later ones: each is one range of the index. */
@@ -147,54 +208,57 @@ final class MongoIndexes implements Indexes {
       return succeededFuture(List.of());
     }
     return changed(
-            doc("space", space).put("upTo", afterWindow).put("id", doc("$gt", afterId)), limit)
+            doc("space", space).append("upTo", afterWindow).append("id", doc("$gt", afterId)),
+            limit)
         .compose(
             rest ->
                 rest.size() == limit
                     ? succeededFuture(rest)
                     : changed(
                             doc("space", space)
-                                .put("upTo", doc("$gt", afterWindow).put("$lte", upTo)),
+                                .append("upTo", doc("$gt", afterWindow).append("$lte", upTo)),
                             limit - rest.size())
                         .map(later -> Stream.concat(rest.stream(), later.stream()).toList()));
   }
 
-  private Future<List<Row.Count>> changed(JsonObject filter, int limit) {
-    return find(
-        "contents",
-        filter,
-        options("changes", doc("upTo", 1).put("id", 1), limit),
-        Documents::count);
+  private Future<List<Row.Count>> changed(Document filter, int limit) {
+    return driver.list(
+        query("contents", filter, "changes", doc("upTo", 1).append("id", 1), limit),
+        StoredFields::count);
   }
 
   @Override
   public Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit) {
-    return find(
-        "days", between(space, from, to), options(BY_ID, doc("_id", 1), limit), Documents::count);
+    return driver.list(
+        query("days", between(space, from, to), BY_ID, doc("_id", 1), limit), StoredFields::count);
   }
 
-  private static JsonObject between(String space, RowKey from, RowKey to) {
-    return doc("_id", doc("$gte", Documents.id(space, from)).put("$lte", Documents.id(space, to)));
+  private static Document between(String space, RowKey from, RowKey to) {
+    return doc("_id", doc("$gte", Layout.id(space, from)).append("$lte", Layout.id(space, to)));
   }
 
   @Override
   public Future<List<Row.Liked>> likes(
       String space, Side side, String subject, String kind, Place below, int limit) {
-    JsonObject filter =
+    Document filter =
         doc("space", space)
-            .put(field(side), subject)
-            .put("kind", kind)
-            .put("place", doc("$lt", Documents.place(below)));
-    return find("likes", filter, options(field(side), doc("place", -1), limit), Documents::liked);
+            .append(field(side), subject)
+            .append("kind", kind)
+            .append("place", doc("$lt", Layout.place(below)));
+    return driver.list(
+        query("likes", filter, field(side), doc("place", -1), limit), StoredFields::liked);
   }
 
   @Override
   public Future<List<Row.Liked>> anyLikes(String space, Side side, String subject, int limit) {
-    return find(
-        "likes",
-        doc("space", space).put(field(side), subject),
-        options(field(side), new JsonObject(), limit),
-        Documents::liked);
+    return driver.list(
+        query(
+            "likes",
+            doc("space", space).append(field(side), subject),
+            field(side),
+            new Document(),
+            limit),
+        StoredFields::liked);
   }
 
   private static String field(Side side) {
@@ -203,74 +267,58 @@ final class MongoIndexes implements Indexes {
 
   @Override
   public Future<List<Likers>> likers(String space, String first, String last) {
-    JsonArray pipeline =
-        JsonArray.of(
+    List<Document> pipeline =
+        List.of(
             doc(
                 "$match",
-                inRow(doc("space", space).put("content", doc("$gte", first).put("$lte", last)))),
+                inRow(
+                    doc("space", space)
+                        .append("content", doc("$gte", first).append("$lte", last)))),
             doc(
                 "$group",
-                doc("_id", doc("content", "$row.content").put("kind", "$row.kind"))
-                    .put("count", doc("$sum", 1))),
-            doc(
-                "$project",
-                doc("_id", 0)
-                    .put("content", "$_id.content")
-                    .put("kind", "$_id.kind")
-                    .put("count", 1)));
+                doc("_id", doc("content", "$row.content").append("kind", "$row.kind"))
+                    .append("count", doc("$sum", 1L))));
     return aggregate(
         "likes",
         pipeline,
-        group ->
-            new Likers(
-                group.getString("content"), group.getString("kind"), group.getLong("count")));
+        group -> {
+          Document id = group.get("_id", Document.class);
+          return new Likers(id.getString("content"), id.getString("kind"), group.getLong("count"));
+        });
   }
 
   @Override
   public Future<List<Row>> all(String space, Table table, @Nullable RowKey after, int limit) {
-    JsonObject range =
-        after == null ? doc("$gte", space + ':') : doc("$gt", Documents.id(space, after));
-    JsonObject filter = doc("_id", range.put("$lt", space + ';'));
-    return find(
-        Documents.collection(table),
-        filter,
-        options(BY_ID, doc("_id", 1), limit),
-        document -> Documents.read(table, document));
+    Document range = after == null ? doc("$gte", space + ':') : doc("$gt", Layout.id(space, after));
+    return driver.list(
+        query(
+            Layout.collection(table),
+            doc("_id", range.append("$lt", space + ';')),
+            BY_ID,
+            doc("_id", 1),
+            limit),
+        found -> found.row(table));
   }
 
-  private static FindOptions options(String index, JsonObject sort, int limit) {
-    return new FindOptions()
-        .setHintString(index)
-        .setSort(inRow(sort))
-        .setLimit(limit)
-        .setBatchSize(limit);
-  }
-
-  private <T> Future<List<T>> find(
-      String collection, JsonObject filter, FindOptions options, Function<JsonObject, T> read) {
-    return client
-        .findWithOptions(collection, inRow(filter), options)
-        .map(found -> found.stream().map(read).toList());
+  private FindPublisher<StoredFields> query(
+      String collection, Document filter, String index, Document sort, int limit) {
+    return driver
+        .collection(collection, Driver.PAGE)
+        .find(inRow(filter), StoredFields.class)
+        .hintString(index)
+        .sort(inRow(sort))
+        .limit(limit)
+        .batchSize(limit);
   }
 
   private <T> Future<List<T>> aggregate(
-      String collection, JsonArray pipeline, Function<JsonObject, T> read) {
-    AggregateOptions options =
-        new AggregateOptions()
-            .setAllowDiskUse(true)
-            .setMaxTime(MAX_SUM_SECONDS * 1000L)
-            .setBatchSize(2000);
-    ReadStream<JsonObject> results = client.aggregateWithOptions(collection, pipeline, options);
-    Promise<List<JsonObject>> all = Promise.promise();
-    List<JsonObject> found = new ArrayList<>();
-    results
-        .exceptionHandler(all::tryFail)
-        .endHandler(end -> all.tryComplete(found))
-        .handler(found::add);
-    return all.future().map(documents -> documents.stream().map(read).toList());
-  }
-
-  private static JsonArray array(List<String> ids, Function<String, Object> each) {
-    return new JsonArray(ids.stream().map(each).toList());
+      String collection, List<Document> pipeline, Function<Document, T> read) {
+    return driver.list(
+        driver
+            .collection(collection, Driver.SUM)
+            .aggregate(pipeline)
+            .allowDiskUse(true)
+            .batchSize(2000),
+        read);
   }
 }

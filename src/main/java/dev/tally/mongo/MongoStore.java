@@ -1,10 +1,12 @@
 package dev.tally.mongo;
 
-import static dev.tally.mongo.Documents.doc;
-import static io.vertx.core.Future.failedFuture;
+import static dev.tally.mongo.Layout.doc;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.reactivestreams.client.MongoCollection;
 import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
 import dev.tally.model.RowKey;
@@ -12,115 +14,116 @@ import dev.tally.store.Head;
 import dev.tally.store.Indexes.Table;
 import dev.tally.store.Row;
 import dev.tally.store.Store;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.json.JsonArray;
-import io.vertx.core.json.JsonObject;
-import io.vertx.ext.mongo.FindOptions;
-import io.vertx.ext.mongo.MongoClient;
-import io.vertx.ext.mongo.UpdateOptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import org.bson.BsonBinary;
+import org.bson.Document;
+import org.bson.types.Binary;
 
 /** The store in MongoDB. */
 final class MongoStore implements Store {
-  private static final int DUPLICATE_KEY = 11000;
   private static final String STATE = "state";
-
-  /** Even of the largest rows, a command stays below MongoDB's 16 MB. */
   private static final int ROWS_PER_BULK = 2000;
 
-  /** Building and reading a larger lookup would stall every request for milliseconds. */
-  private static final int MAX_KEYS_ON_LOOP = 500;
+  /** Far below MongoDB's 16 MB, and little for a small heap. */
+  private static final int BYTES_PER_BULK = 1 << 20;
 
-  private final Context context;
-  private final MongoClient client;
+  private final Driver driver;
 
-  MongoStore(Context context, MongoClient client) {
-    this.context = context;
-    this.client = client;
+  MongoStore(Driver driver) {
+    this.driver = driver;
   }
 
   @Override
   public Future<Head> head(String space, Head initial) {
-    JsonObject id = doc("_id", space);
-    return client
-        .findOne("heads", id, null)
+    Document id = doc("_id", space);
+    return driver
+        .list(heads().find(id).first())
         .compose(
             stored ->
-                stored != null
+                !stored.isEmpty()
                     ? succeededFuture(stored)
-                    : client.findOneAndUpdateWithOptions(
-                        "heads",
-                        id,
-                        doc("$setOnInsert", fields(initial)),
-                        new FindOptions(),
-                        new UpdateOptions().setUpsert(true).setReturningNewDocument(true)))
-        .map(
-            stored ->
-                Format1.head(
-                    bytes(stored, stored.containsKey(STATE) ? STATE : Format1.HEAD_FIELD)));
+                    : driver.list(
+                        heads()
+                            .findOneAndUpdate(
+                                id,
+                                doc("$setOnInsert", fields(initial)),
+                                new FindOneAndUpdateOptions()
+                                    .upsert(true)
+                                    .returnDocument(ReturnDocument.AFTER))))
+        .map(stored -> head(stored.get(0)));
+  }
+
+  private static Head head(Document stored) {
+    return Format1.head(bytes(stored, stored.containsKey(STATE) ? STATE : Format1.HEAD_FIELD));
   }
 
   @Override
   public Future<Boolean> swap(String space, Head next) {
-    return client
-        .updateCollection(
-            "heads",
-            doc("_id", space).put("version", next.version() - 1),
-            doc("$set", fields(next)).put("$unset", doc(Format1.HEAD_FIELD, 1)))
-        .map(result -> result.getDocMatched() == 1);
+    return driver
+        .list(
+            heads()
+                .updateOne(
+                    doc("_id", space).append("version", next.version() - 1),
+                    doc("$set", fields(next)).append("$unset", doc(Format1.HEAD_FIELD, 1))))
+        .map(results -> results.get(0).getMatchedCount() == 1);
   }
 
-  private static JsonObject fields(Head head) {
-    return doc("version", head.version()).put(STATE, doc("$binary", head.encode()));
+  private MongoCollection<Document> heads() {
+    return driver.collection("heads", Driver.LOOKUP);
   }
 
-  private static byte[] bytes(JsonObject document, String field) {
-    return document.getJsonObject(field).getBinary("$binary");
+  private static Document fields(Head head) {
+    return doc("version", head.version()).append(STATE, head.encode());
+  }
+
+  private static byte[] bytes(Document document, String field) {
+    return document.get(field, Binary.class).getData();
   }
 
   @Override
   public Future<List<String>> spaces() {
-    return client
-        .distinct("heads", "_id", String.class.getName())
-        .map(names -> names.stream().map(String.class::cast).sorted().toList());
+    return driver
+        .list(heads().distinct("_id", String.class))
+        .map(names -> names.stream().sorted().toList());
   }
 
   @Override
   public Future<Void> putChunk(String space, Chunk chunk, byte[] bytes) {
-    return bulk(
-        "insert",
-        "chunks",
-        "documents",
-        List.of(doc("_id", id(space, chunk)).put("bytes", doc("$binary", bytes))));
+    BulkCommand insert = new BulkCommand("chunks", true);
+    insert.add(id(space, chunk), out -> out.writeBinaryData("bytes", new BsonBinary(bytes)));
+    return insert.send(driver);
   }
 
   @Override
   public Future<Optional<byte[]>> getChunk(String space, Chunk chunk) {
-    return client
-        .findOne("chunks", doc("_id", id(space, chunk)), null)
-        .map(
-            found ->
-                Optional.ofNullable(found)
-                    .map(document -> Format1.chunk(bytes(document, "bytes"))));
+    return driver
+        .list(
+            chunks().find(doc("_id", id(space, chunk))).first(),
+            found -> Format1.chunk(bytes(found, "bytes")))
+        .map(found -> found.stream().findAny());
   }
 
   @Override
   public Future<Void> dropChunks(String space, long upTo) {
-    return client
-        .removeDocuments(
-            "chunks", doc("_id", doc("$gt", space + ':').put("$lt", chunksOf(space, upTo + 1))))
+    return driver
+        .list(
+            chunks()
+                .deleteMany(
+                    doc("_id", doc("$gt", space + ':').append("$lt", chunksOf(space, upTo + 1)))))
         .mapEmpty();
+  }
+
+  private MongoCollection<Document> chunks() {
+    return driver.collection("chunks", Driver.PAGE);
   }
 
   private static String id(String space, Chunk chunk) {
@@ -137,99 +140,84 @@ final class MongoStore implements Store {
 
   @Override
   public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
-    boolean many = keys.size() > MAX_KEYS_ON_LOOP;
+    Map<Table, List<String>> ids = new EnumMap<>(Table.class);
+    keys.forEach(
+        key ->
+            ids.computeIfAbsent(Table.of(key), table -> new ArrayList<>())
+                .add(Layout.id(space, key)));
     List<Future<List<Row>>> finds = new ArrayList<>();
-    keys.stream()
-        .collect(Collectors.groupingBy(Table::of))
-        .forEach(
-            (table, some) ->
-                finds.add(
-                    run(many, () -> find(space, table, some))
-                        .compose(find -> find)
-                        .compose(found -> run(many, () -> read(table, found)))));
-    return Future.all(finds)
-        .map(all -> finds.stream().flatMap(find -> find.result().stream()).toList());
-  }
-
-  private Future<List<JsonObject>> find(String space, Table table, List<? extends RowKey> keys) {
-    JsonArray ids = new JsonArray(keys.stream().map(key -> Documents.id(space, key)).toList());
     // One more than it can find, so that the server closes the cursor at once.
-    return client.findWithOptions(
-        Documents.collection(table),
-        doc("_id", doc("$in", ids)),
-        new FindOptions().setBatchSize(keys.size() + 1));
-  }
-
-  private static List<Row> read(Table table, List<JsonObject> documents) {
-    return documents.stream().map(document -> Documents.read(table, document)).toList();
-  }
-
-  private <T> Future<T> run(boolean offLoop, Supplier<T> work) {
-    return offLoop ? context.executeBlocking(work::get, false) : succeededFuture(work.get());
+    ids.forEach(
+        (table, some) ->
+            finds.add(
+                driver.list(
+                    driver
+                        .collection(Layout.collection(table), Driver.LOOKUP)
+                        .find(doc("_id", doc("$in", some)), StoredFields.class)
+                        .batchSize(some.size() + 1),
+                    stored -> stored.row(table))));
+    return finds.size() == 1
+        ? finds.get(0)
+        : Future.all(finds)
+            .map(all -> finds.stream().flatMap(find -> find.result().stream()).toList());
   }
 
   @Override
   public Future<Void> apply(String space, Iterable<Put> puts) {
-    // Two streams of bulks, so that one is built while MongoDB works on the other.
-    Iterator<List<Put>> bulks = Iterators.partition(puts.iterator(), ROWS_PER_BULK);
-    Iterable<List<Put>> shared = () -> bulks;
-    Function<List<Put>, Future<?>> write =
-        some -> context.executeBlocking(() -> write(space, some), false).compose(Future::join);
-    return Future.join(Sequence.each(shared, write), Sequence.each(shared, write)).mapEmpty();
+    // Two at a time, so that one is built and sent while MongoDB works on the other.
+    Bulks bulks = new Bulks(space, puts.iterator());
+    return Future.join(Sequence.repeat(bulks::sendNext), Sequence.repeat(bulks::sendNext))
+        .mapEmpty();
   }
 
-  /** Inserts are the cheaper write, and with no upsert a duplicate key can mean only "done". */
-  private List<Future<Void>> write(String space, List<Put> puts) {
-    Map<Table, List<JsonObject>> inserts = new EnumMap<>(Table.class);
-    Map<Table, List<JsonObject>> updates = new EnumMap<>(Table.class);
-    for (Put put : puts) {
-      JsonObject document = Documents.write(space, put.row());
-      (put.isNew() ? inserts : updates)
-          .computeIfAbsent(Table.of(put.row().key()), table -> new ArrayList<>())
-          .add(put.isNew() ? document : guarded(document));
+  /** Cuts rows into commands, a share at a time. */
+  private final class Bulks {
+    private record Target(Table table, boolean inserts) {}
+
+    private final String space;
+    private final Iterator<Put> left;
+
+    /** The last share is built, and its days and all before them are written. */
+    private Future<?> daysWritten = succeededFuture();
+
+    Bulks(String space, Iterator<Put> left) {
+      this.space = space;
+      this.left = left;
     }
-    List<Future<Void>> bulks = new ArrayList<>();
-    inserts.forEach(
-        (table, documents) ->
-            bulks.add(bulk("insert", Documents.collection(table), "documents", documents)));
-    updates.forEach(
-        (table, changes) ->
-            bulks.add(bulk("update", Documents.collection(table), "updates", changes)));
-    return bulks;
-  }
 
-  private static JsonObject guarded(JsonObject document) {
-    return doc("q", doc("_id", document.remove("_id"))).put("u", doc("$max", document));
-  }
+    Future<Boolean> sendNext() {
+      Future<Map<Target, BulkCommand>> share =
+          daysWritten.compose(before -> driver.context().executeBlocking(this::build, false));
+      daysWritten = share.compose(commands -> send(commands, true));
+      return daysWritten
+          .compose(days -> send(share.result(), false))
+          .map(sent -> !share.result().isEmpty());
+    }
 
-  /** A command takes no write concern from the client, and reports errors inside a good reply. */
-  private Future<Void> bulk(
-      String command, String collection, String field, List<JsonObject> items) {
-    JsonObject request =
-        doc(command, collection)
-            .put(field, new JsonArray(items))
-            .put("ordered", false)
-            .put("writeConcern", doc("w", "majority").put("j", true));
-    return client
-        .runCommand(command, request)
-        .compose(
-            reply -> {
-              Optional<JsonObject> error =
-                  reply.getJsonArray("writeErrors", new JsonArray()).stream()
-                      .map(JsonObject.class::cast)
-                      .filter(failed -> failed.getInteger("code") != DUPLICATE_KEY)
-                      .findAny()
-                      .or(() -> Optional.ofNullable(reply.getJsonObject("writeConcernError")));
-              // The code only: the text may quote a document, and with it a user's id.
-              return error.isEmpty()
-                  ? succeededFuture()
-                  : failedFuture(
-                      "MongoDB refused to "
-                          + command
-                          + " "
-                          + collection
-                          + " with error code "
-                          + error.get().getInteger("code"));
-            });
+    private Map<Target, BulkCommand> build() {
+      Map<Target, BulkCommand> commands = new HashMap<>();
+      for (int rows = 0, bytes = 0;
+          left.hasNext() && rows < ROWS_PER_BULK && bytes < BYTES_PER_BULK;
+          rows++) {
+        Put put = left.next();
+        Row row = put.row();
+        bytes +=
+            commands
+                .computeIfAbsent(
+                    new Target(Table.of(row.key()), put.isNew()),
+                    target -> new BulkCommand(Layout.collection(target.table()), target.inserts()))
+                .add(Layout.id(space, row.key()), out -> new RowWriter(out, space).write(row));
+      }
+      return commands;
+    }
+
+    private Future<?> send(Map<Target, BulkCommand> commands, boolean days) {
+      return Future.join(
+          Maps.filterKeys(commands, target -> (target.table() == Table.DAYS) == days)
+              .values()
+              .stream()
+              .map(command -> command.send(driver))
+              .toList());
+    }
   }
 }

@@ -12,6 +12,7 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -110,8 +111,22 @@ final class RowColumns {
   /** The columns after the key. */
   private static List<String> others(Indexes.Table table) {
     return switch (table) {
-      case CONTENTS, DAYS ->
-          List.of("views", "visitors", "likes", "kinds", "baseline", "tags", "up_to");
+      case CONTENTS ->
+          List.of(
+              "views",
+              "visitors",
+              "likes",
+              "kinds",
+              "baseline",
+              "tags",
+              "latest_day",
+              "latest_views",
+              "latest_visitors",
+              "latest_likes",
+              "latest_kinds",
+              "latest_baseline",
+              "up_to");
+      case DAYS -> List.of("views", "visitors", "likes", "kinds", "baseline", "up_to");
       case LIKES ->
           List.of("content", "user", "kind", "since", "arrival", "day", "wished_at", "up_to");
       case IMPORTS -> List.of("lines", "digest", "up_to");
@@ -123,19 +138,20 @@ final class RowColumns {
         new Row.Visitor<@Nullable Object[]>() {
           @Override
           public @Nullable Object[] count(Row.Count count) {
-            Counts counts = count.counts();
-            return new @Nullable Object[] {
-              space,
-              count.key().id(),
-              day(count.key().period()),
-              counts.views(),
-              counts.visitors(),
-              counts.likes(),
-              json(new Counts(0, 0, 0, counts.others())),
-              json(count.baseline()),
-              count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode(),
-              row.upTo()
-            };
+            List<@Nullable Object> values = new ArrayList<>(24);
+            Collections.addAll(values, space, count.key().id(), day(count.key().period()));
+            add(count.counts(), count.baseline(), values);
+            if (count.key().isTotal()) {
+              Row.LatestDay latest = count.latest();
+              values.add(count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode());
+              values.add(latest == null ? null : latest.day());
+              add(
+                  latest == null ? Counts.ZERO : latest.counts(),
+                  latest == null ? Counts.ZERO : latest.baseline(),
+                  values);
+            }
+            values.add(row.upTo());
+            return values.toArray();
           }
 
           @Override
@@ -179,6 +195,12 @@ final class RowColumns {
         });
   }
 
+  private static void add(Counts counts, Counts baseline, List<@Nullable Object> values) {
+    Collections.addAll(values, counts.views(), counts.visitors(), counts.likes());
+    values.add(json(new Counts(0, 0, 0, counts.others())));
+    values.add(json(baseline));
+  }
+
   static Row read(Indexes.Table table, ResultSet row) throws SQLException {
     return switch (table) {
       case CONTENTS, DAYS -> count(row);
@@ -196,16 +218,34 @@ final class RowColumns {
   }
 
   static Row.Count count(ResultSet row) throws SQLException {
+    Subject subject = Subject.stored(row.getString(2));
+    int day = row.getInt(3);
+    if (day != ALL_TIME) {
+      return new Row.Count(
+          RowKey.Count.day(subject, day),
+          counts(row, 4),
+          counts(row.getString(8)),
+          List.of(),
+          row.getLong(10));
+    }
     String tags = row.getString(9);
     return new Row.Count(
-        new RowKey.Count(
-            Subject.stored(row.getString(2)),
-            row.getInt(3) == ALL_TIME ? Period.ALL_TIME : Period.day(row.getInt(3))),
-        new Counts(
-            row.getLong(4), row.getLong(5), row.getLong(6), counts(row.getString(7)).others()),
+        RowKey.Count.total(subject),
+        counts(row, 4),
         counts(row.getString(8)),
         tags == null ? List.of() : new JsonArray(tags).stream().map(String.class::cast).toList(),
+        row.getObject(11) instanceof Integer latest
+            ? new Row.LatestDay(latest, counts(row, 12), counts(row.getString(16)))
+            : null,
         row.getLong(10));
+  }
+
+  private static Counts counts(ResultSet row, int first) throws SQLException {
+    return new Counts(
+        row.getLong(first),
+        row.getLong(first + 1),
+        row.getLong(first + 2),
+        counts(row.getString(first + 3)).others());
   }
 
   static Row.Liked liked(ResultSet row) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.tally.sqlite;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import dev.tally.model.Measure;
 import dev.tally.model.Period;
@@ -11,6 +12,8 @@ import io.vertx.core.Future;
 import io.vertx.core.json.JsonArray;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +23,51 @@ final class SqliteIndexes implements Indexes {
   private static final Database.Mapper<Rank> RANK =
       row -> new Rank(row.getString(1), row.getLong(2));
 
-  /** Where a measure's numbers lie. Statements give the space as ?1 and the measure as ?2. */
-  private record Source(String table, String column, String index, String filter) {
-    static Source of(Measure measure, Period period) {
-      if (measure.hasColumn()) {
-        String table = period.match(() -> "contents", day -> "days");
-        return new Source(
-            table,
-            measure.label(),
-            table + "_by_" + measure.label(),
-            "space = ?1 AND " + measure.label() + " <> 0");
-      }
-      return new Source("kinds", "count", "kinds_by_count", "space = ?1 AND kind = ?2");
+  /**
+   * Where some of a measure's numbers lie. Statements give the space as ?1, the measure as ?2, and
+   * the first and last day as ?3 and ?4.
+   */
+  private record Source(String table, String index, String day, String count, String filter) {
+    /** A day that a flush is moving out of its total has two rows for a moment. */
+    private static final String NOT_MOVED =
+        " AND NOT EXISTS (SELECT 1 FROM days WHERE (days.space, days.id, days.day) = (found.space, found.id, found.%s))";
+
+    static List<Source> of(Measure measure, Period period) {
+      String column = measure.label();
+      String table = period.match(() -> "contents", day -> "days");
+      Source own =
+          measure.hasColumn()
+              ? new Source(table, table + "_by_" + column, "day", column, column + " <> 0")
+              : new Source("kinds", "kinds_by_count", "day", "count", "kind = ?2");
+      Source latest =
+          measure.hasColumn()
+              ? new Source(
+                  "contents",
+                  "contents_by_latest_" + column,
+                  "latest_day",
+                  "latest_" + column,
+                  "latest_" + column + " <> 0" + NOT_MOVED.formatted("latest_day"))
+              : new Source(
+                  "latest_kinds",
+                  "latest_kinds_by_count",
+                  "day",
+                  "count",
+                  "kind = ?2" + NOT_MOVED.formatted("day"));
+      return period.match(() -> List.of(own), day -> List.of(own, latest));
+    }
+
+    /**
+     * @param ids a condition on them, or null to go by the index of the counts
+     */
+    String select(@Nullable String ids) {
+      return "SELECT id, %s AS n FROM %s AS found %s WHERE space = ?1 AND %s AND id <> '' AND %s%s"
+          .formatted(
+              count,
+              table,
+              ids == null ? "INDEXED BY " + index : "",
+              filter,
+              ids == null ? "" : ids + " AND +",
+              day);
     }
   }
 
@@ -45,52 +81,45 @@ final class SqliteIndexes implements Indexes {
 
   @Override
   public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
-    Source source = Source.of(measure, period);
     String sql =
-        "SELECT id, %2$s FROM %1$s INDEXED BY %3$s WHERE %4$s AND day = ?3 AND %2$s > 0 AND id <> '' ORDER BY %2$s DESC, id LIMIT ?4";
-    return scan(
-        sql.formatted(source.table(), source.column(), source.index(), source.filter()),
-        RANK,
-        space,
-        measure.label(),
-        RowColumns.day(period),
-        limit);
+        union(measure, period, source -> source.select(null) + " = ?3 AND n > 0")
+            + " ORDER BY n DESC, id LIMIT ?4";
+    return scan(sql, RANK, space, measure.label(), RowColumns.day(period), limit);
   }
 
   @Override
   public Future<List<Rank>> sum(
       String space, Measure measure, Span span, Selection selection, int limit) {
-    Source source = Source.of(measure, span.from());
-    int from = RowColumns.day(span.from());
-    int to = RowColumns.day(span.to());
+    String ids =
+        selection.<@Nullable String>match(
+            prefix -> prefix.text().isEmpty() ? null : "id >= ?6 AND id < ?7",
+            among -> "id IN (SELECT value FROM json_each(?6))");
     String sql =
-        "SELECT id, sum(%s) AS total FROM %s WHERE %s AND %s GROUP BY id HAVING total > 0 ORDER BY total DESC, id LIMIT ?5";
+        "SELECT id, sum(n) AS total FROM (%s) GROUP BY id HAVING total > 0 ORDER BY total DESC, id LIMIT ?5"
+            .formatted(
+                union(measure, span.from(), source -> source.select(ids) + " BETWEEN ?3 AND ?4"));
+    List<Object> values =
+        Lists.newArrayList(
+            space, measure.label(), RowColumns.day(span.from()), RowColumns.day(span.to()), limit);
     return selection.match(
         prefix -> {
-          String table =
-              source.table() + (prefix.text().isEmpty() ? " INDEXED BY " + source.index() : "");
-          String where =
-              (prefix.text().isEmpty() ? "" : "+")
-                  + "day BETWEEN ?3 AND ?4 AND id >= ?6 AND id < ?7 AND id <> ''";
-          String query = sql.formatted(source.column(), table, source.filter(), where);
-          Object[] values = {space, measure.label(), from, to, limit, prefix.text(), prefix.end()};
+          values.addAll(ids == null ? List.of() : List.of(prefix.text(), prefix.end()));
           return sums.run(
               () ->
                   sums.within(
-                      Duration.ofSeconds(MAX_SUM_SECONDS), () -> sums.list(query, RANK, values)));
+                      Duration.ofSeconds(MAX_SUM_SECONDS),
+                      () -> sums.list(sql, RANK, values.toArray())));
         },
         among -> {
-          String where = "+day BETWEEN ?3 AND ?4 AND id IN (SELECT value FROM json_each(?6))";
-          return scan(
-              sql.formatted(source.column(), source.table(), source.filter(), where),
-              RANK,
-              space,
-              measure.label(),
-              from,
-              to,
-              limit,
-              new JsonArray(among.ids()).encode());
+          values.add(new JsonArray(among.ids()).encode());
+          return scan(sql, RANK, values.toArray());
         });
+  }
+
+  private static String union(Measure measure, Period period, Function<Source, String> select) {
+    return Source.of(measure, period).stream()
+        .map(select)
+        .collect(Collectors.joining(" UNION ALL "));
   }
 
   @Override

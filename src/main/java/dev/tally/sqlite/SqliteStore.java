@@ -17,6 +17,7 @@ import io.vertx.core.Future;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -180,7 +181,9 @@ final class SqliteStore implements Store {
               for (List<Put> some : Iterables.partition(puts, ROWS_PER_BATCH)) {
                 for (var group :
                     some.stream()
-                        .collect(Collectors.groupingBy(SqliteStore::statement))
+                        .collect(
+                            Collectors.groupingBy(
+                                SqliteStore::statement, LinkedHashMap::new, Collectors.toList()))
                         .entrySet()) {
                   writer.updateAll(
                       group.getKey(), group.getValue(), put -> RowColumns.values(space, put.row()));

@@ -26,7 +26,10 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
       case 'e' -> new Job.Erase(in.text());
       case 'r' ->
           new Job.Repair(
-              Job.Repair.Stage.valueOf(in.text()), in.optional(in::countKey), in.number());
+              Job.Repair.Stage.valueOf(in.text()),
+              in.optional(in::countKey),
+              in.number(),
+              in.count());
       default -> throw in.unknownTag();
     };
   }
@@ -75,6 +78,7 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
     return out.tag('r')
         .text(repair.stage().name())
         .optional(repair.after(), out::countKey)
-        .number(repair.rows());
+        .number(repair.rows())
+        .number(repair.lastDay());
   }
 }

@@ -3,6 +3,7 @@ package dev.tally.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.model.Job;
+import dev.tally.model.Period;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import java.time.ZoneId;
@@ -38,15 +39,18 @@ public record Head(
    * @param jobs those left to do, oldest first
    * @param carried all that baselines have ever added, which bounds every sum in the space
    * @param written the last window of the last flush that held a write
+   * @param lastOwnDay days up to this one always have rows of their own, since a restore or format
+   *     1 may have made some
    */
-  public record Flush(long upTo, long seal, List<Queued> jobs, long carried, long written) {
-    public static final Flush NONE = new Flush(0, 0, List.of(), 0, 0);
+  public record Flush(
+      long upTo, long seal, List<Queued> jobs, long carried, long written, int lastOwnDay) {
+    public static final Flush NONE = new Flush(0, 0, List.of(), 0, 0, Period.FIRST_DAY - 1);
 
     public Encoder writeTo(Encoder out) {
       out.number(upTo)
           .fixed(seal)
           .list(jobs, queued -> queued.job().match(new EditCodec(out.number(queued.window()))));
-      return out.number(carried).number(written);
+      return out.number(carried).number(written).number(lastOwnDay);
     }
 
     public static Flush read(Decoder in) {
@@ -55,7 +59,8 @@ public record Head(
           in.fixed(),
           in.list(() -> new Queued(in.number(), EditCodec.readJob(in))),
           in.number(),
-          in.number());
+          in.number(),
+          in.count());
     }
 
     /** The repair of format 1's rows, unless it is done. */

@@ -33,7 +33,7 @@ public interface Indexes {
   Future<List<Row.Count>> changed(
       String space, long afterWindow, String afterId, long upTo, int limit);
 
-  /** Day rows by content and day, both ends included. */
+  /** The days that have rows of their own, by content and day, both ends included. */
   Future<List<Row.Count>> days(String space, RowKey.Count from, RowKey.Count to, int limit);
 
   /** A subject's day rows from one epoch day to another, both included. */

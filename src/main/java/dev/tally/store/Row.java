@@ -5,7 +5,10 @@ import dev.tally.model.Like;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the store holds. A row is never deleted, only emptied, so that it keeps {@link #upTo}: the
@@ -29,23 +32,54 @@ public sealed interface Row {
   }
 
   /**
-   * @param counts baseline included
+   * A subject's newest day. It lies inside the total, so that a flush writes one row and not two,
+   * and gets a row of its own when a later day begins. If both are there, that row is the newer.
    */
-  record Count(RowKey.Count key, Counts counts, Counts baseline, List<String> tags, long upTo)
+  record LatestDay(int day, Counts counts, Counts baseline) {}
+
+  /**
+   * @param counts baseline included
+   * @param latest in a total only
+   */
+  record Count(
+      RowKey.Count key,
+      Counts counts,
+      Counts baseline,
+      List<String> tags,
+      @Nullable LatestDay latest,
+      long upTo)
       implements Row {
+    public Count(RowKey.Count key, Counts counts, Counts baseline, List<String> tags, long upTo) {
+      this(key, counts, baseline, tags, null, upTo);
+    }
+
     public static Count empty(RowKey.Count key) {
       return new Count(key, Counts.ZERO, Counts.ZERO, List.of(), 0);
     }
 
     public boolean isEmpty() {
-      return holdsSameAs(empty(key));
+      return counts.isZero() && baseline.isZero() && tags.isEmpty();
+    }
+
+    /** Its latest day, as the row that it will get. */
+    public Optional<Count> latestRow() {
+      return Optional.ofNullable(latest)
+          .map(
+              day ->
+                  new Count(
+                      RowKey.Count.day(key.subject(), day.day()),
+                      day.counts(),
+                      day.baseline(),
+                      List.of(),
+                      upTo));
     }
 
     /** Whatever their windows. */
     public boolean holdsSameAs(Count other) {
       return counts.equals(other.counts)
           && baseline.equals(other.baseline)
-          && tags.equals(other.tags);
+          && tags.equals(other.tags)
+          && Objects.equals(latest, other.latest);
     }
 
     @Override

@@ -26,7 +26,14 @@ public record RowCodec(Encoder out) implements Row.Visitor<Encoder> {
 
   private static Row row(Decoder in, long upTo) {
     return switch (in.tag()) {
-      case 'c' -> new Row.Count(in.countKey(), in.counts(), in.counts(), in.list(in::text), upTo);
+      case 'c' ->
+          new Row.Count(
+              in.countKey(),
+              in.counts(),
+              in.counts(),
+              in.list(in::text),
+              in.optional(() -> new Row.LatestDay(in.count(), in.counts(), in.counts())),
+              upTo);
       case 'l' ->
           new Row.Liked(
               in.pair(),
@@ -49,7 +56,9 @@ public record RowCodec(Encoder out) implements Row.Visitor<Encoder> {
         .countKey(row.key())
         .counts(row.counts())
         .counts(row.baseline())
-        .list(row.tags(), out::text);
+        .list(row.tags(), out::text)
+        .optional(
+            row.latest(), day -> out.number(day.day()).counts(day.counts()).counts(day.baseline()));
   }
 
   @Override

@@ -24,8 +24,28 @@ public final class Rows {
     return byKey.containsKey(key);
   }
 
+  /** A day may lie in its total, so that must have been asked for too. */
   public Row.Count count(RowKey.Count key) {
-    return byKey.get(key) instanceof Row.Count row ? row : Row.Count.empty(key);
+    if (byKey.get(key) instanceof Row.Count row) {
+      return row;
+    }
+    return key.isTotal()
+        ? Row.Count.empty(key)
+        : total(key.subject())
+            .latestRow()
+            .filter(day -> day.key().equals(key))
+            .orElseGet(() -> Row.Count.empty(key));
+  }
+
+  public Rows with(List<Row> more) {
+    return more.isEmpty()
+        ? this
+        : new Rows(Stream.concat(byKey.values().stream(), more.stream()).toList());
+  }
+
+  /** The highest window of any. */
+  public long upTo() {
+    return byKey.values().stream().mapToLong(Row::upTo).max().orElse(0);
   }
 
   public Row.Count total(Subject subject) {
@@ -34,10 +54,12 @@ public final class Rows {
 
   /** The keys of the days that are here, in order. */
   public Stream<RowKey.Count> days() {
-    return byKey.keySet().stream()
-        .filter(RowKey.Count.class::isInstance)
-        .map(RowKey.Count.class::cast)
-        .filter(key -> !key.isTotal())
+    return byKey.values().stream()
+        .filter(Row.Count.class::isInstance)
+        .map(Row.Count.class::cast)
+        .flatMap(row -> row.key().isTotal() ? row.latestRow().stream() : Stream.of(row))
+        .map(Row.Count::key)
+        .distinct()
         .sorted();
   }
 

@@ -33,7 +33,8 @@ public interface Store {
   /**
    * Inserts each new row that is absent, and replaces each other row that is there and has not
    * reached its {@code upTo}. At most one put a key. A key and an {@code upTo} belong to one
-   * record, so a repeat is always the same row.
+   * record, so a repeat is always the same row. A total is written no sooner than the days before
+   * it.
    *
    * @param puts gone through once, on any thread, so that few need be in memory
    */

@@ -21,7 +21,7 @@ record Audit(World world, Space space, MemoryStore store) {
     Map<RowKey.Count, Counts> baselines = new HashMap<>();
     Map<String, List<String>> tags = new HashMap<>();
     Map<String, Long> lines = new HashMap<>();
-    for (Row.Count row : store.rows(space.name(), Row.Count.class).toList()) {
+    for (Row.Count row : store.counts(space.name()).toList()) {
       counts.put(row.key(), row.counts());
       baselines.put(row.key(), row.baseline());
       if (!row.tags().isEmpty()) {

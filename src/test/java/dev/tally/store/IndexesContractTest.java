@@ -77,6 +77,28 @@ class IndexesContractTest extends EveryBackend {
   }
 
   @Test
+  void aDayThatIsBeingMovedOutOfItsTotalCountsOnce() {
+    Counts three = Counts.of(Measure.LIKES, 3).plus(Counts.of(PARTY, 3));
+    write(
+        new Row.Count(
+            RowKey.Count.total(Subject.content("a")),
+            three,
+            Counts.ZERO,
+            List.of(),
+            new Row.LatestDay(5, three, Counts.ZERO),
+            1));
+    for (int rows = 1; rows <= 2; rows++) {
+      for (Measure measure : List.of(Measure.LIKES, PARTY)) {
+        assertThat(await(() -> indexes.top(space, measure, Period.day(5), 9)))
+            .containsExactly(new Rank("a", 3));
+        assertThat(sum(measure, 4, 6, new Prefix(""))).containsExactly(new Rank("a", 3));
+        assertThat(sum(measure, 4, 6, new Among(List.of("a")))).containsExactly(new Rank("a", 3));
+      }
+      write(count("a", Period.day(5), three, 2));
+    }
+  }
+
+  @Test
   void changesStopAtAWindowAndResumeWithinOne() {
     for (String id : List.of("a1", "b2", "c2", "a3", "a4")) {
       write(count(id, ALL_TIME, Counts.ZERO, id.charAt(1) - '0'));
@@ -114,11 +136,13 @@ class IndexesContractTest extends EveryBackend {
             .toList();
     for (int i = 0; i < 150; i++) {
       Measure measure = samples.pick(measures);
-      int from = samples.pick(Samples.DAYS);
+      List<Integer> days =
+          Stream.concat(Samples.DAYS.stream(), Samples.LATEST_DAYS.stream()).toList();
+      int from = samples.pick(days);
       Indexes.Span span =
           i % 3 == 0
               ? Indexes.Span.ALL_TIME
-              : Indexes.Span.days(from, Math.max(from, samples.pick(Samples.DAYS)));
+              : Indexes.Span.days(from, Math.max(from, samples.pick(days)));
       int limit = limit();
       Selection selection =
           samples.pick(

@@ -99,7 +99,7 @@ public final class MemoryStore implements Store, Indexes {
   public Future<List<Rank>> sum(
       String space, Measure measure, Span span, Selection selection, int limit) {
     Map<String, Long> sums =
-        rows(space, Row.Count.class)
+        counts(space)
             .filter(row -> isWithin(row.key(), span))
             .filter(row -> !id(row).isEmpty() && selects(selection, id(row)))
             .collect(groupingBy(MemoryStore::id, summingLong(row -> row.counts().get(measure))));
@@ -109,6 +109,15 @@ public final class MemoryStore implements Store, Indexes {
         sums.entrySet().stream()
             .filter(sum -> sum.getValue() > 0)
             .map(sum -> new Rank(sum.getKey(), sum.getValue())));
+  }
+
+  /** Every total and day, wherever it lies. */
+  public Stream<Row.Count> counts(String space) {
+    Stream<Row.Count> latest =
+        rows(space, Row.Count.class)
+            .flatMap(total -> total.latestRow().stream())
+            .filter(day -> !rowsOf(space).containsKey(day.key()));
+    return Stream.concat(rows(space, Row.Count.class), latest);
   }
 
   private static boolean isWithin(RowKey.Count key, Span span) {

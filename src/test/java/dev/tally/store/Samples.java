@@ -50,7 +50,10 @@ final class Samples {
           "\udbff\udfffz",
           "z".repeat(256));
   static final List<String> KINDS = List.of("bookmark", "🎉", "a.b", "$k");
-  static final List<Integer> DAYS = List.of(Period.FIRST_DAY, 0, 9, 10, 20_820, Period.LAST_DAY);
+  static final List<Integer> DAYS = List.of(Period.FIRST_DAY, 0, 9, 10, 20_820);
+
+  /** As in a real store, after the days that have rows of their own. */
+  static final List<Integer> LATEST_DAYS = List.of(20_821, Period.LAST_DAY);
 
   final Random random = new Random(1);
 
@@ -115,7 +118,15 @@ final class Samples {
       List<String> tags = tagged ? some(() -> pick(KINDS)) : List.of();
       return random.nextInt(8) == 0
           ? new Row.Count(count, Counts.ZERO, Counts.ZERO, List.of(), upTo)
-          : new Row.Count(count, counts(), counts(), tags, upTo);
+          : new Row.Count(
+              count,
+              counts(),
+              counts(),
+              tags,
+              count.isTotal() && random.nextBoolean()
+                  ? new Row.LatestDay(pick(LATEST_DAYS), counts(), counts())
+                  : null,
+              upTo);
     } else if (key instanceof RowKey.Pair pair) {
       return random.nextInt(4) == 0
           ? new Row.Unliked(pair, time(), upTo)
@@ -141,12 +152,18 @@ final class Samples {
             new Job.Repair(
                 pick(List.of(Job.Repair.Stage.values())),
                 random.nextBoolean() ? null : countKey(),
-                count())));
+                count(),
+                pick(DAYS))));
   }
 
   Head.Flush flush() {
     return new Head.Flush(
-        count(), random.nextLong(), some(() -> new Head.Queued(count(), job())), count(), count());
+        count(),
+        random.nextLong(),
+        some(() -> new Head.Queued(count(), job())),
+        count(),
+        count(),
+        pick(DAYS));
   }
 
   Head head(long version) {

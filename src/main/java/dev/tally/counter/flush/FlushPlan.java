@@ -13,6 +13,7 @@ import dev.tally.counter.live.WindowLikes;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Edit;
 import dev.tally.model.Job;
+import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
@@ -81,7 +82,7 @@ final class FlushPlan {
         .compose(done -> setBaselines())
         .compose(done -> writeImports())
         .compose(done -> record.add(jobRows.values()))
-        .compose(done -> writeCounts(changes.finish(upTo)))
+        .compose(done -> writeCounts(changes.finish(head.done().lastOwnDay(), upTo)))
         .compose(done -> record.finish(summary()));
   }
 
@@ -171,14 +172,19 @@ final class FlushPlan {
 
   private Future<Void> writeCounts(ChangedCounts counts) {
     return node.loop()
-        .offload(counts::keys)
+        .offload(counts::subjects)
         .compose(
-            keys ->
+            subjects ->
                 withStored(
-                    keys,
-                    Stream::of,
-                    (page, stored) ->
-                        node.loop().offload(() -> counts.puts(page, stored)).compose(record::add)));
+                    subjects,
+                    subject -> Stream.of(RowKey.Count.total(subject)),
+                    (page, totals) ->
+                        node.store()
+                            .get(space.name(), counts.ownDays(page, totals))
+                            .compose(
+                                days ->
+                                    node.loop().offload(() -> counts.puts(page, totals.with(days))))
+                            .compose(record::add)));
   }
 
   private Head.Flush summary() {
@@ -192,7 +198,20 @@ final class FlushPlan {
         plain ? requireNonNull(windows.get(windows.size() - 1).seal()).id() : 0,
         List.copyOf(jobs),
         LongMath.saturatedAdd(head.done().carried(), changes.carried()),
-        windows.stream().allMatch(Window::isEmpty) ? head.done().written() : upTo);
+        windows.stream().allMatch(Window::isEmpty) ? head.done().written() : upTo,
+        lastOwnDay());
+  }
+
+  /** Format 1's last day is known once the repair has read them all. */
+  private int lastOwnDay() {
+    int known = head.done().lastOwnDay();
+    return known < Period.LAST_DAY
+        ? known
+        : head.done()
+            .repair()
+            .filter(repair -> repair.stage() != Job.Repair.Stage.DAYS)
+            .map(Job.Repair::lastDay)
+            .orElse(known);
   }
 
   /** A page at a time, so that a flush holds few rows in memory however many it writes. */

@@ -19,13 +19,14 @@ import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.time.ZoneId;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * One flush's share of a job: a page of likes, and with the last page the counts. Each step gives
@@ -221,11 +222,12 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
     return node.countsOf(space.name(), subject, Period.FIRST_DAY, Period.LAST_DAY)
         .onSuccess(
             stored -> {
-              Stream<RowKey.Count> days =
-                  Stream.concat(stored.days(), changes.corrections().daysOf(subject));
-              // The total comes last, when its days have left it.
-              for (RowKey.Count key :
-                  Stream.concat(days.distinct(), Stream.of(RowKey.Count.total(subject))).toList()) {
+              Set<RowKey.Count> keys = new LinkedHashSet<>(stored.days().toList());
+              changes
+                  .corrections()
+                  .forEachDay(subject, day -> keys.add(RowKey.Count.day(subject, day)));
+              keys.add(RowKey.Count.total(subject)); // Last, when its days have left it.
+              for (RowKey.Count key : keys) {
                 Row.Count row = changes.applyTo(stored.count(key));
                 each.accept(row);
                 changes.corrections().adjust(key, row.counts().negated(), row.baseline().negated());

@@ -47,6 +47,7 @@ final class RepairStep {
   private RowKey.@Nullable Count after;
   private int rows;
   private int merges;
+  private int lastDay;
   private boolean stageDone;
 
   RepairStep(Node node, Space space, long upTo, RowChanges changes, JobStep jobs) {
@@ -60,6 +61,7 @@ final class RepairStep {
   /** Gives what is left of the repair. */
   Future<Optional<Job>> run(Job.Repair repair) {
     after = repair.after();
+    lastDay = repair.lastDay();
     Future<?> step =
         switch (repair.stage()) {
           case DAYS -> scan(Indexes.Table.DAYS, this::liftContents);
@@ -73,10 +75,12 @@ final class RepairStep {
 
   private Optional<Job> rest(Job.Repair.Stage stage, long read) {
     if (!stageDone) {
-      return Optional.of(new Job.Repair(stage, after, read));
+      return Optional.of(new Job.Repair(stage, after, read, lastDay));
     }
     Job.Repair.Stage last = space.urlIds() ? Job.Repair.Stage.IDS : Job.Repair.Stage.SPACE;
-    return stage == last ? Optional.empty() : Optional.of(new Job.Repair(stage.next(), null, read));
+    return stage == last
+        ? Optional.empty()
+        : Optional.of(new Job.Repair(stage.next(), null, read, lastDay));
   }
 
   /**
@@ -101,6 +105,8 @@ final class RepairStep {
   }
 
   private Future<Integer> liftContents(List<Row.Count> page) {
+    page.forEach(
+        row -> lastDay = Math.max(lastDay, row.key().period().match(() -> lastDay, day -> day)));
     page.stream().filter(row -> !row.key().subject().equals(Subject.SPACE)).forEach(changes::lift);
     return succeededFuture(page.size());
   }

@@ -73,7 +73,7 @@ final class RowChanges {
     return carried;
   }
 
-  ChangedCounts finish(long upTo) {
-    return new ChangedCounts(corrections.freeze(), events, upTo);
+  ChangedCounts finish(int lastOwnDay, long upTo) {
+    return new ChangedCounts(corrections.freeze(), events, lastOwnDay, upTo);
   }
 }

@@ -12,6 +12,7 @@ import dev.tally.store.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,15 +104,21 @@ public final class Rollup {
         Stream.of(Subject.SPACE), contents.keySet().stream().map(Subject::content));
   }
 
-  /** The keys of a subject's days that change. */
-  public Stream<RowKey.Count> daysOf(Subject subject) {
+  public boolean changes(Subject subject) {
+    return of(subject) != null;
+  }
+
+  /** The epoch days of a subject that change. */
+  public void forEachDay(Subject subject, IntConsumer each) {
     RowDelta delta = of(subject);
-    return delta == null
-        ? Stream.empty()
-        : delta
-            .periods()
-            .map(period -> new RowKey.Count(subject, period))
-            .filter(key -> !key.isTotal());
+    if (delta != null) {
+      delta.forEachPeriod(
+          period -> {
+            if (period instanceof Period.Day day) {
+              each.accept(day.epochDay());
+            }
+          });
+    }
   }
 
   /** Its contents, and their days beyond the first. */

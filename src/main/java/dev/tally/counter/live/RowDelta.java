@@ -6,7 +6,7 @@ import dev.tally.store.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How one subject's rows change. Its total changes by all that its days do, and more. */
@@ -52,7 +52,7 @@ public final class RowDelta {
   }
 
   void add(RowDelta next) {
-    next.periods().forEach(period -> add(period, next.share(period)));
+    next.forEachPeriod(period -> add(period, next.share(period)));
     if (next.baselines != null) {
       next.baselines.forEach(this::addBaseline);
     }
@@ -60,13 +60,16 @@ public final class RowDelta {
   }
 
   /** Those in which something was added. */
-  public Stream<Period> periods() {
-    return later == null
-        ? Stream.ofNullable(first)
-        : Stream.concat(Stream.of(first), later.keySet().stream());
+  void forEachPeriod(Consumer<Period> each) {
+    if (first != null) {
+      each.accept(first);
+    }
+    if (later != null) {
+      later.keySet().forEach(each);
+    }
   }
 
-  /** One of the subject's rows, as it is after this change. */
+  /** One of the subject's rows, as it is after this change, and without a total's latest day. */
   Row.Count applyTo(Row.Count row, long upTo) {
     Period period = row.key().period();
     boolean total = row.key().isTotal();

@@ -23,7 +23,10 @@ public record Node(
     Deadlines deadlines,
     Admission admission,
     Metrics metrics) {
-  /** A subject's stored total, and its days from one to another. */
+  /**
+   * A subject's stored total, and its days from one to another. In this order, no day slips from
+   * one to the other unseen.
+   */
   public Future<Rows> countsOf(String space, Subject subject, int from, int to) {
     return store
         .get(space, List.of(RowKey.Count.total(subject)))
