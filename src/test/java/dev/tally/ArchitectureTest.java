@@ -24,6 +24,9 @@ class ArchitectureTest {
       List.of(
           List.of(".cli"),
           List.of(".imports"),
+          List.of(".imports.columns"),
+          List.of(".imports.formats"),
+          List.of(".imports.input"),
           List.of(""),
           List.of(".browser"),
           List.of(".http", ".bus"),
@@ -74,8 +77,6 @@ class ArchitectureTest {
   void everyPackageIsSmallAndSaysWhatItIsFor() throws IOException {
     Map<Path, List<Path>> packages =
         sources().stream().collect(Collectors.groupingBy(Path::getParent));
-    // Its readers are about to be regrouped.
-    packages.remove(Path.of("src/main/java/dev/tally/imports"));
     assertThat(packages)
         .allSatisfy(
             (folder, files) ->

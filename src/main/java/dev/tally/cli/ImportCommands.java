@@ -1,6 +1,6 @@
 package dev.tally.cli;
 
-import dev.tally.imports.ImportType;
+import dev.tally.imports.input.ImportType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -45,13 +45,24 @@ final class ImportCommands {
   @Command(
       name = "views",
       description = {
-        "Imports an access log (common or combined), or a table of views.",
+        "Imports an access log (common, combined, JSON or W3C), or a table of views.",
         "In a log, a view is a GET of a page that was answered 200 or 304. Columns of a table:"
-            + " content, user, ip, agent, time, date."
+            + " content, query, host, user, ip, forwarded, agent, time, date, request, method, status."
       })
   static final class Views extends ImportFile {
+    @Option(
+        names = "--log-format",
+        paramLabel = "FORMAT",
+        description = "Any other log, in the words of nginx's log_format. Put it in single quotes.")
+    private @Nullable String logFormat;
+
     Views() {
       super(ImportType.VIEWS);
+    }
+
+    @Override
+    @Nullable String logFormat() {
+      return logFormat;
     }
   }
 
@@ -60,7 +71,7 @@ final class ImportCommands {
       description = {
         "Imports a table of content with views, likes or tags, as baselines.",
         "Rows with one id are summed; with a date they are past days. Columns: content, views,"
-            + " likes, tags, date, and one for each kind."
+            + " likes, tags, date, host, and one for each kind."
       })
   static final class Counts extends ImportFile {
     @Option(

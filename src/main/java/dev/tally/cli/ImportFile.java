@@ -2,12 +2,11 @@ package dev.tally.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import dev.tally.imports.Import;
-import dev.tally.imports.ImportOptions;
-import dev.tally.imports.ImportType;
-import dev.tally.imports.SpaceRules;
-import dev.tally.imports.Summary;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.SpaceRules;
+import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,6 +16,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +34,7 @@ abstract class ImportFile implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
-      description =
-          "The file, gzipped or not; - is standard input. A table is CSV, TSV or JSON lines.")
+      description = "The file, gzipped or not; - is standard input. A table is CSV, TSV or JSON.")
   private Path file;
 
   @Option(
@@ -43,8 +42,20 @@ abstract class ImportFile implements Callable<Integer> {
       paramLabel = "LIST",
       description =
           "The columns in order, with - for one to pass over (user,content,-,time), or by their"
-              + " headers (content=slug,time=-). Default: found by their usual names.")
-  private @Nullable String columns;
+              + " headers (content=slug,time=-). content=type+id joins two, request.uri is a nested field,"
+              + " and ignore=HEADER lets a column have no say. Default: found by their names and values.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--where",
+      paramLabel = "NAME=VALUE",
+      description =
+          "Reads only the rows that match; NAME!=VALUE leaves them out. May be repeated. On a log,"
+              + " host is such a name.")
+  private List<String> where = new ArrayList<>();
+
+  @Option(names = "--since", paramLabel = "TIME", description = "Skips what is dated earlier.")
+  private @Nullable String since;
 
   @Option(
       names = "--delimiter",
@@ -116,6 +127,10 @@ abstract class ImportFile implements Callable<Integer> {
     return null;
   }
 
+  @Nullable String logFormat() {
+    return null;
+  }
+
   boolean total() {
     return false;
   }
@@ -135,6 +150,13 @@ abstract class ImportFile implements Callable<Integer> {
           dryRun
               ? reading.dryRun()
               : reading.sendTo(service.connect(), Duration.ofSeconds(retrySeconds), bytes::sent);
+    } catch (Problem stop) {
+      // A stop lists the file's columns, which would be hard to read on one line.
+      err.println("tally: " + stop.detail());
+      if (summary.changedAny() && !dryRun) {
+        err.println("Rows before this point have been imported, and will not count again.");
+      }
+      return 1;
     }
     summary.badLines().forEach(err::println);
     out.println(description);
@@ -161,7 +183,10 @@ abstract class ImportFile implements Callable<Integer> {
     }
     return new ImportOptions(
         subject,
-        columns == null ? List.of() : Splitter.on(',').splitToList(columns),
+        columns,
+        where,
+        since,
+        logFormat(),
         delimiter == null ? null : delimiter.replace("\\t", "\t"),
         header,
         charset(),

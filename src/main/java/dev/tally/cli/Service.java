@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.CharMatcher;
 import dev.tally.imports.Destination;
-import dev.tally.imports.SpaceRules;
+import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.InputStream;

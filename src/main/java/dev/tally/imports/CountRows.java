@@ -6,34 +6,55 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.tally.imports.columns.Column;
+import dev.tally.imports.columns.CountingRows;
+import dev.tally.imports.columns.TableRow;
+import dev.tally.imports.columns.Times;
+import dev.tally.imports.formats.Cells;
+import dev.tally.imports.formats.JsonCells;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.SpaceRules;
+import dev.tally.imports.input.Summary;
 import dev.tally.model.PageIds;
 import dev.tally.model.Problem;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** The baselines in a table. Rows of one content and day are summed, so all are read first. */
 final class CountRows {
   /** Far above the service's limits; it keeps a sum small enough to hold and to write. */
   private static final int MAX_CELL_CHARS = 16_384;
 
+  private static final int PICKS = 8;
+
   private static final Splitter TAGS =
       Splitter.on(CharMatcher.anyOf(",;|")).trimResults().omitEmptyStrings();
 
   private final List<Column> counted = new ArrayList<>(List.of(Column.VIEWS, Column.LIKES));
+  private final TreeMap<Integer, String> picks = new TreeMap<>();
+  private final CountingRows rows;
+  private final TotalsRows totals;
   private final SpaceRules space;
   private final ImportOptions options;
   private final Times times;
   private final Numbers numbers;
   private final Sums sums;
   private final Hasher hasher = Hashing.murmur3_128().newHasher();
+  private boolean dated;
+  private boolean readOtherwise;
 
-  CountRows(
-      List<TableRow> sample, Times times, SpaceRules space, ImportOptions options, Sums sums) {
+  CountRows(CountingRows rows, Times times, SpaceRules space, ImportOptions options, Sums sums) {
+    this.rows = rows;
     this.space = space;
     this.options = options;
     this.times = times;
@@ -41,22 +62,47 @@ final class CountRows {
     space.kinds().stream()
         .filter(kind -> !kind.equals("like"))
         .forEach(kind -> counted.add(new Column(kind, true)));
+    totals = new TotalsRows(counted.size(), this::keep);
     numbers =
         Numbers.of(
-            sample.stream().flatMap(row -> counted.stream().map(row::get)).toList(),
+            rows.sample().stream().flatMap(row -> counted.stream().map(row::get)).toList(),
             options.decimal());
   }
 
-  /** Sums every row, and returns a digest of them all. */
-  String read(Lookahead<TableRow> rows, Summary summary) {
+  /** Sums every row but those of days before {@code since}. */
+  void read(LocalDate since, Summary summary) {
     for (TableRow row = rows.next(); row != null; row = rows.next()) {
       try {
-        add(row);
+        if (!add(row, since)) {
+          summary.uncounted("before --since");
+        }
       } catch (BadLine fault) {
         summary.bad(row.line(), fault);
       }
     }
+    for (int found = totals.finish(rows); found > 0; found--) {
+      readOtherwise = true;
+      summary.skipped("a totals row (--verbatim reads it as data)");
+    }
+  }
+
+  /** A digest of all rows. */
+  String digest() {
     return hasher.hash().toString();
+  }
+
+  boolean isDated() {
+    return dated;
+  }
+
+  /** Whether rules that version 0.1.0 lacked may have borne on an id or a row. */
+  boolean mayDifferFromRelease() {
+    return readOtherwise || rows.ruledOutAny();
+  }
+
+  /** A few of the contents, each with a count that it has, picked by hash. */
+  Collection<String> picks() {
+    return picks.values();
   }
 
   Lookahead.Source<Item> baselines() {
@@ -67,7 +113,8 @@ final class CountRows {
     };
   }
 
-  private void add(TableRow row) {
+  /** False if the row is of a day before {@code since}. */
+  private boolean add(TableRow row, LocalDate since) {
     String content = content(row);
     long[] counts = new long[counted.size()];
     boolean any = false;
@@ -80,21 +127,30 @@ final class CountRows {
     if (!any && tags.isEmpty()) {
       throw new BadLine("no count and no tag", content);
     }
-    String day =
-        any && row.cells().containsKey(Column.DATE)
-            ? times.day(row.required(Column.DATE), space.zone()).toString()
-            : "";
-    if (!day.isEmpty() && !tags.isEmpty()) {
+    LocalDate date =
+        any && row.has(Column.DATE) ? times.day(row.required(Column.DATE), space.zone()) : null;
+    if (date != null && date.isBefore(since)) {
+      return false;
+    }
+    dated |= date != null;
+    if (date != null && !tags.isEmpty()) {
       // Tags belong to the content: those of one day must not replace those of another.
       long[] none = new long[counts.length];
       Arrays.fill(none, Sum.ABSENT);
-      add(new Sum(content, "", row.line(), none, tags));
+      keep(hashed(new Sum(content, "", row.line(), none, tags)));
       tags = Set.of();
     }
-    add(new Sum(content, day, row.line(), counts, tags));
+    Sum sum =
+        hashed(new Sum(content, date == null ? "" : date.toString(), row.line(), counts, tags));
+    if (options.verbatim()) {
+      keep(sum);
+    } else {
+      totals.add(row, sum);
+    }
+    return true;
   }
 
-  private void add(Sum sum) {
+  private Sum hashed(Sum sum) {
     hasher.putUnencodedChars(sum.content).putChar('\0').putUnencodedChars(sum.day);
     for (int i = 0; i < sum.counts.length; i++) {
       if (sum.counts[i] != Sum.ABSENT) {
@@ -102,12 +158,31 @@ final class CountRows {
       }
     }
     sum.tags.forEach(tag -> hasher.putUnencodedChars(tag).putChar('\0'));
+    return sum;
+  }
+
+  private void keep(Sum sum) {
+    for (int i = 0; i < sum.counts.length; i++) {
+      int hash = Hashing.murmur3_32_fixed().hashInt(31 * sum.content.hashCode() + i).asInt();
+      if (sum.counts[i] > 0 && (picks.size() < PICKS || hash < picks.lastKey())) {
+        picks.put(hash, " " + counted.get(i).name() + " " + sum.content);
+        if (picks.size() > PICKS) {
+          picks.pollLastEntry();
+        }
+      }
+    }
     sums.add(sum);
   }
 
   private String content(TableRow row) {
     String content = bounded(row.required(Column.CONTENT));
     try {
+      readOtherwise |=
+          space.urlIds()
+              && (content.contains("#")
+                  || (content.contains("?")
+                      && (space.params() != null
+                          || !PageIds.withoutTrackers(content, null).equals(content))));
       return space.urlIds() ? bounded(PageIds.normalise(content, space.params())) : content;
     } catch (Problem refusal) {
       throw new BadLine(refusal.detail(), content);
@@ -115,14 +190,14 @@ final class CountRows {
   }
 
   private static Set<String> tags(TableRow row) {
-    String cell = bounded(row.text(Column.TAGS));
+    String cell = bounded(row.text(Column.TAGS)).replace(Cells.LIST, "");
     if (cell.isEmpty()) {
       return Set.of();
     }
     Set<String> tags = new LinkedHashSet<>();
     if (cell.startsWith("[")) {
       try {
-        for (JsonNode tag : JsonTable.JSON.readTree(cell)) {
+        for (JsonNode tag : JsonCells.JSON.readTree(cell)) {
           tags.add(tag.asText());
         }
       } catch (JsonProcessingException | NumberFormatException e) {

@@ -19,6 +19,11 @@ final class Digests {
     return hex(sha().putString(past, UTF_8).putInt(rival).putBytes(first.json()));
   }
 
+  /** The name of a trace that imports with this label share. */
+  static String trace(String label, String what) {
+    return hex(sha().putString("trace\0" + label + "\0" + what, UTF_8));
+  }
+
   /** A batch's digest. If its last row has not ended, it also tells how that row began. */
   static String of(List<Item> batch) {
     Item last = batch.get(batch.size() - 1);

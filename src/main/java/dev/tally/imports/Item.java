@@ -3,6 +3,10 @@ package dev.tally.imports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.tally.imports.columns.TableRow;
+import dev.tally.imports.columns.Times;
+import dev.tally.imports.formats.JsonCells;
+import dev.tally.imports.input.BadLine;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +22,9 @@ import java.util.Map;
  * @param ended as in {@link Line}
  */
 @SuppressWarnings("ArrayRecordComponent") // Items are hashed by their bytes, and never compared.
-record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
+record Item(long line, byte[] json, long at, Collection<String> cells, boolean ended) {
+  static final long UNDATED = -1;
+
   String cellText() {
     return String.join("\0", cells);
   }
@@ -31,6 +37,7 @@ record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
   /** Writes an item's JSON object. */
   static final class Builder {
     private final StringBuilder json = new StringBuilder(160).append('{');
+    private long at = UNDATED;
 
     /** Leaves the field out if {@code value} is empty. */
     Builder text(String name, String value) {
@@ -48,6 +55,7 @@ record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
     }
 
     Builder at(long epochMillis) {
+      at = epochMillis;
       // The service takes a small number for seconds.
       return epochMillis == 0 || epochMillis >= Times.FIRST_EPOCH_MILLIS
           ? number("at", epochMillis)
@@ -55,21 +63,21 @@ record Item(long line, byte[] json, Collection<String> cells, boolean ended) {
     }
 
     Builder list(String name, Collection<String> values) {
-      name(name).json.append(JsonTable.JSON.valueToTree(values).toString());
+      name(name).json.append(JsonCells.JSON.valueToTree(values).toString());
       return this;
     }
 
     Builder numbers(String name, Map<String, Long> values) {
-      name(name).json.append(JsonTable.JSON.valueToTree(values).toString());
+      name(name).json.append(JsonCells.JSON.valueToTree(values).toString());
       return this;
     }
 
     Item build(long line) {
-      return new Item(line, bytes(), List.of(), true);
+      return new Item(line, bytes(), at, List.of(), true);
     }
 
     Item build(TableRow row) {
-      return new Item(row.line(), bytes(), row.cells().values(), row.ended());
+      return new Item(row.line(), bytes(), at, row.meant(), row.cells().ended());
     }
 
     private byte[] bytes() {

@@ -1,5 +1,6 @@
 package dev.tally.imports;
 
+import dev.tally.imports.input.BadLine;
 import dev.tally.model.Problem;
 import java.math.BigDecimal;
 import java.text.Normalizer;

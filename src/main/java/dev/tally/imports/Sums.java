@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
+import dev.tally.imports.input.Lookahead;
 import dev.tally.model.Problem;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

@@ -7,6 +7,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tally.imports.Destination.Progress;
 import dev.tally.imports.Destination.Receipt;
 import dev.tally.imports.Destination.Result;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -26,20 +30,26 @@ import java.util.function.Supplier;
  * path from its root. An import follows recorded batches as long as they match, and adds to the
  * tree from there. That one rule covers a repeat, a resumed run, a log that has grown, an older
  * copy of it, and two runs at once; and it never needs to read the file twice. A batch that begins
- * like a recorded one but differs takes the next free rival name.
+ * like a recorded one but differs takes the next free rival name, if {@link Overlaps} lets it.
  */
 final class Upload {
-  private static final int BATCH_ITEMS = 10_000;
+  static final int BATCH_ITEMS = 10_000;
   private static final int BATCH_BYTES = 4 << 20;
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(1600);
 
   private final Destination service;
   private final Lookahead<Item> items;
   private final ImportType subject;
+  private final Overlaps overlaps;
   private final Duration patience;
   private final Summary summary;
   private String past;
-  private boolean toldOfRival;
+
+  /** The name of the first batch, which all copies of a growing file share. */
+  private String file = "";
+
+  /** Whether the next item has been sent already, while its row was still being written. */
+  private boolean sentCut;
 
   /** Items are taken for repeats only of those that were sent under the same {@code root}. */
   Upload(
@@ -47,12 +57,14 @@ final class Upload {
       Lookahead<Item> items,
       ImportType subject,
       String root,
+      Overlaps overlaps,
       Duration patience,
       Summary summary) {
     this.service = service;
     this.items = items;
     this.subject = subject;
     this.past = root;
+    this.overlaps = overlaps;
     this.patience = patience;
     this.summary = summary;
   }
@@ -81,15 +93,10 @@ final class Upload {
   private int settle(List<Item> batch) {
     for (int rival = 0; ; rival++) {
       String name = Digests.name(past, batch.get(0), rival);
+      file = file.isEmpty() ? name : file;
       Progress recorded = service.progress(name);
       if (recorded.lines() == 0) {
-        send(name, batch);
-        if (rival > 0 && !toldOfRival && subject == ImportType.VIEWS) {
-          toldOfRival = true;
-          summary.note(
-              "From line %d on, the file begins like an earlier import but differs, so it was taken as new."
-                  .formatted(batch.get(0).line()));
-        }
+        send(name, batch, rival > 0);
         return batch.size();
       }
       int covered =
@@ -99,45 +106,70 @@ final class Upload {
       if (covered >= 0) {
         summary.repeated("imported before", covered);
         past = name + recorded.digest();
+        sentCut = subject == ImportType.VIEWS && covered < recorded.lines();
         return covered;
       }
     }
   }
 
-  private void send(String name, List<Item> batch) {
+  private void send(String name, List<Item> batch, boolean differs) {
     String digest = Digests.of(batch);
+    List<Item> sent = batch.subList(sentCut ? 1 : 0, batch.size());
     CompletableFuture<Receipt> inFlight =
-        CompletableFuture.supplyAsync(() -> service.send(name, request(batch, digest)));
-    batch(batch.size()); // Reads on meanwhile.
+        CompletableFuture.supplyAsync(
+            () -> {
+              overlaps.before(batch, file, differs);
+              Receipt receipt = service.send(name, request(batch.size(), digest, sent));
+              overlaps.after(batch, file);
+              return receipt;
+            });
     Receipt receipt;
     try {
-      receipt = inFlight.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
-      throw e;
+      batch(batch.size()); // Reads on meanwhile.
+    } finally {
+      receipt = await(inFlight);
     }
     List<Result> results = receipt.results();
     if (!receipt.applied() || results == null) {
       throw Problem.unavailable("another import of this file is running");
     }
     for (int i = 0; i < results.size(); i++) {
-      book(batch.get(i), results.get(i));
+      book(sent.get(i), results.get(i));
     }
+    if (sentCut) {
+      summary.bad(
+          batch.get(0).line(),
+          new BadLine("counted by an earlier import, as far as it was written then", ""));
+    }
+    sentCut = false;
     past = name + digest;
   }
 
-  private byte[] request(List<Item> batch, String digest) {
+  private static Receipt await(CompletableFuture<Receipt> inFlight) {
+    try {
+      return inFlight.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
+      throw e;
+    }
+  }
+
+  private byte[] request(int lines, String digest, List<Item> batch) {
     var json = new ByteArrayOutputStream(batch.size() * 128);
     String list = subject == ImportType.COUNTS ? "baselines" : "events";
     json.writeBytes(
         "{\"from\":0,\"lines\":%s,\"digest\":\"%s\",\"%s\":["
-            .formatted(batch.size(), digest, list)
+            .formatted(lines, digest, list)
             .getBytes(UTF_8));
     for (int i = 0; i < batch.size(); i++) {
-      json.writeBytes(batch.get(i).json());
-      json.write(i + 1 < batch.size() ? ',' : ']');
+      byte[] item = batch.get(i).json();
+      json.write(item, 0, item.length - 1);
+      // Added only here, so that the digest of a view without a time stays what it has been.
+      boolean undated = subject == ImportType.VIEWS && batch.get(i).at() == Item.UNDATED;
+      json.writeBytes(
+          ((undated ? ",\"at\":0}" : "}") + (i + 1 < batch.size() ? "," : "")).getBytes(UTF_8));
     }
-    json.write('}');
+    json.writeBytes("]}".getBytes(UTF_8));
     return json.toByteArray();
   }
 

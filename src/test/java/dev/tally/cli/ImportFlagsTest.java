@@ -41,6 +41,14 @@ class ImportFlagsTest {
           likes --columns=user,content --no-header | user,post~ann,cats                  | 2 to send
           likes --columns=user,content --header    | who,what~ann,cats                   | 1 to send
           likes --columns=time=-                   | user,post,time~1,2,soon             | "at":0
+          views --since=2026-01-31                 | path,day~/a,2026-01-30~/b,2026-01-31 | 1 to send
+          counts --since=2026-01-31                | path,day,views~/a,2026-01-30,1~/a,2026-01-31,2 | 1 to send
+          views --where=n=1 --where=n=2            | path,n~/a,1~/b,2~/c,3               | 2 to send
+          views --where=n!=1 --where=m=x           | path,n,m~/a,1,x~/b,2,x~/c,3,y       | 1 to send
+          likes --columns=ignore=type              | user,post,type~1,2,a~3,2,b          | 2 to send
+          likes --columns=content=a.b+a.c          | {"user":1,"a":{"b":"Post","c":7}}   | "Post:7"
+          views --log-format=$status;$uri;$msec    | 200;/a;1769821200.5~404;/b;1769821201 | 1769821200500
+          views --columns=host=-                   | path,host~/a,a.example~/a,b.example | 2 to send
           views --encoding=windows-1252            | path~/café                          | /café
           """)
   void aFlagSettlesHowAFileIsRead(String words, String text, String read, @TempDir Path folder)

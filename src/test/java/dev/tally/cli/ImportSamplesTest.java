@@ -48,7 +48,7 @@ class ImportSamplesTest {
   @Test
   void movieRatingsBecomeLikes() {
     Path file = sample("movietweetings.dat.gz");
-    Run.against(tally, "import", "likes", file).failsWith("--columns");
+    Run.against(tally, "import", "likes", file).stopsWith("--columns user=1,content=2,time=4");
     Run.against(tally, "import", "likes", file, "--columns", "user,content,-,time")
         .succeeds("100,000 applied, 0 repeated, 0 skipped");
 
@@ -73,7 +73,7 @@ class ImportSamplesTest {
             .map(served::matcher)
             .filter(Matcher::find)
             .map(line -> line.group(1))
-            .filter(path -> !path.matches("(?i)[^?]*\\.(gif|jpe?g|xbm)(\\?.*)?"))
+            .filter(path -> !path.matches("(?i)[^?]*\\.(gif|jpe?g|xbm|mpg|wav|map)(\\?.*)?"))
             .collect(groupingBy(path -> path, counting()));
 
     Run run = Run.against(tally, "import", "views", sample("nasa-1995.log.gz")).succeeds();

@@ -86,7 +86,7 @@ class ImportTest {
   @Test
   void theSameLogChangesNothingWeeksLaterEvenRenamedAndGzipped() throws IOException {
     String log = line("/a", 1) + line("/a", 2) + line("/a.css", 3);
-    run("views", write(log)).succeeds("2 applied", "1 skipped: a style, script, image or font");
+    run("views", write(log)).succeeds("2 applied", "1 skipped: not a page");
     tally.clock().advance(Duration.ofDays(30));
     tally.flush();
     tally.restart();
@@ -110,8 +110,46 @@ class ImportTest {
     run("views", write(early)).succeeds("0 applied");
     assertThat(views("/a")).isEqualTo(4);
 
-    run("views", write(line("/a", 1) + line("/b", 2))).succeeds("2 applied", "but differs");
+    Path other = write(line("/a", 1) + line("/b", 2));
+    run("views", other).stopsWith("would count twice", "--label");
+    run("views", other, "--label", "other").succeeds("2 applied");
     assertThat(List.of(views("/a"), views("/b"))).containsExactly(5L, 1L);
+  }
+
+  @Test
+  void aLogThatWasEditedOrCutStopsAndItsNewLinesCanBeTaken() throws IOException {
+    run("views", write(line("/a", 1) + line("/a", 2) + line("/a", 3))).succeeds();
+    run("views", write(line("/a", 2) + line("/a", 3))).stopsWith("would count twice");
+    Path edited = write(line("/a", 1) + line("/a", 3) + line("/a", 4));
+
+    List<String> flags = run("views", edited).stopsWith("would count twice");
+    run("views", edited, flags.toArray(String[]::new)).succeeds("1 applied");
+    run("views", write(line("/a", 5))).succeeds("1 applied");
+
+    assertThat(views("/a")).isEqualTo(5);
+  }
+
+  @Test
+  void viewsWithoutATimeAddToTheTotalButNotToToday() throws IOException {
+    run("views", write("path\n/a\n/a\n")).succeeds("2 applied", "1970-01-01");
+
+    assertThat(views("/a")).isEqualTo(2);
+    assertThat(TestTally.objects(tally.get("/v1/contents/-/days?id=/a"), "days"))
+        .isNotEmpty()
+        .allMatch(day -> day.getLong("views") == 0);
+  }
+
+  @Test
+  void aPeriodsDaysAndItsTotalDoNotAddUp() throws IOException {
+    run("counts", write("path,date,views\n/a,2026-01-30,4\n/a,2026-01-31,6\n")).succeeds();
+    run("counts", write("path,views,likes\n/a,,3\n/b,5,\n")).succeeds();
+    Path totals = write("path,views\n/a,12\n");
+
+    List<String> flags = run("counts", totals).stopsWith("would add to them");
+    run("counts", totals, flags.toArray(String[]::new)).succeeds();
+    run("counts", write("path,date,views\n/b,2026-01-30,5\n")).stopsWith("would add to them");
+
+    assertThat(List.of(views("/a"), views("/b"))).containsExactly(12L, 5L);
   }
 
   @Test
@@ -124,7 +162,7 @@ class ImportTest {
     byte[] bytes = Files.readAllBytes(whole);
     Path cut = Files.write(folder.resolve("cut.gz"), Arrays.copyOf(bytes, bytes.length * 9 / 10));
 
-    run("views", cut).failsWith("cannot be read past line");
+    run("views", cut).stopsWith("cannot be read past line");
     assertThat(views("77")).isBetween(10_000L, 30_000L);
     run("views", whole).succeeds("repeated: imported before");
     assertThat(views("77")).isEqualTo(35_000);
@@ -167,11 +205,11 @@ class ImportTest {
   }
 
   @Test
-  void aFailureIsOneLineAndLikeADryRunChangesNothing() throws IOException {
+  void aFailureNamesItsCauseAndLikeADryRunChangesNothing() throws IOException {
     Path good = write("path\n/a\n");
     run("views", good, "--dry-run").succeeds("\"content\":\"/a\"", "Nothing was changed");
-    run("views", write("post_id,item_id\n1,2\n")).failsWith("--columns \"content=post_id\"");
-    run("views", write("path,time\n/a,soon\n")).failsWith("nothing could be read: line 2");
+    run("views", write("post_id,item_id\n1,2\n")).stopsWith("--columns content=post_id");
+    run("views", write("path,time\n/a,soon\n")).stopsWith("holds no times");
     run("views", folder.resolve("missing.csv")).failsWith("missing.csv", "No such file");
     run("views", good, "--space", "nowhere").failsWith("space is not declared");
     run("likes", good, "--kind", "love").failsWith("--kind", "[like]");

@@ -53,7 +53,7 @@ class RecipesTest {
   }
 
   @Test
-  void goatCounter() throws IOException {
+  void goatCounterJson() throws IOException {
     Programs.require("jq");
     write(
         "paths.jsonl",
@@ -69,19 +69,60 @@ class RecipesTest {
         {"hour": "2026-01-31T15:00:00Z", "path_id": 1, "ref_id": 7, "count": 1}
         {"hour": "2026-01-31T15:00:00Z", "path_id": 2, "ref_id": 1, "count": 9}
         """);
-    follow("GoatCounter", "");
+    follow("GoatCounter's JSON", "");
     assertThat(top("views&from=2026-01-31&to=2026-01-31")).containsExactly("/a 3");
     assertThat(top("views")).containsExactly("/a 7");
   }
 
   @Test
-  void waline() throws IOException {
-    Programs.run(
-        Programs.require("sqlite3"),
-        folder.resolve("waline.sqlite").toString(),
+  void goatCounterCsv() throws IOException {
+    write(
+        "goatcounter.csv",
         """
-        create table wl_Counter (id integer, time integer, reaction0 integer, url text);
-        insert into wl_Counter values (1, 40, 3, '/a'), (2, 2, null, '/a'), (3, 7, null, '/글,b');
+        2Path,Title,Event,UserAgent,Session,Bot,Referrer scheme,FirstVisit,Date
+        /p,P,false,,x,0,h,true,2026-01-31T09:00:00Z
+        /p,P,false,,y,150,g,false,2026-01-31T09:00:00Z
+        signup,,true,,x,0,,true,2026-01-31T09:00:00Z
+        """);
+    follow("GoatCounter\n", "");
+    assertThat(top("views")).containsExactly("/p 1");
+  }
+
+  @Test
+  void umami() throws IOException {
+    write(
+        "website_event.csv",
+        """
+        website_id,session_id,visit_id,hostname,url_path,url_query,referrer_path,event_type,event_name,created_at
+        w,x,1,a.example,/p,n=2,/,1,,2026-01-31 09:00:00
+        w,y,2,a.example,/p,,/,2,signup,2026-01-31 09:00:00
+        """);
+    follow("Umami", "");
+    assertThat(top("views")).containsExactly("/p?n=2 1");
+  }
+
+  @Test
+  void plausible() throws IOException {
+    write(
+        "imported_pages.csv",
+        """
+        "date","hostname","page","visits","visitors","pageviews"
+        "2026-01-30","a.example","/p",2,2,3
+        "2026-01-31","www.a.example","/p",4,3,6
+        """);
+    follow("Plausible", "");
+    assertThat(top("views&from=2026-01-31&to=2026-01-31")).containsExactly("/p 6");
+  }
+
+  @Test
+  void waline() throws IOException {
+    write(
+        "waline.json",
+        """
+        {"type":"waline","time":1769821200000,"tables":["Comment","Counter"],"data":{
+          "Comment":[{"url":"/a","like":9}],
+          "Counter":[{"url":"/a","time":40,"reaction0":3},{"url":"/a","time":2},{"url":"/글,b","time":7}],
+          "Users":[{"url":"/me"}]}}
         """);
     follow("Waline", "");
     assertThat(top("views")).containsExactly("/a 42", "/글,b 7");

@@ -2,9 +2,11 @@ package dev.tally.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.testing.Programs;
 import dev.tally.testing.TestTally;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A command that has run in this JVM. */
@@ -30,6 +32,17 @@ record Run(int status, String out, String err) {
     assertThat(status).as(err).isZero();
     Stream.of(outParts).forEach(part -> assertThat(out).contains(part));
     return this;
+  }
+
+  /** Asserts a stop, and returns the first flags that it offers, as a shell would split them. */
+  List<String> stopsWith(String... parts) {
+    assertThat(status).as(out).isOne();
+    assertThat(err).startsWith("tally: ");
+    Stream.of(parts).forEach(part -> assertThat(err).contains(part));
+    String flags = err.lines().filter(line -> line.contains("add: ")).findFirst().orElse("add: ");
+    return Programs.run("sh", "-c", "printf '%s\\n' " + flags.substring(flags.indexOf("add: ") + 5))
+        .lines()
+        .toList();
   }
 
   void failsWith(String... parts) {

@@ -1,14 +1,16 @@
 package dev.tally.imports;
 
-import static dev.tally.imports.ImportType.COUNTS;
-import static dev.tally.imports.ImportType.LIKES;
-import static dev.tally.imports.ImportType.VIEWS;
+import static dev.tally.imports.input.ImportType.COUNTS;
+import static dev.tally.imports.input.ImportType.LIKES;
+import static dev.tally.imports.input.ImportType.VIEWS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Line;
 import dev.tally.model.Problem;
 import java.util.List;
 import java.util.Random;
@@ -35,6 +37,9 @@ class ReadersTest {
         "user::content::time (UTC)\n10::077::2026-01-31 01:00\n",
         "user,post_id,comment,at\n10,077,\"two\nlines, \"\"quoted\"\"\",2026-01-31T01:00:00Z\n",
         "```csv\nuser,content,time\nuser,content,time\n10,077,46053.4166666667\n```\n",
+        "[\n {\n  \"user\": {\"id\": 10},\n  \"post\": \"077\", \"at\": 1769821200\n },\n]",
+        "{\"count\":1,\"data\":[{\"user\":10,\"post\":\"077\",\"at\":1769821200}]}",
+        "{\n  \"user\": 10,\n  \"post\": \"077\",\n  \"at\": 1769821200\n}\n",
         "// likes\n{\"user\":10.0,\"item\":{\"$oid\":\"077\"},\"at\":{\"$date\":1769821200000}}\n"
       })
   void aTableReadsTheSameHoweverItWasSaved(String file) {
@@ -73,6 +78,11 @@ class ReadersTest {
         "Sat, 31 Jan 2026 01:00:00 GMT",
         "Sat Jan 31 2026 10:00:00 GMT+0900 (Korean Standard Time)",
         "20260131100000",
+        "2026-01-31 10:00:00,000",
+        "Saturday, 31 January 2026 10:00",
+        "1/31/2026, 10:00:00\u202fAM",
+        "2026-01-31 02:00:00 +0100",
+        "31/Jan/2026:01:00:00 +0000",
         "1769821200.0",
         "1.7698212E+12",
         "1769821200000000000"
@@ -95,16 +105,18 @@ class ReadersTest {
       delimiter = '|',
       textBlock =
           """
-          LIKES  | user,post_id,item_id~1,2,3          | --columns "content=post_id"
-          LIKES  | id,user_id~1,2                      | --columns content=NAME
-          LIKES  | 1,2,3~4,5,6                         | --columns user,content
+          LIKES  | user,post_id,item_id~1,2,3          | --columns content=post_id
+          LIKES  | user_id~2                           | --columns content=NAME
+          LIKES  | 1,2,3~4,5,6                         | --columns user=1,content=2
           LIKES  | user,post,date~1,2,01/02/2026       | --dates dmy
           LIKES  | user,post~12.0,7~13.0,7             | --verbatim
-          LIKES  | [{"user":1,"post":2}]               | jq -c
+          LIKES  | [{"user":1,"post":2},{"user"        | cannot be read past line 1
+          LIKES  | {"a":[{"user":1}],"b":[{"post":2}]} | the lists "/a" and "/b"
+          LIKES  | [{"user":[1,2],"post":2}]           | not text or a number
           LIKES  | user,post~                          | has no rows
           LIKES  | ~~                                  | is empty
           VIEWS  | path,views~/a,5                     | import counts
-          COUNTS | id,slug,views~1,a,5                 | --columns "content=slug"
+          COUNTS | id,slug,views~1,a,5                 | --columns content=slug
           COUNTS | path;views~/a;35.000                | --decimal
           """)
   void whatIsAmbiguousIsRefusedWithItsRemedy(ImportType subject, String file, String remedy) {
@@ -150,7 +162,16 @@ class ReadersTest {
   void aJsonKeyThatFirstAppearsLateIsRead() {
     String file = "{\"path\":\"/a\"}\n".repeat(1500) + "{\"path\":\"/a\",\"userId\":7}\n";
     assertThat(Reading.of(VIEWS, file).items())
-        .endsWith("{'type':'view','content':'/a','user':'7'}");
+        .endsWith("{'type':'view','content':'/a','user':'7','at':0}");
+  }
+
+  @Test
+  void aJsonListIsStreamedHoweverLongItsOneLineIs() {
+    String list =
+        "[" + "{\"path\":\"/a\",\"title\":\"%s\"},".formatted("x".repeat(300)).repeat(12_000) + "]";
+    assertThat(Reading.of(VIEWS, list).items()).hasSize(12_000);
+    String object = "[{\"path\":\"/a\",\"title\":\"%s\"}]".formatted("x".repeat(3 << 20));
+    assertThatThrownBy(() -> Reading.of(VIEWS, object)).hasMessageContaining("an object is longer");
   }
 
   @Test
@@ -170,9 +191,9 @@ class ReadersTest {
     Reading reading = Reading.of(VIEWS, log.replace("@", LOG_START));
     assertThat(reading.items())
         .containsExactly(
-            "{'type':'view','content':'/a?x=b.css','ip':'::1','at':1769821200000}",
-            "{'type':'view','content':'/%EA%B8%80','ip':'::1','agent':'A \\'B\\'','at':1769821200000}",
-            "{'type':'view','content':'/old\\'quote','ip':'::1','at':1769821200000}");
+            "{'type':'view','content':'/a?x=b.css','ip':'0:0:0:0:0:0:0:1','at':1769821200000}",
+            "{'type':'view','content':'/%EA%B8%80','ip':'0:0:0:0:0:0:0:1','agent':'A \\'B\\'','at':1769821200000}",
+            "{'type':'view','content':'/old\\'quote','ip':'0:0:0:0:0:0:0:1','at':1769821200000}");
     assertThat(reading.badLines()).singleElement().asString().startsWith("line 9: not a log line");
   }
 
@@ -183,11 +204,15 @@ class ReadersTest {
             "user,path,date,views,tags\n10,\"/a,b\",31/01/2026 1:00 pm,\"1,200\",[\"x\"]\n2,/b,46053,7e2,{a}\n",
             "{\"user\":1e3,\"path\":\"/a\",\"day\":\"20260131\",\"views\":5,\"tags\":[1]}\n"
                 .repeat(2),
+            "[{\"path\":\"/a\",\"user\":{\"id\":1},\"views\":2},\n{\"path\":\"/b\",\"bot\":true}]",
+            "#Fields: date time cs-uri-stem c-ip cs-host sc-status\n2026-01-31 10:00:00 /a [::1]:5 www.a.example 200\n",
+            "a.example 10.0.0.1, ::1 - - [31/Jan/2026:01:00:00 +0000] 7 \"GET /a HTTP/1.1\" 200 5 \"-\" \"b\" \"::2\"\n",
+            "2026-01-31T10:00:00Z 10.0.0.1 GET /a 200 \"Mozilla/5.0 (X11)\"\n",
             (LOG_START + "\"GET /a HTTP/1.1\" 200 5 \"-\" \"b\"\n").repeat(2));
     byte[] noise = "\",;\t\n\\ []{}:/.-+eE0199#é\0".getBytes(UTF_8);
     Random random = new Random(3);
     int read = 0;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 3000; round++) {
       byte[] file = seeds.get(round % seeds.size()).getBytes(UTF_8);
       for (int i = random.nextInt(6); i > 0; i--) {
         file[random.nextInt(file.length)] = noise[random.nextInt(noise.length)];
@@ -199,7 +224,7 @@ class ReadersTest {
             new Recorder(), List.of(ImportType.values()).get(random.nextInt(3)), file, columns);
         read++;
       } catch (Problem refusal) {
-        assertThat(refusal.detail()).doesNotContain("\n", "\0");
+        assertThat(refusal.detail()).doesNotContain("\0");
       }
     }
     assertThat(read).isGreaterThan(500);

@@ -2,6 +2,10 @@ package dev.tally.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.SpaceRules;
+import dev.tally.imports.input.Summary;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,9 +23,11 @@ record Reading(List<String> items, List<String> badLines) {
   }
 
   static Reading of(Recorder service, ImportType subject, byte[] file, String... columns) {
+    List<String> flag = columns.length == 0 ? List.of() : List.of(String.join(",", columns));
     ImportOptions options =
         new ImportOptions(
-            subject, List.of(columns), null, null, UTF_8, null, null, null, false, null, false, "");
+            subject, flag, List.of(), null, null, null, null, UTF_8, null, null, null, false, null,
+            false, "");
     Summary summary = new Summary(null);
     try (Import reading = new Import(new ByteArrayInputStream(file), options, SEOUL, summary)) {
       reading.sendTo(service, Duration.ofMinutes(1), done -> {});

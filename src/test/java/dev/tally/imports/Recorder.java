@@ -29,10 +29,10 @@ final class Recorder implements Destination {
   public Receipt send(String name, byte[] json) {
     maybeFail();
     JsonObject batch = new JsonObject(new String(json, UTF_8));
-    if (batches.putIfAbsent(name, new Progress(batch.getLong("lines"), batch.getString("digest")))
-        != null) {
+    if (progress(name).lines() != batch.getLong("from")) {
       return new Receipt(false, null);
     }
+    batches.put(name, new Progress(batch.getLong("lines"), batch.getString("digest")));
     JsonArray items = batch.getJsonArray("events", batch.getJsonArray("baselines"));
     items.forEach(item -> applied.add(item.toString().replace('"', '\'')));
     maybeFail();

@@ -2,6 +2,7 @@ package dev.tally.imports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.imports.input.Lookahead;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Map;

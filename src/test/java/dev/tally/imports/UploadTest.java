@@ -2,7 +2,9 @@ package dev.tally.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.imports.input.ImportType;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -38,19 +40,19 @@ class UploadTest {
   }
 
   @Test
-  void aRowThatWasCutInItsLastCellDoesNotMakeTheRowsBeforeItCountAgain() {
+  void aRowThatWasCutInItsLastCellCountsOnce() {
     send("path\n/a\n/lo");
     send("path\n/a\n/long\n/b\n");
     send("path\n/a\n/long\n/b");
-    assertThat(contents()).isEqualTo("/a /lo /long /b");
+    assertThat(contents()).isEqualTo("/a /lo /b");
   }
 
   @Test
   void filesThatDifferOnlyInAnUnendedLastRowAreDifferentFiles() {
     send("path\n/a\n/b");
-    send("path\n/a\n/c");
+    assertThatThrownBy(() -> send("path\n/a\n/c")).hasMessageContaining("would count twice");
     send("path\n/a\n/b\n");
-    assertThat(contents()).isEqualTo("/a /b /a /c");
+    assertThat(contents()).isEqualTo("/a /b");
   }
 
   private void send(String text) {
@@ -58,6 +60,7 @@ class UploadTest {
   }
 
   private String contents() {
-    return String.join(" ", service.applied).replaceAll("\\{'type':'view','content':'|'}", "");
+    return String.join(" ", service.applied)
+        .replaceAll("\\{'type':'view','content':'|','at':0}", "");
   }
 }

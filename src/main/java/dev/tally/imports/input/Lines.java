@@ -1,4 +1,4 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 import dev.tally.model.Problem;
 import java.io.IOException;
@@ -12,7 +12,7 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into lines. Unlike BufferedReader, it bounds a line and tells whether it ended. */
-final class Lines implements Lookahead.Source<Line> {
+public final class Lines implements Lookahead.Source<Line> {
   private final Reader reader;
   private final char[] buffer = new char[1 << 16];
   private final StringBuilder text = new StringBuilder();
@@ -21,24 +21,23 @@ final class Lines implements Lookahead.Source<Line> {
   private boolean afterReturn;
   private long count;
 
-  Lines(InputStream bytes, Charset encoding) throws IOException {
-    BOMInputStream in =
-        BOMInputStream.builder()
-            .setInputStream(Gzip.unpackIfPacked(bytes))
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get();
-    reader =
-        new InputStreamReader(
-            in,
-            (in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : encoding)
-                .newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(Line.UNDECODABLE)));
+  public Lines(Reader reader) {
+    this.reader = reader;
   }
 
-  long count() {
-    return count;
+  public static Reader decode(InputStream bytes, Charset encoding) throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(bytes)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    return new InputStreamReader(
+        in,
+        (in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : encoding)
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(Line.UNDECODABLE)));
   }
 
   @Override

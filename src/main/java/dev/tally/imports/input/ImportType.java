@@ -1,4 +1,4 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 /** What a file holds. */
 public enum ImportType {

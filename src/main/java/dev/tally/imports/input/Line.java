@@ -1,14 +1,14 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 /** A line without its end. One that has not {@code ended} may still be being written. */
-record Line(long number, String text, boolean ended) {
-  static final int MAX_CHARS = 1 << 20;
+public record Line(long number, String text, boolean ended) {
+  public static final int MAX_CHARS = 1 << 20;
 
   /** Stands for bytes that are not text. Unlike U+FFFD, it can be no part of an id. */
-  static final char UNDECODABLE = 0x1a;
+  public static final char UNDECODABLE = 0x1a;
 
   /** The text, unless the line is too long to have been kept whole. */
-  String whole() {
+  public String whole() {
     if (text.length() > MAX_CHARS) {
       throw new BadLine("longer than 1,048,576 characters", text);
     }
@@ -16,7 +16,7 @@ record Line(long number, String text, boolean ended) {
   }
 
   /** Whether it has the look of a comment, or of the fence around a pasted table. */
-  boolean isRemark() {
+  public boolean isRemark() {
     return text.startsWith("#") || text.startsWith("//") || text.startsWith("```");
   }
 }

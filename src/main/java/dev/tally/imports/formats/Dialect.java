@@ -1,12 +1,15 @@
-package dev.tally.imports;
+package dev.tally.imports.formats;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.Line;
 import dev.tally.model.Problem;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A delimited table's delimiter and header, as its first lines show them.
@@ -21,20 +24,23 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
 
   private static final int MAX_HEADER_LINE = 100;
 
-  static Dialect of(List<Line> sample, Columns columns, ImportOptions options) {
+  static Dialect of(List<Line> sample, Expected columns, ImportOptions options) {
     String given = options.delimiter();
     List<Delimiter> delimiters =
         (given == null ? DELIMITERS.stream() : Stream.of(given))
             .map(text -> new Delimiter(text, !options.verbatim()))
             .toList();
     List<Line> top = sample.subList(0, Math.min(sample.size(), MAX_HEADER_LINE));
-    return columns.placesGiven() == 0
-        ? byHeader(top, delimiters, columns)
-        : byShape(top, delimiters, columns, options);
+    Dialect named =
+        columns.placesGiven() > 0 || Boolean.FALSE.equals(options.header())
+            ? null
+            : byHeader(top, delimiters, columns);
+    return named != null ? named : byShape(top, delimiters, columns, options);
   }
 
   /** The header is the line that names most columns, under the delimiter that yields most. */
-  private static Dialect byHeader(List<Line> lines, List<Delimiter> delimiters, Columns columns) {
+  private static @Nullable Dialect byHeader(
+      List<Line> lines, List<Delimiter> delimiters, Expected columns) {
     Dialect best = null;
     int bestScore = 0;
     for (int i = 0; i < lines.size(); i++) {
@@ -44,27 +50,19 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
         int score = comment ? 0 : columns.recognised(cells);
         // A lone name heads a CSV file, where a comma in a row is a fault and a semicolon is not.
         boolean fits = cells.size() > 1 || delimiter.equals(delimiters.get(delimiters.size() - 1));
-        if (score > bestScore
-            && fits
-            && (score > 1 || cells.stream().noneMatch(Dialect::isValue))) {
+        if (score > bestScore && fits && (score > 1 || cells.stream().noneMatch(Cells::isValue))) {
           best = new Dialect(delimiter, cells, i + 1, cells.size());
           bestScore = score;
         }
       }
     }
-    if (best != null) {
-      return best;
-    }
-    Line first = lines.stream().filter(Dialect::isText).findFirst().orElse(lines.get(0));
-    throw Problem.invalid(
-        "no header with known column names (line %d is %s); give the columns in order, as in --columns %s"
-            .formatted(first.number(), BadLine.quote(first.text()), columns.example()));
+    return best;
   }
 
-  /** With the columns given, the delimiter is the one that splits most lines alike. */
+  /** With no names to go by, the delimiter is the one that splits most lines alike. */
   private static Dialect byShape(
-      List<Line> lines, List<Delimiter> delimiters, Columns columns, ImportOptions options) {
-    int needed = columns.placesGiven();
+      List<Line> lines, List<Delimiter> delimiters, Expected columns, ImportOptions options) {
+    int needed = Math.max(columns.placesGiven(), 1);
     Dialect best = new Dialect(delimiters.get(delimiters.size() - 1), List.of(), 0, 1);
     int bestCount = needed == 1 ? (int) lines.stream().filter(Dialect::isText).count() / 2 : 0;
     for (Delimiter delimiter : delimiters) {
@@ -91,12 +89,12 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
   }
 
   /** Passes over titles to the first full row, and takes that for a header if it reads as one. */
-  private Dialect withHeader(List<Line> lines, Columns columns, boolean promised) {
+  private Dialect withHeader(List<Line> lines, Expected columns, boolean promised) {
     List<List<String>> rows = lines.stream().map(line -> cells(line, delimiter)).toList();
     for (int i = 0; i < rows.size(); i++) {
       List<String> cells = rows.get(i);
-      boolean words = cells.stream().noneMatch(Dialect::isValue);
-      boolean partial = filled(cells) < columns.placesGiven();
+      boolean words = cells.stream().noneMatch(Cells::isValue);
+      boolean partial = filled(cells) < Math.max(columns.placesGiven(), Math.min(width, 2));
       int known = words ? columns.recognised(cells) : 0;
       if (filled(cells) == 0
           || (lines.get(i).isRemark() && filled(cells) == 1)
@@ -115,26 +113,18 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
     List<List<String>> full = rows.stream().filter(row -> row.size() == width).toList();
     for (int i = 0; i < width && !full.isEmpty(); i++) {
       int place = i;
-      if (full.stream().allMatch(row -> isValue(row.get(place)))) {
+      if (full.stream().allMatch(row -> Cells.isValue(row.get(place)))) {
         return true;
       }
     }
     return false;
   }
 
-  /** Whether a cell is a number, a time or a path, which a header seldom has. */
-  static boolean isValue(String cell) {
-    return cell.startsWith("/")
-        || (!cell.isEmpty()
-            && Character.isDigit(cell.charAt(0))
-            && (cell.length() == 1 || !Character.isLetter(cell.charAt(1))));
-  }
-
   static long filled(List<String> cells) {
     return cells.stream().filter(cell -> !cell.isEmpty()).count();
   }
 
-  private static boolean isText(Line line) {
+  static boolean isText(Line line) {
     return !line.text().isBlank() && !line.isRemark();
   }
 

@@ -1,6 +1,7 @@
-package dev.tally.imports;
+package dev.tally.imports.formats;
 
 import com.google.common.base.Splitter;
+import dev.tally.imports.input.BadLine;
 import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 import java.time.ZoneId;
 import java.util.List;

@@ -1,10 +1,12 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ public final class Summary {
   private final Map<String, Long> skipped = new LinkedHashMap<>();
   private final Map<String, Long> bad = new LinkedHashMap<>();
   private final List<String> examples = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
   private long applied;
   private long understood;
 
@@ -27,28 +29,28 @@ public final class Summary {
     this.everyBadLine = everyBadLine;
   }
 
-  void applied(long count) {
+  public void applied(long count) {
     applied += count;
     understood += count;
   }
 
-  void repeated(String reason, long count) {
+  public void repeated(String reason, long count) {
     repeated.merge(reason, count, Long::sum);
     understood += count;
   }
 
   /** A good record that the counting rules leave out. */
-  void uncounted(String reason) {
+  public void uncounted(String reason) {
     skipped(reason);
     understood++;
   }
 
-  /** A line that is no record, such as a totals row. */
-  void skipped(String reason) {
+  /** A line that is no record, such as a totals row, or that was not asked for. */
+  public void skipped(String reason) {
     skipped.merge(reason, 1L, Long::sum);
   }
 
-  void bad(long line, BadLine fault) {
+  public void bad(long line, BadLine fault) {
     // The service's reasons may quote a value, so there can be any number of them.
     boolean listed = bad.size() < MAX_REASONS || bad.containsKey(fault.reason());
     long count = bad.merge(listed ? fault.reason() : "other faults", 1L, Long::sum);
@@ -61,16 +63,23 @@ public final class Summary {
     }
   }
 
-  void note(String note) {
+  public void note(String note) {
     notes.add(note);
   }
 
+  public boolean changedAny() {
+    return applied > 0;
+  }
+
   /** Why the file yielded nothing, or null if it yielded something. */
-  @Nullable String whyNothing() {
+  public @Nullable String whyNothing() {
     if (understood > 0) {
       return null;
     }
-    return examples.isEmpty() ? "the file has no rows" : examples.get(0);
+    String left = "every row is skipped: " + String.join("; ", skipped.keySet());
+    return !examples.isEmpty()
+        ? examples.get(0)
+        : skipped.isEmpty() ? "the file has no rows" : left;
   }
 
   /** The bad lines that have not been passed on yet: the first few of each reason. */
@@ -86,7 +95,7 @@ public final class Summary {
     return lines;
   }
 
-  List<String> report(long lines, boolean dryRun) {
+  public List<String> report(long lines, boolean dryRun) {
     List<String> report = new ArrayList<>();
     long left = sum(skipped) + sum(bad);
     report.add(

@@ -1,4 +1,4 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,22 +6,25 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A stream whose coming elements can be looked at before they are taken. */
-final class Lookahead<T> {
-  interface Source<T> {
+public final class Lookahead<T> {
+  public interface Source<T> {
     /** The next element, or null at the end. */
     @Nullable T next();
   }
+
+  private static final int SAMPLE_SIZE = 1000;
+  private static final int SAMPLE_CHARS = 4 << 20;
 
   private final Source<T> source;
   private final List<T> held = new ArrayList<>();
   private int taken;
   private boolean ended;
 
-  Lookahead(Source<T> source) {
+  public Lookahead(Source<T> source) {
     this.source = source;
   }
 
-  @Nullable T peek(int ahead) {
+  public @Nullable T peek(int ahead) {
     while (!ended && held.size() <= taken + ahead) {
       T element = source.next();
       if (element == null) {
@@ -34,7 +37,7 @@ final class Lookahead<T> {
   }
 
   /** The elements from {@code ahead} on, until their number or their weight reaches its limit. */
-  List<T> peek(int ahead, int maxCount, int maxWeight, ToIntFunction<T> weigher) {
+  public List<T> peek(int ahead, int maxCount, int maxWeight, ToIntFunction<T> weigher) {
     List<T> elements = new ArrayList<>();
     long weight = 0;
     T element;
@@ -47,7 +50,12 @@ final class Lookahead<T> {
     return elements;
   }
 
-  @Nullable T next() {
+  /** The coming elements, from which a reader learns how to take them all. */
+  public List<T> sample(ToIntFunction<T> chars) {
+    return peek(0, SAMPLE_SIZE, SAMPLE_CHARS, chars);
+  }
+
+  public @Nullable T next() {
     T element = peek(0);
     if (element != null) {
       drop(1);
@@ -56,7 +64,7 @@ final class Lookahead<T> {
   }
 
   /** Takes elements that have been looked at. */
-  void drop(int count) {
+  public void drop(int count) {
     taken += count;
     if (taken * 2 >= held.size()) {
       held.subList(0, taken).clear();

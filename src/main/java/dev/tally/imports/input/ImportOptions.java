@@ -1,4 +1,4 @@
-package dev.tally.imports;
+package dev.tally.imports.input;
 
 import java.nio.charset.Charset;
 import java.time.ZoneId;
@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public record ImportOptions(
     ImportType subject,
     List<String> columns,
+    List<String> where,
+    @Nullable String since,
+    @Nullable String logFormat,
     @Nullable String delimiter,
     @Nullable Boolean header,
     Charset encoding,

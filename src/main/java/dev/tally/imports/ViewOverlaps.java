@@ -1,0 +1,87 @@
+package dev.tally.imports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.model.Problem;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the views of an edited, cut or formerly imported file from counting again. */
+final class ViewOverlaps extends Overlaps {
+  private static final String LATEST = "latest view";
+
+  private final @Nullable Instant upgrade;
+
+  ViewOverlaps(Destination service, ImportOptions options) {
+    super(service, options.label());
+    upgrade = options.since() == null ? upgrade() : null;
+  }
+
+  @Override
+  void before(List<Item> batch, String file, boolean differs) {
+    for (Item item : upgrade == null ? List.<Item>of() : batch) {
+      if (upgrade != null && item.at() < upgrade.toEpochMilli()) {
+        throw Problem.invalid(
+            "line %d is from before this space's upgrade, and version 0.1.0 may have imported it; its imports cannot all be recognised.\n%s"
+                .formatted(
+                    item.line(),
+                    (item.at() == Item.UNDATED
+                            ? "If it did, there is nothing to do."
+                            : "To take only later views, add: --since " + upgrade)
+                        + "\nOr, if this file was never imported: --since 1970-01-01"));
+      }
+    }
+    if (differs
+        || picks(batch).stream()
+            .map(this::trace)
+            .anyMatch(trace -> trace.lines() > 0 && !trace.digest().equals(file))) {
+      Destination.Progress latest = trace(LATEST);
+      throw Problem.invalid(
+          "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s\nOr, if these are other views: --label %s"
+              .formatted(
+                  batch.get(0).line(),
+                  latest.lines() == 0 || batch.get(0).at() == Item.UNDATED
+                      ? "Put the new lines in a file of their own."
+                      : "To take only those after the latest imported view, add: --since "
+                          + Instant.parse(latest.digest()).plusMillis(1),
+                  Digests.of(batch).substring(0, 8)));
+    }
+  }
+
+  @Override
+  void after(List<Item> batch, String file) {
+    picks(batch).forEach(pick -> leave(pick, 0, file));
+    // The service refuses a view that is dated ahead.
+    long now = System.currentTimeMillis();
+    long at =
+        batch.stream().mapToLong(Item::at).filter(time -> time <= now).max().orElse(Item.UNDATED);
+    Destination.Progress latest = trace(LATEST);
+    if (at > (latest.lines() == 0 ? 0 : Instant.parse(latest.digest()).toEpochMilli())) {
+      leave(LATEST, latest.lines(), Instant.ofEpochMilli(at).toString());
+    }
+  }
+
+  /** The item with the least hash, and a file's last. Without a time, equal items prove nothing. */
+  private static List<String> picks(List<Item> batch) {
+    Item least = batch.get(0);
+    int leastHash = Integer.MAX_VALUE;
+    for (Item item : batch) {
+      int hash = Hashing.crc32c().hashBytes(item.json()).asInt();
+      if (hash < leastHash) {
+        least = item;
+        leastHash = hash;
+      }
+    }
+    return (batch.size() < Upload.BATCH_ITEMS
+            ? Stream.of(least, batch.get(batch.size() - 1))
+            : Stream.of(least))
+        .filter(item -> item.at() != Item.UNDATED)
+        .map(item -> new String(item.json(), UTF_8))
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,313 @@
+package dev.tally.imports.columns;
+
+import com.google.common.base.Splitter;
+import dev.tally.imports.formats.Table;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.SpaceRules;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Decides which column means what: by {@code --columns}, or by both its name and its values. */
+final class Columns {
+  private final GivenColumns given;
+  private final Sample sample;
+  private final ImportType subject;
+  private final SpaceRules space;
+  private final Set<Integer> filtered;
+  private final Map<Column, List<Integer>> places = new HashMap<>();
+  private final Set<Integer> ignored = new HashSet<>();
+  private final Map<Column, Integer> offers = new LinkedHashMap<>();
+  private final List<String> causes = new ArrayList<>();
+
+  /** {@code filtered} are the places that {@code --where} names. */
+  Columns(
+      GivenColumns given, Product product, Sample sample, SpaceRules space, Set<Integer> filtered) {
+    this.given = given;
+    this.sample = sample;
+    this.subject = product.subject();
+    this.space = space;
+    this.filtered = filtered;
+    given.ignored.forEach(name -> ignored.add(place(name)));
+    given.order.forEach((column, place) -> places.put(column, List.of(place)));
+    given.sources.forEach(this::name);
+    if (given.order.isEmpty()) {
+      product
+          .columns()
+          .forEach(
+              (column, name) -> {
+                if (!given.sources.containsKey(column) && isFree(sample.place(name))) {
+                  name(column, name);
+                }
+              });
+      given.names.columns().forEach(column -> find(column, 0));
+    }
+    if (subject == ImportType.VIEWS) {
+      settleViews();
+    } else if (subject == ImportType.LIKES && isOpen(Column.LIKED)) {
+      // Whatever its name, a column of likes and dislikes is plain, unless they are kinds.
+      free(this::saysLiked).findFirst().ifPresent(i -> places.put(Column.LIKED, List.of(i)));
+    }
+    offerWhatIsMissing();
+  }
+
+  /** Each column's places, in the file's order. */
+  Map<Column, List<Integer>> places() {
+    Map<Column, List<Integer>> inOrder = new LinkedHashMap<>();
+    places.entrySet().stream()
+        .sorted(Comparator.comparing(entry -> entry.getValue().get(0)))
+        .forEach(entry -> inOrder.put(entry.getKey(), entry.getValue()));
+    return inOrder;
+  }
+
+  /** Why the import must stop; empty if it need not. {@link #places} then holds the offers. */
+  List<String> causes() {
+    return causes;
+  }
+
+  /** The words of {@code --columns} that would settle the causes. */
+  List<String> offers() {
+    return offers.entrySet().stream()
+        .map(
+            offer ->
+                offer.getKey().name()
+                    + "="
+                    + (offer.getValue() < 0
+                        ? GivenColumns.NONE
+                        : sample.flagName(offer.getValue())))
+        .toList();
+  }
+
+  boolean isFree(int place) {
+    return place >= 0
+        && !ignored.contains(place)
+        && places.values().stream().noneMatch(parts -> parts.contains(place));
+  }
+
+  boolean isLog() {
+    return places.containsKey(Column.REQUEST)
+        || places.containsKey(Column.STATUS)
+        || places.containsKey(Column.METHOD);
+  }
+
+  /** Looks for meanings among the columns from {@code first} on, which the sample did not have. */
+  void extend(int first) {
+    given.names.columns().stream().filter(this::isOpen).forEach(column -> find(column, first));
+  }
+
+  private boolean isOpen(Column column) {
+    return given.order.isEmpty()
+        && !given.sources.containsKey(column)
+        && !places.containsKey(column);
+  }
+
+  private void name(Column column, String source) {
+    if (source.equals(GivenColumns.NONE)) {
+      places.remove(column);
+    } else if (sample.table().header().contains(source)) {
+      places.put(column, List.of(place(source)));
+    } else {
+      places.put(
+          column, Splitter.on('+').trimResults().splitToStream(source).map(this::place).toList());
+    }
+  }
+
+  private int place(String name) {
+    int place = sample.place(name);
+    if (place < 0) {
+      throw sample.stop(
+          "--columns names " + BadLine.quote(name) + ", which the file lacks",
+          "Name one of those.");
+    }
+    return place;
+  }
+
+  private void find(Column column, int first) {
+    List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
+    Predicate<Integer> open =
+        i -> i >= first && isFree(i) && !(column.equals(Column.LIKED) && filtered.contains(i));
+    boolean sure = sample.table().shape() == Table.Shape.LOG;
+    List<Integer> best =
+        given.names.best(
+            column,
+            words,
+            open.and(i -> sure || sample.mostly(i, HeaderNames.values(column, words.get(i)))));
+    if (best.isEmpty()) {
+      // A column that is empty so far has nothing against it, but that is too little to filter by.
+      boolean filters = List.of(Column.REQUEST, Column.METHOD, Column.STATUS).contains(column);
+      best = given.names.best(column, words, open.and(i -> !filters && sample.values(i).isEmpty()));
+      best = best.subList(0, Math.min(best.size(), 1));
+    }
+    if (GivenColumns.NONE.equals(given.sources.get(column))) {
+      ignored.addAll(best);
+    }
+    if (best.isEmpty() || !isOpen(column) || (column.equals(Column.DATE) && isNamed(Column.TIME))) {
+      return;
+    }
+    List<Integer> rivals = new ArrayList<>(best);
+    if (column.equals(Column.CONTENT)) {
+      String name = sample.name(best.get(0));
+      if (HeaderNames.isWeak(name)
+          && !sample.mostly(best.get(0), Columns::isPath)
+          && (space.urlIds() || subject == ImportType.VIEWS)) {
+        free(i -> !words.get(i).contains("refer") && sample.mostly(i, Columns::isPath))
+            .forEach(i -> rivals.add(0, i));
+      } else if (subject == ImportType.COUNTS && !space.urlIds() && HeaderNames.isPath(name)) {
+        // In a table of posts, either the id or the slug may be what the site sends.
+        free(i -> words.get(i).equals("id")).forEach(rivals::add);
+      }
+    }
+    places.put(column, List.of(rivals.get(0)));
+    if (rivals.stream().map(sample::values).distinct().count() > 1) {
+      String names = Sample.list(rivals.stream().map(sample::name).toList(), 5);
+      offer(
+          column,
+          rivals.get(0),
+          "the %s could be any of the columns %s".formatted(column.name(), names));
+    }
+  }
+
+  /** A time that is named in full needs no date, but a time of day does. */
+  private boolean isNamed(Column time) {
+    List<Integer> parts = places.get(time);
+    return given.sources.containsKey(time)
+        && (parts == null || !sample.mostly(parts.get(0), TableRow::isTimeOfDay));
+  }
+
+  private void settleViews() {
+    if (places.containsKey(Column.REQUEST)
+        && !given.sources.containsKey(Column.CONTENT)
+        && !given.order.containsKey(Column.CONTENT)) {
+      // The request is as the browser sent it, where a path may have been rewritten.
+      places.remove(Column.CONTENT);
+      offers.remove(Column.CONTENT);
+      causes.removeIf(cause -> cause.startsWith("the content"));
+    }
+    if (isLog()
+        && places.containsKey(Column.IP)
+        && given.order.isEmpty()
+        && !given.sources.containsKey(Column.USER)) {
+      places.remove(Column.USER);
+    }
+    if (given.sources.isEmpty()
+        && given.order.isEmpty()
+        && !places.containsKey(Column.USER)
+        && !places.containsKey(Column.IP)
+        && free(i -> HeaderNames.isViews(sample.name(i))).findAny().isPresent()) {
+      throw sample.stop(
+          "the table has a column of view counts",
+          "Run 'import counts' in place of 'import views'.");
+    }
+  }
+
+  private boolean saysLiked(int place) {
+    List<String> values = sample.values(place);
+    return !filtered.contains(place)
+        && !values.isEmpty()
+        && values.stream()
+            .allMatch(
+                cell ->
+                    Truth.isOfLiking(cell)
+                        && (cell.equals("like") || !space.kinds().contains(cell)));
+  }
+
+  /** Picks by values alone, which is enough for an offer, but not to go on. */
+  private void offerWhatIsMissing() {
+    Predicate<Integer> isTime =
+        i ->
+            sample.mostly(
+                i,
+                cell ->
+                    (cell.length() > 8 || !HeaderNames.isNumber(cell)) && Times.looksLikeOne(cell));
+    Predicate<Integer> isNumber = i -> sample.mostly(i, HeaderNames::isNumber);
+    Predicate<Integer> isId =
+        i -> !sample.values(i).isEmpty() && !isTime.test(i) && !Doubts.mayDecide(sample.name(i));
+    Predicate<Integer> isOwn =
+        i -> HeaderNames.words(sample.name(i)).matches("id|no|\\p{L}*?_?index");
+    Predicate<Integer> isPath = i -> sample.mostly(i, Columns::isPath);
+    if (subject == ImportType.LIKES) {
+      require(Column.USER, List.of(isId.and(isOwn.or(isPath).negate())));
+    }
+    if (!places.containsKey(Column.REQUEST)) {
+      Predicate<Integer> isText = subject == ImportType.COUNTS ? isNumber.negate() : isOwn.negate();
+      require(Column.CONTENT, List.of(isPath, isId.and(isText), isId.and(isOwn.negate()), isId));
+    }
+    if (subject == ImportType.COUNTS) {
+      if (places.keySet().stream()
+          .noneMatch(column -> column.isCount() || column.equals(Column.TAGS))) {
+        require(Column.VIEWS, List.of(isNumber.and(isOwn.or(isTime).negate())));
+      }
+      // Not the day on which a post was published: that would not repeat its id.
+      List<String> ids = sample.values(places.getOrDefault(Column.CONTENT, List.of(0)).get(0));
+      if (!causes.isEmpty() && isOpen(Column.DATE) && Set.copyOf(ids).size() < ids.size()) {
+        free(isTime).findFirst().ifPresent(i -> offer(Column.DATE, i, "none for the date"));
+      }
+    } else if (isOpen(Column.TIME) && isOpen(Column.DATE)) {
+      List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
+      boolean named = sample.table().shape() != Table.Shape.UNNAMED;
+      free(i ->
+              isTime.test(i)
+                  && !words.get(i).matches("(.*_)?(id|expir.*)")
+                  && !Filters.isFlag(words.get(i)))
+          .findFirst()
+          .ifPresentOrElse(
+              i ->
+                  offer(
+                      Column.TIME,
+                      i,
+                      "no column is named as the time" + (named ? ", but one holds times" : "")),
+              () ->
+                  Stream.of(Column.TIME, Column.DATE)
+                      .flatMap(column -> given.names.best(column, words, this::isFree).stream())
+                      .findFirst()
+                      .ifPresent(
+                          i ->
+                              offer(
+                                  Column.TIME,
+                                  -1,
+                                  "the column "
+                                      + BadLine.quote(sample.name(i))
+                                      + " holds no times that Tally can read")));
+    }
+  }
+
+  private void require(Column column, List<Predicate<Integer>> looks) {
+    if (!places.containsKey(column)) {
+      String cause = "no column is named as the " + column.name();
+      int place =
+          looks.stream()
+              .flatMap(this::free)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      sample.stop(
+                          cause,
+                          "If one of them is, name it: --columns " + column.name() + "=NAME"));
+      offer(column, place, cause);
+    }
+  }
+
+  private void offer(Column column, int place, String cause) {
+    offers.put(column, place);
+    causes.add(cause);
+    if (place >= 0) {
+      places.put(column, List.of(place));
+    }
+  }
+
+  private Stream<Integer> free(Predicate<Integer> test) {
+    return sample.places().stream().filter(this::isFree).filter(test);
+  }
+
+  private static boolean isPath(String cell) {
+    return cell.startsWith("/") || cell.startsWith("http://") || cell.startsWith("https://");
+  }
+}

@@ -1,0 +1,206 @@
+package dev.tally.imports.columns;
+
+import dev.tally.imports.formats.Cells;
+import dev.tally.imports.formats.Table;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.SpaceRules;
+import dev.tally.imports.input.Summary;
+import dev.tally.model.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table that count. Whatever the first of them leave in doubt stops it at once. */
+public final class CountingRows implements Lookahead.Source<TableRow> {
+  private static final Pattern TOTALS =
+      Pattern.compile(
+          "(?iu)((grand )?totals?|sum|total g.n.ral|totale|totaal|gesamt|summe|итого|всего|합계|총계|合計|合计|总计):?");
+  private static final Pattern NAMES_UTC = Pattern.compile("(?i).*(utc|gmt)\\)?");
+  private static final Pattern REFORMATTED_ID = Pattern.compile("\\d+\\.0|\\d\\.\\d+E\\+\\d+");
+
+  private final Table table;
+  private final ImportOptions options;
+  private final Summary summary;
+  private final Lookahead<Cells> cells;
+  private final Lookahead<TableRow> rows = new Lookahead<>(this::read);
+  private final Sample sample;
+  private final Filters filters;
+  private final Columns columns;
+  private final Doubts doubts;
+  private final boolean log;
+  private final List<TableRow> first;
+  private Map<Column, List<Integer>> places;
+  private int width;
+  private boolean atStart = true;
+  private boolean settled;
+  private boolean ruledOut;
+
+  public CountingRows(
+      Table table, GivenColumns given, ImportOptions options, SpaceRules space, Summary summary) {
+    this.table = table;
+    this.options = options;
+    this.summary = summary;
+    if (table.shape() == Table.Shape.LOG && options.subject() != ImportType.VIEWS) {
+      throw Problem.invalid("this is an access log, which 'import views' reads");
+    }
+    cells = new Lookahead<>(table);
+    sample = new Sample(table, cells.sample(Cells::chars));
+    if (sample.rows().isEmpty()) {
+      throw Problem.invalid("nothing could be read: " + summary.whyNothing());
+    }
+    Product product = Product.of(sample, options.subject());
+    filters = new Filters(options.where(), product, sample, given.names.columns());
+    columns = new Columns(given, product, sample, space, filters.named());
+    log = columns.isLog();
+    doubts = new Doubts(sample, options.subject() == ImportType.LIKES ? space.kinds() : List.of());
+    places = columns.places();
+    List<Integer> host = places.getOrDefault(Column.HOST, List.of());
+    boolean chosen = filters.chooseHosts() || host.stream().anyMatch(filters.named()::contains);
+    // Exact ids keep the host of an address, and so merge nothing.
+    if (!chosen
+        && (!host.isEmpty() || (space.urlIds() && !given.sources.containsKey(Column.HOST)))) {
+      doubts.watchHosts();
+    }
+    watchNewColumns();
+    first = rows.sample(row -> row.cells().chars());
+    doubts.settle(columns);
+    settled = true;
+    if (isText() && !options.verbatim()) {
+      List.of(Column.CONTENT, Column.USER).forEach(this::refuseReformattedIds);
+    }
+  }
+
+  @Override
+  public @Nullable TableRow next() {
+    return rows.next();
+  }
+
+  public List<TableRow> sample() {
+    return first;
+  }
+
+  public boolean isLog() {
+    return log;
+  }
+
+  /** Whether a row has been left out that is no fault of the file's. */
+  public boolean ruledOutAny() {
+    return ruledOut;
+  }
+
+  public boolean timesAreUtc() {
+    return Stream.of(Column.DATE, Column.TIME)
+        .anyMatch(column -> NAMES_UTC.matcher(heading(column).replace("\"", "")).matches());
+  }
+
+  public Problem stop(String cause, String remedy) {
+    return sample.stop(cause, remedy);
+  }
+
+  /** The format and the columns, for people. */
+  public String description() {
+    if (table.shape() == Table.Shape.LOG) {
+      return table.format();
+    }
+    List<String> unread =
+        sample.places().stream()
+            .filter(i -> places.values().stream().noneMatch(parts -> parts.contains(i)))
+            .map(sample::name)
+            .toList();
+    return table.format()
+        + ": "
+        + places.keySet().stream()
+            .map(column -> column.name() + " = " + heading(column))
+            .collect(Collectors.joining(", "))
+        + (unread.isEmpty() || table.shape() == Table.Shape.UNNAMED
+            ? ""
+            : "; not read: " + Sample.list(unread, 20));
+  }
+
+  private String heading(Column column) {
+    return places.getOrDefault(column, List.of()).stream()
+        .map(
+            i ->
+                table.shape() == Table.Shape.UNNAMED || i >= width
+                    ? "column " + (i + 1)
+                    : BadLine.quote(sample.name(i)))
+        .collect(Collectors.joining(" + "));
+  }
+
+  private @Nullable TableRow read() {
+    for (Cells next = cells.next(); next != null; next = cells.next()) {
+      if (table.header().size() > width) {
+        columns.extend(width);
+        places = columns.places();
+        watchNewColumns();
+      }
+      TableRow row = new TableRow(next, places);
+      String unwanted =
+          isTotals(row) ? "a totals row (--verbatim reads it as data)" : filters.whyUnwanted(row);
+      String uncounted = log ? PageRequests.whyNot(row) : null;
+      uncounted = uncounted == null ? filters.whyFlagged(row) : uncounted;
+      atStart = false;
+      if (unwanted != null) {
+        // Without --total, the other rows only set the same baselines again.
+        ruledOut |= options.total();
+        summary.skipped(unwanted);
+      } else if (uncounted != null) {
+        ruledOut = true;
+        summary.uncounted(uncounted);
+      } else {
+        if (doubts.see(row) && settled) {
+          doubts.settle(columns);
+        }
+        return row;
+      }
+    }
+    return null;
+  }
+
+  private void watchNewColumns() {
+    for (; width < table.header().size(); width++) {
+      // A log's own rule says which of its lines count.
+      if (columns.isFree(width)
+          && !filters.named().contains(width)
+          && !filters.heed(width, options.subject())
+          && !log) {
+        doubts.watch(width, options.subject());
+      }
+    }
+  }
+
+  private boolean isText() {
+    return table.shape() == Table.Shape.NAMED || table.shape() == Table.Shape.UNNAMED;
+  }
+
+  private boolean isTotals(TableRow row) {
+    if (!isText() || options.verbatim() || !(atStart || cells.peek(0) == null)) {
+      return false;
+    }
+    if (row.get(Column.CONTENT).isEmpty()) {
+      return row.cells().values().stream().anyMatch(TOTALS.asMatchPredicate());
+    }
+    return (options.subject() == ImportType.COUNTS || !atStart)
+        && TOTALS.matcher(row.cells().get(0)).matches()
+        && !Cells.isValue(row.moment())
+        && !row.get(Column.CONTENT).startsWith("/");
+  }
+
+  /** Spreadsheets and data frames write the id 12 as 12.0, and a long one as 1.23457E+15. */
+  private void refuseReformattedIds(Column column) {
+    List<TableRow> numeric = first.stream().filter(row -> Cells.isValue(row.get(column))).toList();
+    if (!numeric.isEmpty()
+        && numeric.stream().allMatch(row -> REFORMATTED_ID.matcher(row.get(column)).matches())) {
+      throw Problem.invalid(
+          "line %d: the %s %s looks like an id that was saved as a decimal number; save the column as text, or pass --verbatim"
+              .formatted(
+                  numeric.get(0).line(), column.name(), BadLine.quote(numeric.get(0).get(column))));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.tally.imports.columns;
+
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportType;
+import dev.tally.model.Problem;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves out the rows that {@code --where} or a plain flag of their own rules out. */
+final class Filters {
+  private static final Pattern CONDITION = Pattern.compile("(?s)([^=]+?)\\s*+(!?)=(.*+)");
+  private static final Pattern FLAG =
+      Pattern.compile(
+          "(is_?)?((deleted?|removed|unliked?|cancell?ed|discarded|revoked)(_?(at|on|time|date|yn|flag))?"
+              + "|del_?(yn|flag)|(ro)?bot|crawler|spider|spam|dislike|downvote|event)");
+
+  /** One column's conditions: a row has one of {@code wanted}, if any is, and none of the rest. */
+  private record Condition(
+      Function<TableRow, String> cell, Set<String> wanted, Set<String> unwanted, String reason) {}
+
+  private final Sample sample;
+  private final Map<String, Condition> conditions = new LinkedHashMap<>();
+  private final Map<Integer, String> flags = new LinkedHashMap<>();
+  private final Set<Integer> named = new HashSet<>();
+
+  /** A product's own condition holds unless the user has one on that column. */
+  Filters(List<String> where, Product product, Sample sample, Set<Column> columns) {
+    this.sample = sample;
+    where.forEach(text -> add(text, columns, "left out by --where"));
+    for (String text : product.where()) {
+      if (!named.contains(sample.place(text.substring(0, text.indexOf('='))))) {
+        add(text, columns, "not a page view, which in " + product.name() + " is " + text);
+      }
+    }
+  }
+
+  private void add(String text, Set<Column> columns, String reason) {
+    Matcher parts = CONDITION.matcher(text);
+    if (!parts.matches()) {
+      throw Problem.invalid(
+          "--where must be NAME=VALUE or NAME!=VALUE, but is " + BadLine.quote(text));
+    }
+    String name = parts.group(1);
+    int place = sample.place(name);
+    String value = parts.group(3);
+    Function<TableRow, String> cell = row -> row.cells().get(place);
+    if (name.equals(Column.HOST.name())) {
+      cell = Hosts::of;
+      value = Hosts.site(value);
+    } else if (place < 0) {
+      Column column =
+          columns.stream()
+              .filter(any -> any.name().equals(name))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      sample.stop(
+                          "--where names " + BadLine.quote(name) + ", which the file lacks",
+                          "Name one of those."));
+      cell = row -> row.get(column);
+    }
+    named.add(place);
+    conditions.putIfAbsent(name, new Condition(cell, new HashSet<>(), new HashSet<>(), reason));
+    Condition condition = Objects.requireNonNull(conditions.get(name));
+    (parts.group(2).isEmpty() ? condition.wanted : condition.unwanted).add(value);
+  }
+
+  /** The places that a condition names. */
+  Set<Integer> named() {
+    return named;
+  }
+
+  boolean chooseHosts() {
+    return conditions.containsKey(Column.HOST.name());
+  }
+
+  static boolean isFlag(String words) {
+    return FLAG.matcher(words).matches();
+  }
+
+  /** Heeds an unread column if it plainly rules rows out, as a time of deletion does. */
+  boolean heed(int place, ImportType subject) {
+    String words = HeaderNames.words(sample.name(place));
+    // "event" may hold a name, and in a table of counts "spam" may hold a number.
+    boolean plain =
+        isFlag(words)
+            && (sample.values(place).stream().allMatch(cell -> Truth.of(cell) != null)
+                || (!words.endsWith("event")
+                    && (subject != ImportType.COUNTS || sample.mostly(place, Times::looksLikeOne))))
+            && !(subject == ImportType.COUNTS && words.matches("dislike|downvote|unlike"));
+    if (plain) {
+      flags.put(place, "the column " + BadLine.quote(sample.name(place)) + " is set");
+    }
+    return plain;
+  }
+
+  /** Why a row was not asked for, or null if it was. */
+  @Nullable String whyUnwanted(TableRow row) {
+    for (Condition condition : conditions.values()) {
+      String cell = condition.cell.apply(row);
+      if (condition.unwanted.contains(cell)
+          || !(condition.wanted.isEmpty() || condition.wanted.contains(cell))) {
+        return condition.reason;
+      }
+    }
+    return null;
+  }
+
+  /** Which flag rules a row out, or null if none does. */
+  @Nullable String whyFlagged(TableRow row) {
+    for (Map.Entry<Integer, String> flag : flags.entrySet()) {
+      if (Truth.isSet(row.cells().get(flag.getKey()))) {
+        return flag.getValue();
+      }
+    }
+    return null;
+  }
+}

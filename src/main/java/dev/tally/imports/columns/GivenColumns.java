@@ -1,0 +1,82 @@
+package dev.tally.imports.columns;
+
+import com.google.common.base.Splitter;
+import dev.tally.imports.formats.Cells;
+import dev.tally.imports.formats.Expected;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.SpaceRules;
+import dev.tally.model.Problem;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What {@code --columns} says, in order or by name. */
+public final class GivenColumns implements Expected {
+  static final String NONE = "-";
+  private static final String IGNORE = "ignore";
+
+  final HeaderNames names;
+
+  /** The header or the number of each column, or {@link #NONE}. The last word on it holds. */
+  final Map<Column, String> sources = new LinkedHashMap<>();
+
+  final List<String> ignored = new ArrayList<>();
+  final Map<Column, Integer> order = new HashMap<>();
+
+  public GivenColumns(ImportOptions options, SpaceRules space) {
+    names = new HeaderNames(options.subject(), space);
+    for (String flag : options.columns()) {
+      List<String> words = Splitter.on(',').trimResults().splitToList(flag);
+      for (int i = 0; i < words.size(); i++) {
+        String[] parts = words.get(i).split("\\s*+=\\s*+", 2);
+        if (parts.length == 2 && parts[0].equals(IGNORE)) {
+          ignored.add(parts[1]);
+        } else if (parts.length == 2) {
+          sources.put(called(parts[0], options.subject()), parts[1]);
+        } else if (!parts[0].equals(NONE)
+            && !parts[0].isEmpty()
+            && order.put(called(parts[0], options.subject()), i) != null) {
+          throw Problem.invalid("--columns names " + parts[0] + " twice");
+        }
+      }
+    }
+  }
+
+  @Override
+  public int placesGiven() {
+    return order.isEmpty() ? 0 : Collections.max(order.values()) + 1;
+  }
+
+  @Override
+  public int recognised(List<String> cells) {
+    List<String> words = cells.stream().map(HeaderNames::words).toList();
+    return names.recognised(cells)
+        + (int)
+            sources.values().stream()
+                .map(HeaderNames::words)
+                .filter(name -> !name.isEmpty() && !Cells.isValue(name) && words.contains(name))
+                .count();
+  }
+
+  private Column called(String name, ImportType subject) {
+    String wanted = subject == ImportType.COUNTS && name.equals("time") ? "date" : name;
+    return names.columns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(wanted))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Problem.invalid(
+                    "--columns has %s, but knows only %s, and - to pass over a column; to name one, write content=HEADER"
+                        .formatted(
+                            BadLine.quote(name),
+                            names.columns().stream()
+                                .map(Column::name)
+                                .collect(Collectors.joining(", ")))));
+  }
+}

@@ -1,0 +1,289 @@
+package dev.tally.imports.columns;
+
+import static java.time.temporal.ChronoField.AMPM_OF_DAY;
+import static java.time.temporal.ChronoField.HOUR_OF_DAY;
+import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
+import static java.time.temporal.ChronoField.OFFSET_SECONDS;
+
+import com.google.common.base.CharMatcher;
+import dev.tally.imports.formats.Cells;
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions.DateOrder;
+import dev.tally.model.Problem;
+import java.math.BigDecimal;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as databases, logs and spreadsheets write them. */
+public final class Times {
+  /** Tried first, since a form with few optional parts is several times as fast. */
+  private static final List<DateTimeFormatter> COMMON =
+      Stream.of(
+              "uuuu-MM-dd'T'HH:mm:ss[.SSS][XXX]", "uuuu-MM-dd HH:mm:ss", "dd/MMM/uuuu:HH:mm:ss xx")
+          .map(pattern -> DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH))
+          .toList();
+
+  private static final String MONTH = "[MMMM][MMM]['t']";
+  private static final List<DateTimeFormatter> PLAIN =
+      List.of(
+          form("uuuu", "M", "d"),
+          form("uuuu", MONTH, "d"),
+          form("d", MONTH, "year"),
+          form(MONTH, "d", "year"));
+  private static final DateTimeFormatter DAY_FIRST = form("d", "M", "year");
+  private static final DateTimeFormatter MONTH_FIRST = form("M", "d", "year");
+  private static final Pattern TWO_NUMBERS =
+      Pattern.compile("(?:\\p{Alpha}++,? )?(\\d\\d?)([-/. ]) ?(\\d\\d?)[-/., ]");
+  private static final Pattern COMMA_FRACTION = Pattern.compile("(?<=:\\d\\d:\\d\\d),");
+  private static final Pattern NUMBER =
+      Pattern.compile("\\d{1,19}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
+  private static final Pattern COMPACT =
+      Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d)?)?");
+
+  /** The days from 1989 to 2091, as a spreadsheet numbers them. */
+  private static final Pattern SERIAL = Pattern.compile("(3[3-9]|[4-6]\\d)\\d{3}([.,]\\d{1,20})?");
+
+  private static final LocalDateTime SERIAL_ZERO = LocalDateTime.of(1899, 12, 30, 0, 0);
+  public static final long FIRST_EPOCH_MILLIS = 100_000_000_000L;
+  private static final long YEAR_10000_MILLIS = 253_402_300_800_000L;
+  private static final int MAX_CHARS = 100;
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+  private final ZoneId zone;
+  private final @Nullable DateOrder order;
+  private final boolean serial;
+  private final List<DateTimeFormatter> forms = new ArrayList<>(COMMON);
+  private String lastText = "";
+  private long lastMillis;
+
+  public Times(ZoneId zone, @Nullable DateOrder order, boolean serial) {
+    this.zone = zone;
+    this.order = order;
+    this.serial = serial;
+    forms.addAll(PLAIN);
+  }
+
+  /** Learns from the first rows what one time cannot tell, or refuses if they cannot either. */
+  public static Times of(List<TableRow> sample, ZoneId zone, @Nullable DateOrder given) {
+    List<TableRow> dated = sample.stream().filter(row -> Cells.isValue(row.moment())).toList();
+    boolean serial =
+        !dated.isEmpty() && dated.stream().allMatch(row -> SERIAL.matcher(row.moment()).matches());
+    return new Times(zone, given == null ? order(dated) : given, serial);
+  }
+
+  private static @Nullable DateOrder order(List<TableRow> sample) {
+    boolean dayFirst = false;
+    boolean monthFirst = false;
+    TableRow doubtful = null;
+    for (TableRow row : sample) {
+      Matcher time = TWO_NUMBERS.matcher(row.moment());
+      if (time.lookingAt()) {
+        int a = Integer.parseInt(time.group(1));
+        int b = Integer.parseInt(time.group(3));
+        dayFirst |= b <= 12 && (a > 12 || time.group(2).equals("."));
+        monthFirst |= a <= 12 && b > 12;
+        doubtful = doubtful == null && a != b && a <= 12 && b <= 12 ? row : doubtful;
+      }
+    }
+    if (dayFirst != monthFirst) {
+      return dayFirst ? DateOrder.DMY : DateOrder.MDY;
+    }
+    if (doubtful != null) {
+      throw Problem.invalid(
+          "line %d: %s may have the day or the month first; pass --dates dmy or --dates mdy"
+              .formatted(doubtful.line(), BadLine.quote(doubtful.moment())));
+    }
+    return null;
+  }
+
+  public long epochMillis(String text) {
+    if (text.isEmpty() || !text.equals(lastText)) {
+      lastMillis = parse(text);
+      lastText = text;
+    }
+    return lastMillis;
+  }
+
+  private long parse(String text) {
+    long millis;
+    try {
+      if (text.length() > MAX_CHARS) {
+        throw new DateTimeException("too long");
+      }
+      millis = parseAnyForm(text.strip());
+    } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
+      throw new BadLine("not a time", text);
+    }
+    if (millis < 0 || millis >= YEAR_10000_MILLIS) {
+      throw new BadLine("the time is before 1970 or after 9999", text);
+    }
+    return millis;
+  }
+
+  private long parseAnyForm(String text) {
+    if ((text.length() == 10 || text.length() == 13) && DIGIT.matchesAllOf(text)) {
+      long number = Long.parseLong(text);
+      return number < FIRST_EPOCH_MILLIS ? number * 1000 : number;
+    }
+    if (serial && SERIAL.matcher(text).matches()) {
+      long seconds = Math.round(Double.parseDouble(text.replace(',', '.')) * 86_400);
+      return millis(SERIAL_ZERO.plusSeconds(seconds), zone);
+    }
+    if (text.indexOf(':') < 0 && isNumber(text)) {
+      Matcher compact = COMPACT.matcher(text);
+      return compact.matches() ? compact(compact) : epoch(new BigDecimal(text));
+    }
+    String spelled = text.indexOf(',') < 0 ? text : COMMA_FRACTION.matcher(text).replaceFirst(".");
+    for (int i = 0; i < forms.size(); i++) {
+      TemporalAccessor fields = fields(forms.get(i), spelled);
+      if (fields != null) {
+        // A file keeps to one form, and a general one must not shadow a fast one.
+        Collections.swap(forms, i, i < COMMON.size() ? 0 : COMMON.size());
+        return millis(fields);
+      }
+    }
+    Matcher numbers = TWO_NUMBERS.matcher(text);
+    TemporalAccessor fields =
+        numbers.lookingAt()
+            ? fields(isMonthFirst(numbers, text) ? MONTH_FIRST : DAY_FIRST, spelled)
+            : null;
+    if (fields == null) {
+      throw new DateTimeException("unknown form");
+    }
+    return millis(fields);
+  }
+
+  private boolean isMonthFirst(Matcher numbers, String text) {
+    int a = Integer.parseInt(numbers.group(1));
+    int b = Integer.parseInt(numbers.group(3));
+    if (order == null && a != b && Math.max(a, b) <= 12) {
+      throw new BadLine("the day or the month may be first; pass --dates", text);
+    }
+    return order == null ? b > 12 : order == DateOrder.MDY;
+  }
+
+  /** A date of these parts, with a weekday, a time of day and a zone if there are any. */
+  private static DateTimeFormatter form(String... parts) {
+    var form =
+        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern("[EEEE][EEE][,][ ]");
+    for (String part : parts) {
+      if (part.equals("year")) {
+        form.appendValueReduced(ChronoField.YEAR, 2, 4, 1970);
+      } else {
+        form.appendPattern(part);
+      }
+      form.appendPattern("[-][/][.][,][ ]");
+    }
+    return form.appendPattern("[['T'][:][ ]H:mm[:ss")
+        .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+        .appendPattern("][ ][\u202f][a][ ][['GMT']['UTC']")
+        .parseLenient()
+        .appendOffset("+H", "Z")
+        .appendPattern("][ ][")
+        .appendOffset("+HH", "UTC")
+        .appendPattern("][")
+        .appendOffset("+HH", "GMT")
+        .toFormatter(Locale.ENGLISH);
+  }
+
+  private static @Nullable TemporalAccessor fields(DateTimeFormatter form, String text) {
+    ParsePosition end = new ParsePosition(0);
+    TemporalAccessor fields = form.parseUnresolved(text, end);
+    // JavaScript names the zone in brackets, after its offset.
+    boolean whole = end.getIndex() == text.length() || text.startsWith("(", end.getIndex());
+    return fields != null && whole && fields.isSupported(MONTH_OF_YEAR) ? fields : null;
+  }
+
+  private long millis(TemporalAccessor fields) {
+    int hour = field(fields, HOUR_OF_DAY);
+    return millis(
+        LocalDateTime.of(
+            field(fields, ChronoField.YEAR),
+            field(fields, MONTH_OF_YEAR),
+            field(fields, ChronoField.DAY_OF_MONTH),
+            fields.isSupported(AMPM_OF_DAY) ? hour % 12 + 12 * field(fields, AMPM_OF_DAY) : hour,
+            field(fields, ChronoField.MINUTE_OF_HOUR),
+            field(fields, ChronoField.SECOND_OF_MINUTE),
+            field(fields, ChronoField.NANO_OF_SECOND)),
+        fields.isSupported(OFFSET_SECONDS)
+            ? ZoneOffset.ofTotalSeconds(field(fields, OFFSET_SECONDS))
+            : zone);
+  }
+
+  private static int field(TemporalAccessor fields, ChronoField field) {
+    return fields.isSupported(field) ? Math.toIntExact(fields.getLong(field)) : 0;
+  }
+
+  /** Whether a cell has the look of a time, and not of a count or a duration. */
+  public static boolean looksLikeOne(String cell) {
+    if (isNumber(cell)
+        && !SERIAL.matcher(cell).matches()
+        && Double.parseDouble(cell) < 19_700_101) {
+      return false;
+    }
+    return Arrays.stream(DateOrder.values())
+        .anyMatch(order -> new Times(ZoneOffset.UTC, order, true).reads(cell));
+  }
+
+  private boolean reads(String text) {
+    try {
+      return epochMillis(text) >= 0;
+    } catch (BadLine notATime) {
+      return false;
+    }
+  }
+
+  /** Seconds, milliseconds, microseconds or nanoseconds: since 1974, their ranges are apart. */
+  private static long epoch(BigDecimal number) {
+    long whole = number.toBigInteger().longValueExact();
+    if (whole < FIRST_EPOCH_MILLIS) {
+      return number.movePointRight(3).longValue();
+    }
+    while (whole >= FIRST_EPOCH_MILLIS * 1000) {
+      whole /= 1000;
+    }
+    return whole;
+  }
+
+  private long compact(Matcher digits) {
+    int[] parts = new int[6];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = Integer.parseInt(Objects.requireNonNullElse(digits.group(i + 1), "0"));
+    }
+    return millis(
+        LocalDateTime.of(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]), zone);
+  }
+
+  private static long millis(LocalDateTime time, ZoneId zone) {
+    return time.atZone(zone).toInstant().toEpochMilli();
+  }
+
+  /** The day in {@code space}. A date that has no time of day is that day in every zone. */
+  public LocalDate day(String text, ZoneId space) {
+    boolean dateOnly = text.indexOf(':') < 0 && (serial || text.length() <= 8 || !isNumber(text));
+    return LocalDate.ofInstant(Instant.ofEpochMilli(epochMillis(text)), dateOnly ? zone : space);
+  }
+
+  private static boolean isNumber(String text) {
+    return NUMBER.matcher(text).matches();
+  }
+}

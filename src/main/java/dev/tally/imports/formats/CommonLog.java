@@ -1,0 +1,161 @@
+package dev.tally.imports.formats;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.tally.config.TrustedProxies;
+import dev.tally.imports.input.Line;
+import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The common and combined log formats, with the fields that servers add around them. */
+final class CommonLog extends LineTable {
+  private static final List<String> FIELDS =
+      List.of(
+          "host",
+          "remote_addr",
+          "x_forwarded_for",
+          "time_local",
+          "request",
+          "status",
+          "user_agent");
+  private static final Pattern START =
+      Pattern.compile("\\s*+([^\"]{1,400}?) \\[([^\\]]{8,40}+)\\] (?:[\\w.:-]++ ){0,4}\"");
+  private static final Pattern STATUS = Pattern.compile("\" (\\d{3}) (?:\\d++|-)");
+  private static final Pattern HOST =
+      Pattern.compile("(?i)(?:[a-z\\d-]{1,63}+\\.){1,9}[a-z]{2,24}(?::\\d++)?|[^\\s:]++:\\d++");
+  private static final Pattern URL = Pattern.compile("[a-z-]++://\\S*+");
+  private static final Splitter WORDS = Splitter.on(CharMatcher.anyOf(" ,")).omitEmptyStrings();
+
+  private boolean combined;
+
+  CommonLog(Lookahead<Line> lines, Summary summary) {
+    super(Shape.LOG, "Access log", lines, summary);
+    header().addAll(FIELDS);
+  }
+
+  static boolean reads(Line line) {
+    return Fields.of(line.text()) != null;
+  }
+
+  @Override
+  Cells read(Line line) {
+    Fields log = Fields.of(line.whole());
+    // A combined line that is cut after its size would pass for a common one.
+    if (log == null || (!line.ended() && combined && log.quoted.size() < 2)) {
+      throw unreadable(line, "not a log line");
+    }
+    combined = log.quoted.size() >= 2;
+    List<String> words = WORDS.splitToList(log.before);
+    String first = words.get(0);
+    // The last two words are the identity and the user.
+    List<String> origin = words.subList(0, Math.max(words.size() - 2, 1));
+    String host = "";
+    String address = first;
+    String forwarded = "";
+    if (origin.size() > 1) {
+      host = origin.stream().filter(CommonLog::isHost).findFirst().orElse("");
+      boolean hostFirst =
+          !log.before.startsWith(first + ",")
+              && HOST.matcher(first).matches()
+              && !origin.get(1).equals("-");
+      List<String> rest = origin.subList(hostFirst ? 1 : 0, origin.size());
+      List<String> hops = rest.stream().filter(CommonLog::isAddress).toList();
+      host = hostFirst ? first : hops.isEmpty() ? "" : host;
+      address = hops.isEmpty() ? rest.get(0) : hops.get(hops.size() - 1);
+      forwarded = String.join(",", hops.subList(0, Math.max(hops.size() - 1, 0)));
+    }
+    String agent = agent(log.quoted);
+    for (String extra : log.quoted.subList(Math.min(2, log.quoted.size()), log.quoted.size())) {
+      // A lone address with a port is an upstream's.
+      if (forwarded.isEmpty()
+          && isAddress(extra)
+          && (extra.contains(",") || !HOST.matcher(extra).matches())) {
+        forwarded = extra;
+      } else if (host.isEmpty() && isHost(extra) && extra.indexOf(':') < 0) {
+        host = extra;
+      }
+    }
+    return new Cells(
+        line.number(),
+        List.of(host, address, forwarded, log.time, log.request, log.status, agent),
+        true);
+  }
+
+  /** The second quoted field, unless another has more of an agent's look. */
+  private static String agent(List<String> quoted) {
+    String agent = quoted.size() < 2 ? "-" : quoted.get(1);
+    if (!agent.startsWith("Mozilla/")) {
+      boolean misplaced = quoted.size() < 2 || URL.matcher(agent).matches() || isAddress(agent);
+      for (String field : quoted) {
+        if (field.startsWith("Mozilla/")
+            || (misplaced && !URL.matcher(field).matches() && field.contains("/"))) {
+          return unescape(field);
+        }
+      }
+    }
+    return unescape(agent);
+  }
+
+  static String unescape(String field) {
+    return field.equals("-") ? "" : field.replace("\\\"", "\"").replace("\\x22", "\"");
+  }
+
+  /** Of a list, the last counts, since the client may write anything before it. */
+  static boolean isAddress(String text) {
+    return text.length() > 2
+        && TrustedProxies.address(text.substring(text.lastIndexOf(',') + 1).strip()) != null;
+  }
+
+  private static boolean isHost(String text) {
+    return HOST.matcher(text).matches() && !isAddress(text);
+  }
+
+  /** {@code before} precedes the time, and {@code quoted} follow the status. */
+  private record Fields(
+      String before, String time, String request, String status, List<String> quoted) {
+    static @Nullable Fields of(String text) {
+      Matcher start = START.matcher(text);
+      if (!start.lookingAt()
+          || start.group(1).indexOf(' ') < 0
+          || text.charAt(start.start(1)) == ',') {
+        return null;
+      }
+      // Old servers do not escape a quote in the request, so it is the status that ends it.
+      Matcher status = STATUS.matcher(text);
+      int end = quote(text, start.end());
+      while (end >= 0 && !status.region(end, text.length()).lookingAt()) {
+        end = quote(text, end + 1);
+      }
+      if (end < 0) {
+        return null;
+      }
+      List<String> quoted = new ArrayList<>(3);
+      int open = quote(text, status.end());
+      for (int close;
+          open >= 0 && (close = quote(text, open + 1)) >= 0;
+          open = quote(text, close + 1)) {
+        quoted.add(text.substring(open + 1, close));
+      }
+      return new Fields(
+          start.group(1),
+          start.group(2),
+          text.substring(start.end(), end),
+          status.group(1),
+          quoted);
+    }
+
+    /** The next quote that is not escaped, or -1. */
+    private static int quote(String text, int from) {
+      int i = from;
+      while (i < text.length() && text.charAt(i) != '"') {
+        i += text.charAt(i) == '\\' ? 2 : 1;
+      }
+      return i < text.length() ? i : -1;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tally.imports.formats;
+
+import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.Line;
+import dev.tally.imports.input.Lines;
+import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.Summary;
+import dev.tally.model.Problem;
+import java.io.IOException;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+
+/** Tells a file's format from its first lines. */
+public final class Formats {
+  private static final int HEAD_CHARS = 1 << 16;
+  private static final int MAX_OFFERED_CHARS = 2000;
+  private static final Pattern REQUEST = Pattern.compile("\\bGET\\b.{0,200}?/");
+
+  private Formats() {}
+
+  public static Table open(Reader source, Expected columns, ImportOptions options, Summary summary)
+      throws IOException {
+    var text = new PushbackReader(source, HEAD_CHARS);
+    char[] start = new char[HEAD_CHARS];
+    String head = new String(start, 0, IOUtils.read(text, start));
+    text.unread(start, 0, head.length());
+    refuseBinary(head);
+    String logFormat = options.logFormat();
+    boolean anyFormat = options.delimiter() == null && logFormat == null;
+    if (anyFormat && JsonDocument.reads(head)) {
+      return new JsonDocument(text, head, summary);
+    }
+    Lookahead<Line> lines = new Lookahead<>(new Lines(text));
+    List<Line> sample = lines.sample(line -> line.text().length());
+    if (sample.stream().allMatch(line -> line.text().isBlank())) {
+      throw Problem.invalid("nothing could be read: the file is empty");
+    }
+    List<Line> texts = sample.stream().filter(Dialect::isText).toList();
+    if (logFormat != null) {
+      return new DescribedLog(logFormat, lines, summary);
+    } else if (anyFormat
+        && texts.stream().filter(JsonLineTable::reads).count() * 2 >= Math.max(texts.size(), 1)) {
+      return new JsonLineTable(lines, summary);
+    } else if (anyFormat && sample.stream().anyMatch(W3cLog::reads)) {
+      return new W3cLog(lines, summary);
+    }
+    boolean mayBeLog = anyFormat && columns.placesGiven() == 0;
+    if (mayBeLog && texts.stream().anyMatch(CommonLog::reads)) {
+      return new CommonLog(lines, summary);
+    }
+    Dialect dialect = Dialect.of(sample, columns, options);
+    if (mayBeLog && options.columns().isEmpty() && dialect.header().isEmpty()) {
+      refuseOtherLogs(texts);
+    }
+    return new DelimitedTable(lines, dialect, columns, options, summary);
+  }
+
+  private static void refuseBinary(String head) {
+    if (head.startsWith("PK\3\4")) {
+      throw Problem.invalid("this is a workbook or a ZIP archive; save or unpack it as CSV");
+    } else if (head.lines().limit(1).anyMatch(line -> line.indexOf('\0') >= 0)) {
+      throw Problem.invalid(
+          "this is not UTF-8 text; unpack it, or name its encoding, as in --encoding UTF-16LE");
+    }
+  }
+
+  private static void refuseOtherLogs(List<Line> lines) {
+    Line line =
+        lines.stream()
+            .filter(any -> any.text().length() < MAX_OFFERED_CHARS && any.text().indexOf(' ') > 0)
+            .filter(any -> REQUEST.matcher(any.text()).find())
+            .max(Comparator.comparing(any -> any.text().contains("Mozilla/")))
+            .orElse(null);
+    String format = line == null ? "" : DescribedLog.formatOf(line.text());
+    if (line != null && format.matches("(?s).*\\$request(_uri)?\\b.*")) {
+      throw Problem.invalid(
+          "this is an access log in a format of its own. Line %d is:\n  %s\nIf its fields are these, add: --log-format %s"
+              .formatted(line.number(), BadLine.printable(line.text()), BadLine.forShell(format)));
+    }
+  }
+}
