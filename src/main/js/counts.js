@@ -45,6 +45,9 @@ const asked = new Set();
 let likerChangedAt = 0;
 let failures = 0;
 
+/** One pause serves all reads that fail meanwhile, or a long outage would multiply them. */
+let retry;
+
 /** Why the counts, or the liker's part of them, could not be read. */
 export let readFault;
 
@@ -92,7 +95,7 @@ async function read(ids) {
   } catch (fault) {
     if (fault.status !== 400) {
       report((readFault = fault));
-      if (mayPass(fault)) pause(failures++).then(() => reload(ids));
+      if (mayPass(fault)) retry ||= pause(failures++).then(() => ((retry = undefined), reload()));
     } else if (ids.length > 1) {
       // One invalid id refuses its whole request. Halving finds it.
       await Promise.all([ids.splice(ids.length / 2), ids].map(read));
@@ -107,10 +110,10 @@ async function read(ids) {
 /** Counts nothing if the server takes `unless`, the id of an earlier view, for the same content. */
 export function countView(id, unless) {
   // The key lets the server tell a repeat from a second view.
-  const url = address("view", Object.entries({ id, key: randomText(), unless: unless || "" }));
+  const url = address("view", Object.entries({ id, key: randomText(), ...(unless && { unless }) }));
   const send = (tries) => {
     viewing = call("POST", url).catch((fault) => {
-      report(fault);
+      if (!tries) report(fault);
       if (mayPass(fault)) pause(tries).then(() => (send(tries + 1), changed()));
     });
     asked.delete(id);

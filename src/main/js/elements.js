@@ -3,6 +3,7 @@ import { settleSoon } from "./changes.js";
 import { measureOf } from "./counts.js";
 import { page, resolve } from "./page.js";
 import { TOTALS, onFault } from "./server.js";
+import { findTag } from "./tag.js";
 
 /** The connected custom elements. Each has paint(). */
 export const controls = new Set();
@@ -16,7 +17,11 @@ export const idOf = ({ dataset }) => (OF_SPACE.test(dataset.tally) ? TOTALS : re
 
 export const shownIds = () => [...new Set([...controls, ...numbers].map(idOf))].filter((id) => id !== undefined);
 
-const observer = new MutationObserver(settleSoon);
+const observer = new MutationObserver((records) => {
+  // Pjax takes the arriving tag out at once, and after it a bare copy that it has run.
+  findTag(records.flatMap((record) => [...record.removedNodes]).reverse());
+  settleSoon();
+});
 
 export function findElements() {
   // A closed shadow root is known only through a control inside it.

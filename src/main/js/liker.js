@@ -3,7 +3,7 @@ import { address, call, randomText } from "./server.js";
 import { file, space, tag } from "./tag.js";
 
 /** The user's JWT, from the tag or from setToken(), whichever spoke last. */
-export let siteToken;
+export let siteToken = "";
 let tagToken;
 
 /** Changes with the space and with the user. */
@@ -12,12 +12,12 @@ export let liker;
 /** Whether the liker is another than at the last call. */
 export function followLiker() {
   if (tag.dataset.token !== tagToken) setSiteToken(tag.dataset.token);
-  return liker !== (liker = `${space()} ${siteToken || ""}`);
+  return liker !== (liker = `${space()} ${siteToken}`);
 }
 
 export function setSiteToken(token) {
   tagToken = tag.dataset.token;
-  siteToken = token;
+  siteToken = `${token || ""}`.trim();
 }
 
 export const tokenKey = () => `tally:${new URL(file).host}:${space()}`;

@@ -56,8 +56,9 @@ async function fulfil(wish) {
     });
     const state = { liked, count: answer.likes };
     if (wish.liker === liker) {
-      store({ id: contentId(id), kinds: { [kind]: state } }, at);
-      unsure.pop();
+      // If another count has come meanwhile, either may be the newer.
+      if (!(measureOf(id, kind).at > at)) unsure.pop();
+      store({ id: contentId(id), kinds: { [kind]: state } }, tick());
     }
     haveSigned(wish.token);
     return state;

@@ -141,6 +141,10 @@ export function watchPages() {
     look(true);
   };
   setInterval(() => look(), POLL_MILLIS);
-  addEventListener("pageshow", (event) => event.persisted && arrive());
+  addEventListener("pageshow", ({ persisted }) => {
+    look();
+    if (persisted && (stay.told || stay.counted)) countView(page);
+    settleSoon();
+  });
   addEventListener("pagehide", stopWaiting);
 }

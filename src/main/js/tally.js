@@ -26,18 +26,17 @@ function update() {
 
 function refresh() {
   settleSoon();
-  changed();
   return likesSent().then(() => reload());
 }
 
 function setToken(token) {
   setSiteToken(token);
-  return refresh();
+  return Promise.all([changed(), likesSent()]);
 }
 
 function start() {
   onSettle(() => {
-    findTag();
+    findTag(document.scripts);
     settlePage();
     findElements();
   });

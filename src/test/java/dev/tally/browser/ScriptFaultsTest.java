@@ -3,7 +3,10 @@ package dev.tally.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Request;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +86,36 @@ class ScriptFaultsTest extends ScriptFixture {
     proxy.heal();
     page.evaluate("read");
     assertThat(heart(true, 1).isVisible()).isTrue();
+  }
+
+  @Test
+  void aReadThatOvertakesALikeDoesNotKeepItsCount() {
+    visit("/overtaken", "", HEART + VIEWS);
+    assertThat(heart(false, 0)).isVisible();
+    proxy.hold("/public/like");
+    heart(false, 0).click();
+    startAt("/overtaken", 9);
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
+    assertThat(views()).hasText("10");
+    page.evaluate("addEventListener('tally-change', () => (document.title = 'stored'))");
+    proxy.heal();
+    assertThat(page).hasTitle("stored");
+    assertThat(heart(true, 1).isVisible()).isTrue();
+  }
+
+  @Test
+  void readsThatFailAreRepeatedAsOne() {
+    visit("/outage", "", VIEWS);
+    assertThat(views()).hasText("1");
+    proxy.answer502("/public/");
+    page.evaluate("async () => { for (let i = 0; i < 20; i++) await tally.refresh() }");
+    startAt("/outage", 9);
+    List<Request> reads = new ArrayList<>();
+    page.onRequest(reads::add);
+    proxy.heal();
+    page.evaluate("dispatchEvent(new Event('online'))");
+    assertThat(views()).hasText("10");
+    assertThat(reads).hasSizeLessThan(3);
   }
 
   @Test

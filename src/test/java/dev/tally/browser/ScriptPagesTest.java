@@ -203,6 +203,16 @@ class ScriptPagesTest extends ScriptFixture {
     assertThat(proxy.requests("/public/view")).hasSize(1);
   }
 
+  /** A browser under automation keeps no page in its back-forward cache. */
+  @Test
+  void aPageThatComesBackFromTheCacheIsCountedUnderItsName() {
+    visit("/cached", "data-count=false", VIEWS);
+    page.evaluate("tally.visit('/cached-name')");
+    assertThat(views()).hasText("1");
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))");
+    assertThat(views()).hasText("2");
+  }
+
   /** A browser under automation does not prerender, so the page is told that it does. */
   @Test
   void aPrerenderedPageCountsOnlyOnceItIsShown() {

@@ -17,7 +17,13 @@ class ScriptRoutersTest extends ScriptFixture {
 
   /** Pages 1 and 3 are anonymous, page 2 is Ann's and page 4 is Bob's. */
   @ParameterizedTest
-  @CsvSource({"turbo.js, head", "turbo.js, body", "htmx2.js, body", "htmx4.js, body"})
+  @CsvSource({
+    "turbo.js, head",
+    "turbo.js, body",
+    "htmx2.js, body",
+    "htmx4.js, body",
+    "pjax.js, body"
+  })
   void eachPageThatIsSwappedInHasItsOwnIdAndUser(String library, String place) {
     String root = "/" + library + "-" + place + "/";
     String bundle = site.bundle(library);

@@ -111,6 +111,16 @@ class ScriptTest extends ScriptFixture {
   }
 
   @Test
+  void aBlankTokenIsNoneAndSettingTheSameOneReadsNothing() {
+    visit("/blank", "data-token=' '", HEART);
+    assertThat(heart(false, 0)).isVisible();
+    page.evaluate("tally.setToken(null)");
+    heart(false, 0).click();
+    awaitLikes("/blank", 1);
+    assertThat(proxy.requests("/public/counts")).hasSize(1);
+  }
+
+  @Test
   void aTokenThatTheSpaceNoLongerKnowsIsReplaced() {
     visit("/replaced", "", HEART);
     heart(false, 0).click();

@@ -1,0 +1,3 @@
+import Pjax from "pjax";
+
+new Pjax({ selectors: ["body"], cacheBust: false });
