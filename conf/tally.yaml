@@ -6,12 +6,16 @@
 #host: 127.0.0.1
 #port: 8080
 
+# When a silent connection is closed. Keep it above your load balancer's timeout.
+#idleTimeout: 75s
+
 # The embedded store's folder.
 #data: ./data
 
 # Or Redis and MongoDB: give both. For sentinel (with redisMaster) and cluster, list several URLs.
 #redisUrl: redis://127.0.0.1:6379
 #redisMode: single
+#redisSentinelAuth: none              # the Sentinels' own login, if not the URL's: user:password, :password or none
 #mongoUrl: mongodb://127.0.0.1:27017/tally
 
 # How often counts are written to the store. An answered write is safe before that.

@@ -9,12 +9,15 @@ import java.util.Locale;
 public enum Setting {
   HOST("127.0.0.1", "The address to listen on."),
   PORT("8080", "The port to listen on; 0 picks a free one."),
+  IDLE_TIMEOUT("75s", "When a silent connection is closed. Keep it above your load balancer's."),
   API_KEY("", "An admin key. Embedded, one is made at the first start and kept in DATA/api-key."),
   DATA("./data", "The embedded store's folder."),
   REDIS_URL("", "redis:// or rediss://; a comma-separated list for Sentinel and Cluster."),
   MONGO_URL("", "mongodb:// or mongodb+srv://. Give both URLs, or neither."),
   REDIS_MODE("single", "single, sentinel or cluster."),
   REDIS_MASTER("", "The master's name, for Sentinel."),
+  REDIS_SENTINEL_AUTH(
+      "", "The Sentinels' own login, if not the URL's: user:password, :password or none."),
   FLUSH_INTERVAL("2s", "How often counts are written to the store."),
   COOLDOWN("30m", "How soon a viewer's next view counts: 0, a duration up to 24h, or once."),
   TIMEZONE("UTC", "The IANA zone in which days begin."),

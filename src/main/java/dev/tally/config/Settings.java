@@ -6,7 +6,6 @@ import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import io.vertx.core.json.JsonObject;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -15,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +27,7 @@ public record Settings(
     boolean http,
     String host,
     int port,
+    Duration idleTimeout,
     List<ApiKey> keys,
     boolean makesKey,
     Backend backend,
@@ -57,6 +58,7 @@ public record Settings(
             http,
             root.get(Setting.HOST, host -> host),
             root.get(Setting.PORT, port -> Section.number(port, 0, 65535)),
+            root.get(Setting.IDLE_TIMEOUT, Settings::idleTimeout),
             keys,
             http && adminKey.isEmpty() && backend instanceof Backend.Embedded,
             backend,
@@ -107,13 +109,22 @@ public record Settings(
         .orElseThrow(() -> Section.mustBe("a duration from 10ms to 24h, such as 2s", text));
   }
 
+  /** Live counts and long operations show life only every 20 seconds. */
+  private static Duration idleTimeout(String text) {
+    return Section.duration(text)
+        .filter(idle -> idle.toSeconds() >= 30 && idle.compareTo(Duration.ofHours(24)) <= 0)
+        .orElseThrow(() -> Section.mustBe("a duration from 30s to 24h, such as 75s", text));
+  }
+
   private static Backend backend(Section root) {
     Path folder = root.get(Setting.DATA, Path::of);
-    List<URI> redis = root.list(Setting.REDIS_URL, Settings::redisUrl);
+    List<URI> redis = root.list(Setting.REDIS_URL, RedisUrls::parse);
     String mongo = root.get(Setting.MONGO_URL, Settings::mongoUrl);
     Backend.RedisMode mode =
         root.get(Setting.REDIS_MODE, text -> Section.choice(Backend.RedisMode.class, text));
     String master = root.get(Setting.REDIS_MASTER, name -> name);
+    Optional<String> sentinelLogin =
+        root.get(Setting.REDIS_SENTINEL_AUTH, RedisUrls::sentinelLogin);
     if (redis.isEmpty() && mongo.isEmpty()) {
       return new Backend.Embedded(folder);
     } else if (redis.isEmpty() || mongo.isEmpty()) {
@@ -131,24 +142,12 @@ public record Settings(
               + " is a list, so "
               + Setting.REDIS_MODE.label()
               + " must be sentinel or cluster");
+    } else if (mode == Backend.RedisMode.CLUSTER
+        && redis.stream().anyMatch(url -> !url.getPath().isEmpty())) {
+      throw new IllegalArgumentException(
+          Setting.REDIS_URL.label() + " must name no database, since a Cluster has only one");
     }
-    return new Backend.Servers(redis, mode, master, mongo);
-  }
-
-  /** Its message never quotes the URL, which may hold a password. */
-  private static URI redisUrl(String text) {
-    String rule =
-        "must look like redis://:password@host:6379, with the password percent-encoded and no underscore in the host";
-    try {
-      URI url = new URI(text);
-      if (url.getHost() == null
-          || !("redis".equals(url.getScheme()) || "rediss".equals(url.getScheme()))) {
-        throw new IllegalArgumentException(rule);
-      }
-      return url;
-    } catch (URISyntaxException quotesTheUrl) {
-      throw new IllegalArgumentException(rule);
-    }
+    return new Backend.Servers(redis, mode, master, sentinelLogin, mongo);
   }
 
   private static String mongoUrl(String text) {

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.config.Backend;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.ProtocolVersion;
@@ -17,10 +18,13 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds the master that holds a key, and keeps one pipelined connection to each master.
@@ -32,17 +36,32 @@ public final class RedisLink {
   /** Longer than any append's deadline, so that nothing lands after its line was given up. */
   private static final Duration TIMEOUT = Duration.ofMillis(2500);
 
-  private static final Pattern POLICY = Pattern.compile("maxmemory_policy:(\\S+)");
-  private static final Pattern RUN_ID = Pattern.compile("run_id:(\\S+)");
+  private static final Logger log = LoggerFactory.getLogger(RedisLink.class);
+  private static final long LOADING_POLL_MILLIS = 250;
+
+  /** Only a replica says these. Behind a managed endpoint, a new connection finds the master. */
+  private static final Set<String> DEMOTED = Set.of("READONLY", "MASTERDOWN");
 
   private final Vertx vertx;
   private final Backend.Servers settings;
   private final Map<String, Future<Line>> lines = new HashMap<>();
+  private final MasterLocator locator;
+  private final Set<String> reachedKeys = new HashSet<>();
   private int firstSeed;
+  private boolean saidLoading;
+  private boolean closed;
 
   public RedisLink(Vertx vertx, Backend.Servers settings) {
     this.vertx = vertx;
     this.settings = settings;
+    locator = new MasterLocator(settings, this::line);
+  }
+
+  /** The server is reading its data from disk, and will serve when it has. */
+  private static final class Loading extends IllegalStateException {
+    Loading(String message) {
+      super(message);
+    }
   }
 
   /** One connection. Once it is closed it stays so. */
@@ -50,7 +69,7 @@ public final class RedisLink {
     private final Redis client;
     private final RedisConnection connection;
     private boolean closed;
-    private String runId = "";
+    private ServerInfo info = new ServerInfo(Map.of());
 
     private Line(Redis client, RedisConnection connection) {
       this.client = client;
@@ -64,7 +83,8 @@ public final class RedisLink {
           .timeout(TIMEOUT)
           .onFailure(
               failure -> {
-                if (errorCode(failure).isEmpty()) {
+                String code = errorCode(failure);
+                if (code.isEmpty() || DEMOTED.contains(code)) {
                   close();
                 }
               });
@@ -72,7 +92,7 @@ public final class RedisLink {
 
     /** Names one run of the server's process. Empty if the server hides it. */
     String runId() {
-      return runId;
+      return info.runId();
     }
 
     boolean isClosed() {
@@ -93,92 +113,72 @@ public final class RedisLink {
     return failure instanceof Response error ? error.toString().split(" ", 2)[0] : "";
   }
 
+  /** A key's first connection waits for a server that is loading. Later ones fail at once. */
   Future<Line> connect(String key) {
-    return connect(key, firstSeed, new ArrayList<>());
+    Promise<Line> connected = Promise.promise();
+    connect(key, connected);
+    return connected.future();
+  }
+
+  private void connect(String key, Promise<Line> connected) {
+    trySeeds(key, firstSeed, new ArrayList<>(), false)
+        .compose(
+            line ->
+                reachedKeys.add(key) && reachedKeys.size() == 1
+                    ? describePersistence(line)
+                    : succeededFuture(line))
+        .onComplete(
+            connected::complete,
+            failure -> {
+              if (!(failure instanceof Loading) || reachedKeys.contains(key)) {
+                connected.fail(failure);
+                return;
+              }
+              if (!saidLoading) {
+                saidLoading = true;
+                log.info("Redis is loading its data; waiting until it has");
+              }
+              vertx.setTimer(LOADING_POLL_MILLIS, id -> connect(key, connected));
+            });
   }
 
   /**
    * Tries each seed in turn, beginning with the last that was right. One that is cut off from the
    * others still answers, but may name a master that is gone.
    */
-  private Future<Line> connect(String key, int index, List<String> failures) {
+  private Future<Line> trySeeds(String key, int index, List<String> failures, boolean anyLoading) {
     List<URI> seeds = settings.redisUrls();
     URI seed = seeds.get(index);
-    return locate(key, seed)
+    return locator
+        .locate(key, seed)
         .compose(this::line)
-        .compose(RedisLink::requireNoEviction)
+        .compose(RedisLink::examine)
         .onSuccess(line -> firstSeed = index)
         .recover(
             failure -> {
               failures.add(address(seed) + ": " + failure.getMessage());
-              return failures.size() < seeds.size()
-                  ? connect(key, (index + 1) % seeds.size(), failures)
-                  : failedFuture(
-                      new IllegalStateException(
-                          "cannot use Redis at " + String.join("; nor at ", failures), failure));
+              boolean loading =
+                  anyLoading || failure instanceof Loading || errorCode(failure).equals("LOADING");
+              if (failures.size() < seeds.size()) {
+                return trySeeds(key, (index + 1) % seeds.size(), failures, loading);
+              }
+              String message = "cannot use Redis at " + String.join("; nor at ", failures);
+              return failedFuture(
+                  loading ? new Loading(message) : new IllegalStateException(message, failure));
             });
   }
 
+  /** For good: a journal that finds its line closed gets no other. */
   public Future<?> close() {
+    closed = true;
     lines.values().forEach(line -> line.onSuccess(Line::close));
     return succeededFuture();
   }
 
-  private Future<String> locate(String key, URI seed) {
-    return switch (settings.redisMode()) {
-      case SINGLE -> succeededFuture(url(seed, seed.getHost(), seed.getPort(), seed.getRawPath()));
-      case SENTINEL ->
-          line(url(seed, seed.getHost(), seed.getPort(), ""))
-              .compose(line -> askSentinel(line, seed));
-      case CLUSTER ->
-          line(url(seed, seed.getHost(), seed.getPort(), ""))
-              .compose(line -> askCluster(line, seed, key));
-    };
-  }
-
-  private Future<String> askSentinel(Line sentinel, URI seed) {
-    return sentinel
-        .send(Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", settings.redisMaster()))
-        .compose(
-            master ->
-                master == null
-                    ? failedFuture("Sentinel knows no master named " + settings.redisMaster())
-                    : succeededFuture(
-                        url(
-                            seed,
-                            master.get(0).toString(),
-                            master.get(1).toInteger(),
-                            seed.getRawPath())));
-  }
-
-  private static Future<String> askCluster(Line node, URI seed, String key) {
-    Future<Response> slot = node.send(Request.cmd(Command.CLUSTER, "KEYSLOT", key));
-    Future<Response> ranges = node.send(Request.cmd(Command.CLUSTER, "SLOTS"));
-    return Future.all(slot, ranges)
-        .compose(
-            both -> {
-              for (Response range : ranges.result()) {
-                if (range.get(0).toInteger() <= slot.result().toInteger()
-                    && slot.result().toInteger() <= range.get(1).toInteger()) {
-                  Response host = range.get(2).get(0);
-                  String name =
-                      host == null || host.toString().isEmpty() ? seed.getHost() : host.toString();
-                  return succeededFuture(url(seed, name, range.get(2).get(1).toInteger(), ""));
-                }
-              }
-              return failedFuture("no master serves slot " + slot.result());
-            });
-  }
-
-  /** The seed's scheme and password on another address. The client would read a plus as a space. */
-  private static String url(URI seed, String host, int port, String database) {
-    String user =
-        seed.getRawUserInfo() == null ? "" : seed.getRawUserInfo().replace("+", "%2B") + "@";
-    String bracketed = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-    return seed.getScheme() + "://" + user + bracketed + ":" + (port < 0 ? 6379 : port) + database;
-  }
-
   private Future<Line> line(String url) {
+    if (closed) {
+      return failedFuture("the node is stopping");
+    }
     Future<Line> line = lines.get(url);
     if (line == null || line.failed() || (line.succeeded() && line.result().isClosed())) {
       RedisOptions options =
@@ -200,25 +200,43 @@ public final class RedisLink {
   }
 
   /** Reads INFO, since managed services often block CONFIG. */
-  private static Future<Line> requireNoEviction(Line line) {
+  private static Future<Line> examine(Line line) {
     return line.send(Request.cmd(Command.INFO))
-        .compose(
-            info -> {
-              line.runId =
-                  RUN_ID
-                      .matcher(info.toString())
-                      .results()
-                      .map(id -> id.group(1))
-                      .findAny()
-                      .orElse("");
-              Matcher policy = POLICY.matcher(info.toString());
-              return policy.find() && !policy.group(1).equals("noeviction")
-                  ? failedFuture(
-                      "its maxmemory-policy is "
-                          + policy.group(1)
-                          + ", which may drop counts; set maxmemory-policy to noeviction")
-                  : succeededFuture(line);
+        .map(
+            reply -> {
+              ServerInfo info = ServerInfo.parse(reply.toString());
+              line.info = info;
+              if (info.isReplica()) {
+                line.close();
+              }
+              Optional<String> objection = info.objection();
+              if (objection.isPresent()) {
+                throw new IllegalStateException(objection.get());
+              } else if (info.isLoading()) {
+                throw new Loading("it is loading its data");
+              }
+              return line;
             });
+  }
+
+  /** Only CONFIG tells whether snapshots are on. */
+  private static Future<Line> describePersistence(Line line) {
+    if (!line.info.lacksAppendOnlyFile()) {
+      return succeededFuture(line);
+    }
+    String effect =
+        "cooldowns, the day's viewers and idempotency keys end when it restarts. To keep them, set appendonly yes";
+    return line.send(Request.cmd(Command.CONFIG, "GET", "save"))
+        .map(setting -> setting.get(1).toString().isEmpty())
+        .andThen(
+            noSnapshots -> {
+              if (noSnapshots.failed()) {
+                log.info("Redis keeps no append-only file. Unless it takes snapshots, {}", effect);
+              } else if (noSnapshots.result()) {
+                log.warn("Redis persists nothing, so {}", effect);
+              }
+            })
+        .transform(said -> succeededFuture(line));
   }
 
   private static String address(URI url) {

@@ -138,6 +138,13 @@ class SettingsTest {
           {redisUrl: "redis://a", mongoUrl: "mongodb://b"} | TALLY_API_KEY
           {redisUrl: "redis://:hunter2 @a"}         | percent-encoded
           {redisUrl: "redis://a", mongoUrl: "mongodb://b", redisMode: sentinel} | TALLY_REDIS_MASTER
+          redisUrl: redis://a?password=hunter2      | must not have the parameter password
+          redisUrl: redis://a:1?hunter2@b           | percent-encoded
+          redisUrl: redis://a/2?db=3                | one database
+          redisUrl: redis://a?db=x                  | by number
+          {redisUrl: "redis://a/1", mongoUrl: "mongodb://b", redisMode: cluster} | a Cluster has only one
+          redisSentinelAuth: hunter2                | user:password, :password or none
+          idleTimeout: 5s                           | TALLY_IDLE_TIMEOUT
           keys: [{key: hunter2, scope: root}]       | keys[0].scope must be one of read, write, admin
           spaces: {a: {kinds: [views]}}             | spaces.a.kinds must not hold "views"
           spaces: {a: {cooldwon: 1h}}               | spaces.a.cooldwon is not a setting
