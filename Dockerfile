@@ -18,7 +18,7 @@ RUN sqlite="org/sqlite/native/Linux/$(uname -m)" \
  && cp "$sqlite"/*.so META-INF/native/*.so /opt/tally/lib \
  && cp target/tally.jar jvm.options /opt/tally \
  && echo '#!/bin/sh' > /opt/tally/bin/tally \
- && echo 'exec java @/opt/tally/jvm.options -XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError' \
+ && echo 'exec java @/opt/tally/jvm.options -XX:MaxRAMPercentage=70' \
       '-Djava.library.path=/opt/tally/lib -Dorg.sqlite.lib.path=/opt/tally/lib' \
       '-jar /opt/tally/tally.jar "$@"' >> /opt/tally/bin/tally \
  && chmod -R a+rX /opt/tally \

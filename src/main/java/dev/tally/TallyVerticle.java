@@ -3,6 +3,7 @@ package dev.tally;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.api.Api;
+import dev.tally.async.ErrorWatch;
 import dev.tally.browser.BrowserRoutes;
 import dev.tally.bus.BusVerticle;
 import dev.tally.command.CounterClient;
@@ -16,6 +17,7 @@ import dev.tally.counter.node.Stores;
 import dev.tally.http.AdminRoutes;
 import dev.tally.http.HttpServices;
 import dev.tally.http.HttpVerticle;
+import dev.tally.http.JvmMeters;
 import dev.tally.http.Routes;
 import dev.tally.model.Space;
 import dev.tally.mongo.Mongo;
@@ -27,15 +29,18 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tally as one verticle. Its deployment's config has the shape of the YAML file, and {@code
@@ -50,6 +55,8 @@ public final class TallyVerticle extends VerticleBase {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<HttpVerticle> servers = new CopyOnWriteArrayList<>();
+  private final ErrorWatch errors = new ErrorWatch();
+  private Future<JvmMeters> jvmMeters = Future.failedFuture("there is no server");
 
   public TallyVerticle() {
     this(InstantSource.system());
@@ -74,16 +81,45 @@ public final class TallyVerticle extends VerticleBase {
     return servers.get(0).actualPort();
   }
 
-  /** The transports are children of the counter verticle, so they stop before its last flush. */
+  /**
+   * The {@link Error} after which this node must be restarted, or null. The health probes fail once
+   * there is one.
+   */
+  public @Nullable Error error() {
+    return errors.error();
+  }
+
   @Override
   public Future<?> start() {
     Settings settings = Settings.read(config());
+    if (settings.http()) {
+      // Beside the opening of the stores, so that it does not delay the start.
+      jvmMeters = vertx.executeBlocking(() -> new JvmMeters(registry), false);
+    }
+    Promise<String> started = Promise.promise();
+    vertx.setPeriodic(
+        ErrorWatch.PERIOD_MILLIS,
+        id -> Optional.ofNullable(errors.error()).ifPresent(started::tryFail));
+    deployCounter(settings).onComplete(started::tryComplete, started::tryFail);
+    return started.future().onFailure(failure -> stop());
+  }
+
+  @Override
+  public Future<?> stop() {
+    return jvmMeters.onSuccess(JvmMeters::close).otherwiseEmpty();
+  }
+
+  /** The transports are children of the counter verticle, so they stop before its last flush. */
+  private Future<String> deployCounter(Settings settings) {
     List<Space> spaces = settings.spaces().values().stream().map(SpaceSettings::space).toList();
     return vertx.deployVerticle(
         new CounterVerticle(
             new CounterVerticle.Setup(
                 spaces,
-                owner -> open(owner, settings.backend()),
+                owner -> {
+                  errors.guard(owner.getOrCreateContext());
+                  return open(owner, settings.backend());
+                },
                 settings.flushInterval(),
                 timer,
                 clock,
@@ -108,14 +144,19 @@ public final class TallyVerticle extends VerticleBase {
   }
 
   private Future<?> deployTransports(Api api, Function<Context, CounterClient> clients) {
+    Function<Context, CounterClient> guarded =
+        caller -> {
+          errors.guard(caller);
+          return clients.apply(caller);
+        };
     Future<?> siblings =
-        bus ? vertx.deployVerticle(new BusVerticle(api, clients, registry)) : succeededFuture();
+        bus ? vertx.deployVerticle(new BusVerticle(api, guarded, registry)) : succeededFuture();
     if (!api.settings().http()) {
       return siblings;
     }
-    return siblings
+    return Future.all(siblings, jvmMeters)
         .compose(deployed -> vertx.executeBlocking(() -> keys(api.settings())))
-        .compose(keys -> deployHttp(HttpServices.of(api, keys, registry), clients));
+        .compose(keys -> deployHttp(HttpServices.of(api, keys, registry), guarded));
   }
 
   private static List<ApiKey> keys(Settings settings) throws IOException {
@@ -136,7 +177,7 @@ public final class TallyVerticle extends VerticleBase {
     int instances = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
     return vertx.deployVerticle(
         () -> {
-          HttpVerticle server = new HttpVerticle(http, clients, mounts, port);
+          HttpVerticle server = new HttpVerticle(http, clients, mounts, errors, port);
           servers.add(server);
           return server;
         },

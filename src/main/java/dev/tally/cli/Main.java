@@ -17,7 +17,22 @@ public final class Main {
 
   public static void main(String[] arguments) {
     Logging.configure();
-    System.exit(commandLine(arguments).execute(arguments));
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> ErrorExit.handle(failure));
+    System.exit(execute(commandLine(arguments), arguments));
+  }
+
+  /**
+   * picocli catches only an Exception, and an error reply of Redis is not one. If it ended this
+   * thread alone, the event loops would keep the process alive.
+   */
+  private static int execute(CommandLine tally, String[] arguments) {
+    try {
+      return tally.execute(arguments);
+    } catch (Error error) {
+      throw error;
+    } catch (Throwable failure) {
+      return fail(tally, failure);
+    }
   }
 
   static CommandLine commandLine(String... arguments) {
@@ -40,10 +55,11 @@ public final class Main {
                         + "; see "
                         + mistake.getCommandLine().getCommandSpec().qualifiedName()
                         + " --help"))
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) ->
-                fail(
-                    command, Objects.requireNonNullElse(failure.getMessage(), failure.toString())));
+        .setExecutionExceptionHandler((failure, command, parsed) -> fail(command, failure));
+  }
+
+  private static int fail(CommandLine command, Throwable failure) {
+    return fail(command, Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
   }
 
   private static int fail(CommandLine command, String message) {

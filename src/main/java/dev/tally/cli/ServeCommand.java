@@ -71,6 +71,7 @@ final class ServeCommand implements Callable<Integer> {
     }
     Vertx vertx = vertx();
     TallyVerticle tally = new TallyVerticle(InstantSource.system(), FlushTimer.PERIODIC, false);
+    ErrorExit.watch(tally::error);
     String deployment =
         vertx.deployVerticle(tally, new DeploymentOptions().setConfig(config)).await();
     Runtime.getRuntime()
@@ -101,7 +102,7 @@ final class ServeCommand implements Callable<Integer> {
     VertxOptions options = new VertxOptions().setPreferNativeTransport(true);
     options.setEventLoopPoolSize(Math.max(8, options.getEventLoopPoolSize()));
     options.getFileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);
-    return Vertx.vertx(options);
+    return Vertx.vertx(options).exceptionHandler(ErrorExit::handle);
   }
 
   private void greet(Settings settings, int port) {

@@ -3,8 +3,10 @@ package dev.tally.http;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
+import dev.tally.async.ErrorWatch;
 import dev.tally.command.CounterClient;
 import dev.tally.config.Scope;
+import dev.tally.config.Settings;
 import dev.tally.model.Bundled;
 import dev.tally.model.Problem;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
@@ -35,14 +37,12 @@ public final class HttpVerticle extends VerticleBase {
   private static final int MAX_HEADER_BYTES = 16 << 10;
   private static final int MAX_CONNECTIONS = 50_000;
 
-  /** Above the 60 seconds of common proxies, so that they close first. */
-  private static final int IDLE_SECONDS = 75;
-
   private static final Duration DRAIN = Duration.ofSeconds(5);
 
   private final HttpServices http;
   private final Function<Context, CounterClient> clients;
   private final List<Routes> mounts;
+  private final ErrorWatch errors;
   private final int port;
   private @Nullable HttpServer server;
 
@@ -50,10 +50,15 @@ public final class HttpVerticle extends VerticleBase {
    * @param port below zero for a free one, which verticles that give the same number share
    */
   public HttpVerticle(
-      HttpServices http, Function<Context, CounterClient> clients, List<Routes> mounts, int port) {
+      HttpServices http,
+      Function<Context, CounterClient> clients,
+      List<Routes> mounts,
+      ErrorWatch errors,
+      int port) {
     this.http = http;
     this.clients = clients;
     this.mounts = mounts;
+    this.errors = errors;
     this.port = port;
   }
 
@@ -63,22 +68,11 @@ public final class HttpVerticle extends VerticleBase {
     OperationRoutes operations = new OperationRoutes(http, client);
     Router router = router(client);
     String host = http.api().settings().host();
-    HttpServerOptions options =
-        new HttpServerOptions()
-            .setMaxInitialLineLength(MAX_LINE_BYTES)
-            .setMaxHeaderSize(MAX_HEADER_BYTES)
-            .setMaxChunkSize(64 << 10)
-            .setIdleTimeout(IDLE_SECONDS)
-            .setAcceptBacklog(4096)
-            // Each of these would add a handler to every connection.
-            .setHttp2ClearTextEnabled(false)
-            .setPerFrameWebSocketCompressionSupported(false)
-            .setPerMessageWebSocketCompressionSupported(false);
     server =
         vertx
-            .createHttpServer(options)
+            .createHttpServer(options(http.api().settings()))
             .connectionHandler(this::admit)
-            .exceptionHandler(failure -> log.debug("A connection failed", failure))
+            .exceptionHandler(HttpVerticle::connectionFailed)
             .invalidRequestHandler(this::refuseMalformed)
             .requestHandler(
                 request -> {
@@ -96,6 +90,24 @@ public final class HttpVerticle extends VerticleBase {
                         failure)));
   }
 
+  static HttpServerOptions options(Settings settings) {
+    return new HttpServerOptions()
+        .setMaxInitialLineLength(MAX_LINE_BYTES)
+        .setMaxHeaderSize(MAX_HEADER_BYTES)
+        .setMaxChunkSize(64 << 10)
+        .setIdleTimeout((int) settings.idleTimeout().toSeconds())
+        .setAcceptBacklog(4096)
+        // Each of these would add a handler to every connection.
+        .setHttp2ClearTextEnabled(false)
+        .setPerFrameWebSocketCompressionSupported(false)
+        .setPerMessageWebSocketCompressionSupported(false);
+  }
+
+  private static void connectionFailed(Throwable failure) {
+    ErrorWatch.inspect(failure);
+    log.debug("A connection failed", failure);
+  }
+
   @Override
   public Future<?> stop() {
     return requireNonNull(server).shutdown(DRAIN);
@@ -108,8 +120,7 @@ public final class HttpVerticle extends VerticleBase {
   private Router router(CounterClient client) {
     Router router = Router.router(vertx);
     for (String probe : List.of("/health/live", "/health/ready")) {
-      Routes.read(router, probe)
-          .handler(routed -> http.replies().answer(routed.response(), Map.of("status", "ok")));
+      Routes.read(router, probe).handler(this::health);
     }
     Routes.read(router, "/metrics").handler(this::metrics);
     Routes.read(router, "/openapi.yaml")
@@ -138,7 +149,20 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   private void refuse(RoutingContext routed, Throwable failure) {
+    ErrorWatch.inspect(failure);
     http.replies().refuse(routed.response(), failure);
+  }
+
+  private void health(RoutingContext routed) {
+    Error error = errors.error();
+    if (error == null) {
+      http.replies().answer(routed.response(), Map.of("status", "ok"));
+    } else {
+      refuse(
+          routed,
+          Problem.unavailable(
+              "the node must be restarted after " + error.getClass().getSimpleName()));
+    }
   }
 
   private void metrics(RoutingContext routed) {
@@ -151,7 +175,7 @@ public final class HttpVerticle extends VerticleBase {
 
   private void admit(HttpConnection connection) {
     connection.closeHandler(closed -> http.connections().decrementAndGet());
-    connection.exceptionHandler(failure -> log.debug("A connection failed", failure));
+    connection.exceptionHandler(HttpVerticle::connectionFailed);
     if (http.connections().incrementAndGet() > MAX_CONNECTIONS) {
       connection.close();
     }

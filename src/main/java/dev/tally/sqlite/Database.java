@@ -2,6 +2,7 @@ package dev.tally.sqlite;
 
 import static io.vertx.core.Future.failedFuture;
 
+import dev.tally.async.ErrorWatch;
 import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -152,6 +153,13 @@ final class Database {
           } catch (SQLException | RuntimeException e) {
             forgetStatements(e);
             context.runOnContext(turn -> promise.fail(e));
+          } catch (Error e) {
+            // The executor would replace its thread, and leave the caller waiting for ever.
+            context.runOnContext(
+                turn -> {
+                  ErrorWatch.inspect(e);
+                  promise.fail(e);
+                });
           }
         });
     return promise.future();
