@@ -14,6 +14,7 @@ final class Logging {
             "showShortLogName", "true",
             // Tally reports what these would, without the addresses and requests that they quote.
             "log.org.mongodb", "error",
+            "log.org.sqlite", "off",
             "log.io.vertx.redis", "off",
             "log.io.vertx.ext.web", "off")
         .forEach(

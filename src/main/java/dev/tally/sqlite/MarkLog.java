@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.journal.Marks;
 import dev.tally.model.Problem;
+import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,6 +15,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The marks of all spaces: held in memory, with their changes logged in the journal's transactions
@@ -26,12 +29,20 @@ final class MarkLog {
   /** Spares most appends a write of their tables' expiry. */
   private static final long EXPIRY_GRAIN_MILLIS = 60_000;
 
+  /**
+   * Beside other spaces, one may hold this many times the room that is still free. So it stops at
+   * seven eighths of the limit, and the next at seven eighths of the rest.
+   */
+  private static final int HELD_PER_FREE = 7;
+
   private record Name(String space, String table) {}
 
   private final Database database;
   private final long maxMarks;
   private final Map<Name, MarkTable> tables = new HashMap<>();
   private final Deque<Long> dropped = new ArrayDeque<>();
+  private final Set<String> spaces = ConcurrentHashMap.newKeySet();
+  private final Object2LongOpenHashMap<String> sizes = new Object2LongOpenHashMap<>();
   private long size;
 
   MarkLog(Database database, long maxMarks) throws SQLException {
@@ -44,14 +55,33 @@ final class MarkLog {
             new MarkTable(rows.getLong(1), rows.getLong(4)));
       }
     }
-    for (MarkTable table : tables.values()) {
-      replay(table);
-      size += table.size();
+    for (Map.Entry<Name, MarkTable> table : tables.entrySet()) {
+      replay(table.getValue());
+      grow(table.getKey().space(), table.getValue().size());
     }
     dropped.addAll(
         database.list(
             "SELECT DISTINCT table_id FROM mark_log WHERE table_id NOT IN (SELECT id FROM mark_tables)",
             row -> row.getLong(1)));
+  }
+
+  /** Keeps room for this space from now on. Any thread may call it. */
+  void expect(String space) {
+    spaces.add(space);
+  }
+
+  private void grow(String space, long marks) {
+    sizes.addTo(space, marks);
+    size += marks;
+  }
+
+  private void requireRoom(String space, int marks) {
+    long free = maxMarks - size - marks;
+    long held = sizes.getLong(space);
+    if (free < 0 || (spaces.size() > 1 && held + marks > HELD_PER_FREE * free)) {
+      throw Problem.unavailable(
+          "the space is full: its " + held + " marks fill their share of the heap; raise -Xmx");
+    }
   }
 
   private void replay(MarkTable table) throws SQLException {
@@ -74,6 +104,7 @@ final class MarkLog {
     private final int[] had;
     private final List<Runnable> undoTables = new ArrayList<>();
     private int tested;
+    private int added;
 
     Trial(String space, Marks marks) {
       this.space = space;
@@ -83,12 +114,15 @@ final class MarkLog {
     }
 
     byte[] run() throws SQLException {
-      if (marks.size() > 0 && size + marks.size() > maxMarks) {
-        throw Problem.unavailable(
-            "the service is full: " + size + " marks fill their share of the heap; raise -Xmx");
+      if (marks.size() > 0) {
+        requireRoom(space, marks.size());
       }
-      while (tested < marks.size()) {
-        testRun(marks.endOfRun(tested));
+      try {
+        while (tested < marks.size()) {
+          testRun(marks.endOfRun(tested));
+        }
+      } finally {
+        grow(space, added);
       }
       return report;
     }
@@ -106,7 +140,7 @@ final class MarkLog {
         if (table != null && changed(mark)) {
           table.put(marks.field(mark), marks.value(mark));
           changes.putLong(marks.field(mark)).putInt(marks.value(mark));
-          size += report[mark] == Marks.ABSENT ? 1 : 0;
+          added += report[mark] == Marks.ABSENT ? 1 : 0;
         }
       }
       if (table != null && changes.position() > 0) {
@@ -148,9 +182,9 @@ final class MarkLog {
         if (changed(mark)) {
           requireNonNull(tables.get(new Name(space, marks.table(mark))))
               .put(marks.field(mark), had[mark]);
-          size -= report[mark] == Marks.ABSENT ? 1 : 0;
         }
       }
+      grow(space, -added);
       undoTables.forEach(Runnable::run);
     }
   }
@@ -168,7 +202,7 @@ final class MarkLog {
     }
     for (Name name : due) {
       MarkTable table = requireNonNull(tables.remove(name));
-      size -= table.size();
+      grow(space, -table.size());
       dropped.add(table.id);
     }
   }

@@ -10,11 +10,13 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.sqlite.SQLiteJDBCLoader;
 
 /** Opens the embedded store: two files, so that a flush never blocks an append. */
 public final class Sqlite {
@@ -23,6 +25,24 @@ public final class Sqlite {
   /** Call it on the context where the stores' futures should complete. */
   public static Future<Stores> open(Vertx vertx, Path folder) {
     Context context = vertx.getOrCreateContext();
+    return context
+        .executeBlocking(Sqlite::loadNativeLibrary, false)
+        .compose(loaded -> open(context, folder));
+  }
+
+  private static boolean loadNativeLibrary() {
+    try {
+      return SQLiteJDBCLoader.initialize();
+    } catch (Exception e) {
+      throw new IllegalStateException(
+          "cannot load SQLite's native library from the temporary folder "
+              + System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"))
+              + ", which must exist, be writable and not be mounted noexec; name another with -Djava.io.tmpdir",
+          e);
+    }
+  }
+
+  private static Future<Stores> open(Context context, Path folder) {
     List<Supplier<Future<?>>> closers = new ArrayList<>();
     Supplier<Future<?>> closer =
         () -> Sequence.each(Lists.reverse(closers), close -> close.get().otherwiseEmpty());
@@ -48,6 +68,10 @@ public final class Sqlite {
       throws IOException, SQLException {
     FolderLock lock = new FolderLock(folder);
     closers.add(lock::release);
+    // Before the store is opened, which would make one.
+    if (isEmpty(folder, Database.Role.WRITER) && !isEmpty(folder, Database.Role.JOURNAL)) {
+      throw storeIsMissing();
+    }
     Opener opener =
         role -> {
           Database database = new Database(context, folder, role);
@@ -62,6 +86,9 @@ public final class Sqlite {
     scrubbers.add(storeScrubber);
     Database journal = opener.open(Database.Role.JOURNAL);
     scrubbers.add(new FileScrubber(journal, folder.resolve(Database.Role.JOURNAL.file)));
+    if (writer.format() == 0 && journal.format() > 0) {
+      throw storeIsMissing();
+    }
     // Format 1 left what it deleted in the files. Only the journal is small enough to rewrite.
     if (writer.format() == 1) {
       storeScrubber.scrubFreePages();
@@ -77,10 +104,24 @@ public final class Sqlite {
     Database scans = opener.open(Database.Role.SCANS);
     Database sums = opener.open(Database.Role.SUMS);
     return new Stores(
-        space -> new SqliteJournal(journal, marks, space),
+        space -> {
+          marks.expect(space);
+          return new SqliteJournal(journal, marks, space);
+        },
         new SqliteStore(writer, lookups, scans, scrubbers),
         new SqliteIndexes(scans, sums),
         closer);
+  }
+
+  private static boolean isEmpty(Path folder, Database.Role role) throws IOException {
+    Path file = folder.resolve(role.file);
+    return Files.notExists(file) || Files.size(file) == 0;
+  }
+
+  private static IllegalStateException storeIsMissing() {
+    return new IllegalStateException(
+        "store.db, which holds the counts, is missing or empty beside journal.db. Put it back;"
+            + " or, to start from zero or to restore an export, move journal.db* and store.db* away");
   }
 
   private static String storeSchema() {
