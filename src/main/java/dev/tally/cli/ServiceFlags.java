@@ -13,8 +13,9 @@ final class ServiceFlags {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "The running service. Default: TALLY_URL, or else%nhttp://127.0.0.1:8080.")
-  private String url = variable("TALLY_URL", "http://127.0.0.1:8080");
+      description =
+          "The running service. Default: TALLY_URL, or else%nhttp://127.0.0.1 with TALLY_PORT (8080).")
+  private String url = variable("TALLY_URL", "http://127.0.0.1:" + localPort());
 
   @Option(
       names = "--key",
@@ -33,6 +34,12 @@ final class ServiceFlags {
 
   Service connect() {
     return new Service(url, key.isBlank() ? keptKey() : key.strip(), space);
+  }
+
+  /** Kubernetes may have set the variable to {@code tcp://…}. */
+  private static String localPort() {
+    String port = variable("TALLY_PORT", "");
+    return port.matches("[1-9][0-9]*") ? port : "8080";
   }
 
   private static String keptKey() {
