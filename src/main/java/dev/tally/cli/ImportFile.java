@@ -9,8 +9,10 @@ import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -145,11 +147,17 @@ abstract class ImportFile implements Callable<Integer> {
     List<String> report;
     try (Meter bytes = Meter.open(file, !verbose);
         Import reading = new Import(bytes, options, rules(out), summary)) {
-      description = reading.description();
+      if (!dryRun && reading.mayStopLater() && Files.isRegularFile(file)) {
+        try (InputStream again = Files.newInputStream(file);
+            Import trial = new Import(again, options, rules(out), new Summary(null))) {
+          trial.dryRun();
+        }
+      }
       report =
           dryRun
               ? reading.dryRun()
               : reading.sendTo(service.connect(), Duration.ofSeconds(retrySeconds), bytes::sent);
+      description = reading.description();
     } catch (Problem stop) {
       // A stop lists the file's columns, which would be hard to read on one line.
       err.println("tally: " + stop.detail());

@@ -80,6 +80,11 @@ public final class Import implements Closeable {
     return rows.description();
   }
 
+  /** Whether the file is worth a dry run first, so that a stop comes before anything is sent. */
+  public boolean mayStopLater() {
+    return counts == null && rows.mayStopLater();
+  }
+
   /** Sends the file, and returns the summary's lines. */
   public List<String> sendTo(Destination service, Duration patience, LongConsumer onItemsDone) {
     // A longer table of counts that begins alike is another import, since its sums are others.

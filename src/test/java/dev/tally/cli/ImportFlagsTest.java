@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,20 @@ class ImportFlagsTest {
   @AfterAll
   void stop() {
     tally.close();
+  }
+
+  @Test
+  void aLogFormatMayBeTheWholeDirective(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("log"), "/a [200]\n/b [404]\n");
+    Run.against(
+            tally,
+            "import",
+            "views",
+            file,
+            "--dry-run",
+            "--log-format",
+            "log_format x '$uri '\n  '[$status]';")
+        .succeeds("1 to send", "crawlers count");
   }
 
   @ParameterizedTest

@@ -41,6 +41,8 @@ class ImportShapesTest {
           likes  | 1;5;1769821200~2;5;1769821300                         | the user   | /5 2
           views  | session,order_id,seen~s,9,/x                          | "seen"     | /x 1 by 1
           views  | path,is_bot,device_type~/x,0,phone~/x,0,tv~/x,1,tv    |            | /x 2
+          views  | path,bot~/x,0.00E+00~/x,０~/x,1.0 | | /x 2
+          views  | path,method,status~/x,GET,ok~/x,GET,gone | "gone" | /x 1
           views  | path,event~/x,click~/x,page_view                      | "click"    | /x 1
           views  | url~https://www.a.example/x~http://a.example/x        |            | /x 2
           views  | url~https://a.example/x~https://b.example/x           | b.example  | /x 1
@@ -74,6 +76,7 @@ class ImportShapesTest {
           IP, 10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT"             | |
           ::1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT, IP"     | |
           IP - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT"          | |
+          10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" IP | |
           Jan 31 10:00:00 web nginx: IP - - [LOCAL] "VERB PATH HTTP/2" CODE 5 "" "AGENT" | |
           DAY 10:00:00 IP VERB PATH - PLUS CODE | #Fields: date time c-ip cs-method cs-uri-stem cs-uri-query cs(User-Agent) sc-status |
           DAY 10:00:00 "IP" VERB PATH "AGENT" CODE | #Fields: date-local time-local c-ip cs-method cs-uri-stem cs(User-Agent) sc-status |
@@ -117,7 +120,7 @@ class ImportShapesTest {
   @Test
   void aSortedTableIsWatchedPastItsFirstRows(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("table");
-    Files.writeString(file, "user,post,vote\n" + "1,5,1\n".repeat(1500) + "2,5,-1\n");
+    Files.writeString(file, "user,post,vote\n" + "1,5,1\n".repeat(21_000) + "2,5,-1\n");
     assertThat(spaces.counted("likes", file, "\"vote\"")).isEqualTo("/5 1");
 
     Files.writeString(

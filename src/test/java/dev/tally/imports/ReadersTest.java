@@ -37,7 +37,7 @@ class ReadersTest {
         "user::content::time (UTC)\n10::077::2026-01-31 01:00\n",
         "user,post_id,comment,at\n10,077,\"two\nlines, \"\"quoted\"\"\",2026-01-31T01:00:00Z\n",
         "```csv\nuser,content,time\nuser,content,time\n10,077,46053.4166666667\n```\n",
-        "[\n {\n  \"user\": {\"id\": 10},\n  \"post\": \"077\", \"at\": 1769821200\n },\n]",
+        "// all likes\n[\n {\n  \"user\": {\"id\": 10},\n  \"post\": \"077\", \"at\": 1769821200\n },\n]",
         "{\"count\":1,\"data\":[{\"user\":10,\"post\":\"077\",\"at\":1769821200}]}",
         "{\n  \"user\": 10,\n  \"post\": \"077\",\n  \"at\": 1769821200\n}\n",
         "// likes\n{\"user\":10.0,\"item\":{\"$oid\":\"077\"},\"at\":{\"$date\":1769821200000}}\n"
@@ -117,6 +117,9 @@ class ReadersTest {
           LIKES  | ~~                                  | is empty
           VIEWS  | path,views~/a,5                     | import counts
           COUNTS | id,slug,views~1,a,5                 | --columns content=slug
+          COUNTS | user_id,post_id~1,2                 | one like or view
+          COUNTS | {"/a":1,"/b":2}                     | to_entries
+          VIEWS  | url,time,reaction0~/a,5,1           | Waline
           COUNTS | path;views~/a;35.000                | --decimal
           """)
   void whatIsAmbiguousIsRefusedWithItsRemedy(ImportType subject, String file, String remedy) {

@@ -1,6 +1,7 @@
 package dev.tally.imports.columns;
 
 import com.google.common.base.Splitter;
+import dev.tally.imports.formats.Cells;
 import dev.tally.imports.formats.Table;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
@@ -243,7 +244,12 @@ final class Columns {
     if (subject == ImportType.COUNTS) {
       if (places.keySet().stream()
           .noneMatch(column -> column.isCount() || column.equals(Column.TAGS))) {
-        require(Column.VIEWS, List.of(isNumber.and(isOwn.or(isTime).negate())));
+        if (free(i -> HeaderNames.isViewer(sample.name(i))).findAny().isPresent()) {
+          throw sample.stop(
+              "no column holds counts, and each row seems to be one like or view",
+              "Run 'import likes' or 'import views', or name a column with --columns views=NAME");
+        }
+        require(Column.VIEWS, List.of(isNumber.and(isId).and(isOwn.negate())));
       }
       // Not the day on which a post was published: that would not repeat its id.
       List<String> ids = sample.values(places.getOrDefault(Column.CONTENT, List.of(0)).get(0));
@@ -282,6 +288,16 @@ final class Columns {
   private void require(Column column, List<Predicate<Integer>> looks) {
     if (!places.containsKey(column)) {
       String cause = "no column is named as the " + column.name();
+      if (sample.table().shape() == Table.Shape.KEYED
+          && sample.rows().size() == 1
+          && column.equals(Column.CONTENT)
+          && free(i -> isPath(sample.name(i)) || Cells.isValue(sample.name(i)))
+              .findAny()
+              .isPresent()) {
+        throw sample.stop(
+            cause,
+            "The keys seem to be ids. Make a list first, as with jq 'to_entries | map({content: .key, views: .value})'");
+      }
       int place =
           looks.stream()
               .flatMap(this::free)

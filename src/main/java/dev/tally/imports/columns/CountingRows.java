@@ -94,6 +94,11 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     return ruledOut;
   }
 
+  /** Whether later rows may well show that the first ones should not have counted. */
+  public boolean mayStopLater() {
+    return doubts.mayArise() && rows.peek(first.size()) != null;
+  }
+
   public boolean timesAreUtc() {
     return Stream.of(Column.DATE, Column.TIME)
         .anyMatch(column -> NAMES_UTC.matcher(heading(column).replace("\"", "")).matches());
@@ -165,11 +170,11 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
 
   private void watchNewColumns() {
     for (; width < table.header().size(); width++) {
-      // A log's own rule says which of its lines count.
+      // With a status, a log's own rule says which of its lines count.
       if (columns.isFree(width)
           && !filters.named().contains(width)
           && !filters.heed(width, options.subject())
-          && !log) {
+          && !places.containsKey(Column.STATUS)) {
         doubts.watch(width, options.subject());
       }
     }

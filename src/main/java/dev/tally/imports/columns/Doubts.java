@@ -27,7 +27,7 @@ final class Doubts {
               + "|(is_?)?(active|valid|approved|enabled|hidden))");
   private static final Pattern SCORE =
       Pattern.compile(
-          "(.+_)?(score|votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|like|positive)");
+          "(.+_)?(score|votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|likes?|positive)");
   private static final Pattern PART = Pattern.compile("(comment|reply|answer)_?id");
   private static final Pattern COUNTS =
       Pattern.compile(
@@ -85,6 +85,17 @@ final class Doubts {
   private static boolean isVotes(List<String> values) {
     return values.stream().allMatch(cell -> Truth.of(cell) != null)
         && values.stream().anyMatch(cell -> Truth.isWord(cell) || cell.matches("-1|t"));
+  }
+
+  /**
+   * A scale of ratings seldom turns negative, and a second host leaves the first one's rows right.
+   */
+  boolean mayArise() {
+    return watches.stream()
+        .anyMatch(
+            watch ->
+                watch.place >= 0
+                    && (watch.sign != Sign.AGAINST || watch.seen.elementSet().size() <= 2));
   }
 
   /** Notes a row's values, and tells whether one of them is new. */

@@ -67,10 +67,10 @@ final class Filters {
                           "Name one of those."));
       cell = row -> row.get(column);
     }
-    named.add(place);
+    named.add(name.equals(Column.HOST.name()) ? -1 : place);
     conditions.putIfAbsent(name, new Condition(cell, new HashSet<>(), new HashSet<>(), reason));
     Condition condition = Objects.requireNonNull(conditions.get(name));
-    (parts.group(2).isEmpty() ? condition.wanted : condition.unwanted).add(value);
+    (parts.group(2).isEmpty() ? condition.wanted : condition.unwanted).add(Truth.plain(value));
   }
 
   /** The places that a condition names. */
@@ -79,7 +79,8 @@ final class Filters {
   }
 
   boolean chooseHosts() {
-    return conditions.containsKey(Column.HOST.name());
+    Condition host = conditions.get(Column.HOST.name());
+    return host != null && !host.wanted.isEmpty();
   }
 
   static boolean isFlag(String words) {
@@ -105,7 +106,7 @@ final class Filters {
   /** Why a row was not asked for, or null if it was. */
   @Nullable String whyUnwanted(TableRow row) {
     for (Condition condition : conditions.values()) {
-      String cell = condition.cell.apply(row);
+      String cell = Truth.plain(condition.cell.apply(row));
       if (condition.unwanted.contains(cell)
           || !(condition.wanted.isEmpty() || condition.wanted.contains(cell))) {
         return condition.reason;

@@ -68,6 +68,8 @@ final class HeaderNames {
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|[^\\p{L}\\p{N}\\p{So}]+");
   private static final Pattern PATH_NAME = pattern(PATH + "|(client )?request uri");
   private static final Pattern SURE_CONTENT = pattern(CONTENT + "|" + THING_ID);
+  private static final Pattern VIEWER_NAME =
+      pattern(String.join("|", USER) + "|" + String.join("|", IP[0], IP[1]));
   private static final Pattern VIEWS_NAME = pattern(VIEWS[0]);
   private static final int MAX_NAME_CHARS = 100;
 
@@ -187,6 +189,10 @@ final class HeaderNames {
   /** Whether a name only hints at the content, so that a column of paths would be a better one. */
   static boolean isWeak(String name) {
     return !isPath(name) && !SURE_CONTENT.matcher(words(name)).matches();
+  }
+
+  static boolean isViewer(String name) {
+    return VIEWER_NAME.matcher(words(name)).matches();
   }
 
   static boolean isViews(String name) {

@@ -1,6 +1,8 @@
 package dev.tally.imports.columns;
 
+import com.google.common.base.Ascii;
 import dev.tally.imports.input.ImportType;
+import dev.tally.model.Problem;
 import java.util.List;
 import java.util.Map;
 
@@ -38,14 +40,21 @@ record Product(
 
   /** One that says nothing, if the table is no product's. */
   static Product of(Sample sample, ImportType subject) {
-    return KNOWN.stream()
-        .filter(product -> product.subject == subject)
-        .filter(
-            product ->
-                product.signs.stream()
-                    .allMatch(
-                        sign -> sign.equals(sample.table().format()) || sample.place(sign) >= 0))
-        .findFirst()
-        .orElse(new Product("", subject, List.of(), Map.of(), List.of()));
+    Product found =
+        KNOWN.stream()
+            .filter(
+                product ->
+                    product.signs.stream()
+                        .allMatch(
+                            sign ->
+                                sign.equals(sample.table().format()) || sample.place(sign) >= 0))
+            .findFirst()
+            .orElse(new Product("", subject, List.of(), Map.of(), List.of()));
+    if (found.subject != subject) {
+      throw Problem.invalid(
+          "this is an export of %s, which 'import %s' reads"
+              .formatted(found.name, Ascii.toLowerCase(found.subject.name())));
+    }
+    return found;
   }
 }

@@ -1,20 +1,31 @@
 package dev.tally.imports.columns;
 
+import java.text.Normalizer;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which tables say yes and no. */
 public final class Truth {
+  private static final Pattern WHOLE = Pattern.compile("(-?\\d)[.,]0++(?:[eE]\\+?0++)?");
+
   private Truth() {}
+
+  /** One spelling for a code that a spreadsheet has saved as 1.0, 1.00E+00 or in full width. */
+  static String plain(String cell) {
+    String text = Normalizer.normalize(cell, Normalizer.Form.NFKC);
+    Matcher whole = WHOLE.matcher(text);
+    return whole.matches() ? whole.group(1) : text;
+  }
 
   /** Null if the cell says neither. */
   public static @Nullable Boolean of(String cell) {
-    return switch (cell.toLowerCase(Locale.ROOT)) {
-      case "true", "t", "1", "1.0", "yes", "y", "like", "liked", "up", "upvote" -> true;
+    return switch (plain(cell).toLowerCase(Locale.ROOT)) {
+      case "true", "t", "1", "yes", "y", "like", "liked", "up", "upvote" -> true;
       case "false",
           "f",
           "0",
-          "0.0",
           "-1",
           "no",
           "n",
@@ -41,6 +52,6 @@ public final class Truth {
   static boolean isSet(String cell) {
     return !cell.isEmpty()
         && !Boolean.FALSE.equals(of(cell))
-        && !cell.matches("(?i)000[01]-.*|none|null|na[nt]");
+        && !cell.matches("(?i)000[01]-.*|none|null|na[nt]|n/a");
   }
 }

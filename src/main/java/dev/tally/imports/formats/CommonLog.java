@@ -141,6 +141,10 @@ final class CommonLog extends LineTable {
           open = quote(text, close + 1)) {
         quoted.add(text.substring(open + 1, close));
       }
+      String rest = text.substring(text.lastIndexOf('"') + 1).strip();
+      if (quoted.size() >= 2 && !rest.isEmpty()) {
+        quoted.add(rest);
+      }
       return new Fields(
           start.group(1),
           start.group(2),

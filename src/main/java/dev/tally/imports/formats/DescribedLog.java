@@ -12,11 +12,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A log that {@code --log-format} describes, in the words of nginx. */
 final class DescribedLog extends LineTable {
   private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w++)\\}|(\\w++))");
+  private static final Pattern PIECE = Pattern.compile("'([^']*+)'");
   private static final Pattern FIELD =
       Pattern.compile(
           "(?<=\")[^\" ][^\"]*+(?=\")|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|[^\\s\"\\[\\]|]++");
@@ -39,8 +41,15 @@ final class DescribedLog extends LineTable {
   DescribedLog(String format, Lookahead<Line> lines, Summary summary) {
     super(Shape.LOG, "Access log", lines, summary);
     StringBuilder regex = new StringBuilder("\\s*+");
-    Matcher variable = VARIABLE.matcher(format.strip());
-    String text = format.strip();
+    String text =
+        format.strip().startsWith("log_format")
+            ? PIECE
+                .matcher(format)
+                .results()
+                .map(piece -> piece.group(1))
+                .collect(Collectors.joining())
+            : format.strip();
+    Matcher variable = VARIABLE.matcher(text);
     int from = 0;
     while (variable.find()) {
       String name = Objects.requireNonNullElse(variable.group(1), variable.group(2));

@@ -12,6 +12,7 @@ import java.io.PushbackReader;
 import java.io.Reader;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
@@ -20,6 +21,8 @@ public final class Formats {
   private static final int HEAD_CHARS = 1 << 16;
   private static final int MAX_OFFERED_CHARS = 2000;
   private static final Pattern REQUEST = Pattern.compile("\\bGET\\b.{0,200}?/");
+
+  private static final Pattern REMARKS = Pattern.compile("(?:\\s*+(?:#|//|```).*+)++");
 
   private Formats() {}
 
@@ -32,8 +35,12 @@ public final class Formats {
     refuseBinary(head);
     String logFormat = options.logFormat();
     boolean anyFormat = options.delimiter() == null && logFormat == null;
-    if (anyFormat && JsonDocument.reads(head)) {
-      return new JsonDocument(text, head, summary);
+    Matcher remarks = REMARKS.matcher(head);
+    int skipped = remarks.lookingAt() ? remarks.end() : 0;
+    if (anyFormat && JsonDocument.reads(head.substring(skipped))) {
+      IOUtils.skipFully(text, skipped);
+      text.unread(head.substring(0, skipped).replaceAll("[^\n]", "").toCharArray());
+      return new JsonDocument(text, head.substring(skipped), summary);
     }
     Lookahead<Line> lines = new Lookahead<>(new Lines(text));
     List<Line> sample = lines.sample(line -> line.text().length());
