@@ -17,7 +17,7 @@ final class CountOverlaps extends Overlaps {
   }
 
   @Override
-  void before(List<Item> batch, String file, boolean differs) {
+  void check(List<Item> batch, String file, boolean differs) {
     if (checked) {
       return;
     }

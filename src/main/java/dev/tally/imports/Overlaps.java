@@ -23,9 +23,9 @@ class Overlaps {
   }
 
   /** {@code differs} tells that a batch was recorded which begins alike, and is another. */
-  void before(List<Item> batch, String file, boolean differs) {}
+  void check(List<Item> batch, String file, boolean differs) {}
 
-  void after(List<Item> batch, String file) {}
+  void leaveTraces(List<Item> batch, String file) {}
 
   /** When the space was upgraded, if it had imports by version 0.1.0, whose digests are others. */
   @Nullable Instant upgrade() {

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends items so that each is applied once, however often and in whatever pieces they come.
@@ -35,7 +36,13 @@ import java.util.function.Supplier;
 final class Upload {
   static final int BATCH_ITEMS = 10_000;
   private static final int BATCH_BYTES = 4 << 20;
+  private static final byte[] END = {'}'};
+  private static final byte[] UNDATED_END = ",\"at\":0}".getBytes(UTF_8);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(1600);
+
+  /** The batch that follows the first {@code start} items, ready to send. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Request(long start, String digest, byte[] json) {}
 
   private final Destination service;
   private final Lookahead<Item> items;
@@ -44,6 +51,8 @@ final class Upload {
   private final Duration patience;
   private final Summary summary;
   private String past;
+  private long done;
+  private @Nullable Request prepared;
 
   /** The name of the first batch, which all copies of a growing file share. */
   private String file = "";
@@ -70,7 +79,6 @@ final class Upload {
   }
 
   void run(LongConsumer onItemsDone) {
-    long done = 0;
     while (items.peek(0) != null) {
       List<Item> batch = batch(0);
       int count = patiently(() -> settle(batch));
@@ -113,19 +121,25 @@ final class Upload {
   }
 
   private void send(String name, List<Item> batch, boolean differs) {
-    String digest = Digests.of(batch);
     List<Item> sent = batch.subList(sentCut ? 1 : 0, batch.size());
+    Request request =
+        prepared != null && prepared.start == done && !sentCut
+            ? prepared
+            : request(done, batch, sent);
     CompletableFuture<Receipt> inFlight =
         CompletableFuture.supplyAsync(
             () -> {
-              overlaps.before(batch, file, differs);
-              Receipt receipt = service.send(name, request(batch.size(), digest, sent));
-              overlaps.after(batch, file);
+              overlaps.check(batch, file, differs);
+              // Side by side, since each write waits for the disk.
+              var traces = CompletableFuture.runAsync(() -> overlaps.leaveTraces(batch, file));
+              Receipt receipt = service.send(name, request.json);
+              await(traces);
               return receipt;
             });
     Receipt receipt;
     try {
-      batch(batch.size()); // Reads on meanwhile.
+      List<Item> next = batch(batch.size()); // Reads on meanwhile.
+      prepared = next.isEmpty() ? null : request(done + batch.size(), next, next);
     } finally {
       receipt = await(inFlight);
     }
@@ -142,10 +156,10 @@ final class Upload {
           new BadLine("counted by an earlier import, as far as it was written then", ""));
     }
     sentCut = false;
-    past = name + digest;
+    past = name + request.digest;
   }
 
-  private static Receipt await(CompletableFuture<Receipt> inFlight) {
+  private static <T> T await(CompletableFuture<T> inFlight) {
     try {
       return inFlight.join();
     } catch (CompletionException e) {
@@ -154,23 +168,26 @@ final class Upload {
     }
   }
 
-  private byte[] request(int lines, String digest, List<Item> batch) {
-    var json = new ByteArrayOutputStream(batch.size() * 128);
+  private Request request(long start, List<Item> all, List<Item> batch) {
+    String digest = Digests.of(all);
+    var json =
+        new ByteArrayOutputStream(
+            batch.stream().mapToInt(item -> item.json().length + 8).sum() + 128);
     String list = subject == ImportType.COUNTS ? "baselines" : "events";
     json.writeBytes(
         "{\"from\":0,\"lines\":%s,\"digest\":\"%s\",\"%s\":["
-            .formatted(lines, digest, list)
+            .formatted(all.size(), digest, list)
             .getBytes(UTF_8));
     for (int i = 0; i < batch.size(); i++) {
       byte[] item = batch.get(i).json();
       json.write(item, 0, item.length - 1);
       // Added only here, so that the digest of a view without a time stays what it has been.
       boolean undated = subject == ImportType.VIEWS && batch.get(i).at() == Item.UNDATED;
-      json.writeBytes(
-          ((undated ? ",\"at\":0}" : "}") + (i + 1 < batch.size() ? "," : "")).getBytes(UTF_8));
+      json.writeBytes(undated ? UNDATED_END : END);
+      json.write(i + 1 < batch.size() ? ',' : ' ');
     }
     json.writeBytes("]}".getBytes(UTF_8));
-    return json.toByteArray();
+    return new Request(start, digest, json.toByteArray());
   }
 
   private void book(Item item, Result result) {

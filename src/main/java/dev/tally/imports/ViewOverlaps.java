@@ -2,12 +2,12 @@ package dev.tally.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.model.Problem;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the views of an edited, cut or formerly imported file from counting again. */
@@ -22,7 +22,7 @@ final class ViewOverlaps extends Overlaps {
   }
 
   @Override
-  void before(List<Item> batch, String file, boolean differs) {
+  void check(List<Item> batch, String file, boolean differs) {
     for (Item item : upgrade == null ? List.<Item>of() : batch) {
       if (upgrade != null && item.at() < upgrade.toEpochMilli()) {
         throw Problem.invalid(
@@ -53,7 +53,7 @@ final class ViewOverlaps extends Overlaps {
   }
 
   @Override
-  void after(List<Item> batch, String file) {
+  void leaveTraces(List<Item> batch, String file) {
     picks(batch).forEach(pick -> leave(pick, 0, file));
     // The service refuses a view that is dated ahead.
     long now = System.currentTimeMillis();
@@ -69,8 +69,11 @@ final class ViewOverlaps extends Overlaps {
   private static List<String> picks(List<Item> batch) {
     Item least = batch.get(0);
     int leastHash = Integer.MAX_VALUE;
+    CRC32C crc = new CRC32C();
     for (Item item : batch) {
-      int hash = Hashing.crc32c().hashBytes(item.json()).asInt();
+      crc.reset();
+      crc.update(item.json());
+      int hash = (int) crc.getValue();
       if (hash < leastHash) {
         least = item;
         leastHash = hash;

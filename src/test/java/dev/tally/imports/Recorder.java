@@ -21,12 +21,12 @@ final class Recorder implements Destination {
   private final Map<String, Progress> batches = new HashMap<>();
 
   @Override
-  public Progress progress(String name) {
+  public synchronized Progress progress(String name) {
     return batches.getOrDefault(name, new Progress(0, ""));
   }
 
   @Override
-  public Receipt send(String name, byte[] json) {
+  public synchronized Receipt send(String name, byte[] json) {
     maybeFail();
     JsonObject batch = new JsonObject(new String(json, UTF_8));
     if (progress(name).lines() != batch.getLong("from")) {

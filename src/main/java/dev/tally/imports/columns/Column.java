@@ -20,6 +20,12 @@ public record Column(String name, boolean countsKind) {
   public static final Column METHOD = new Column("method", false);
   public static final Column STATUS = new Column("status", false);
 
+  /** By hand, since it is asked a dozen times for each row. */
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
   public boolean isCount() {
     return countsKind || equals(VIEWS) || equals(LIKES);
   }

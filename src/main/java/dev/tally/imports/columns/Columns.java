@@ -167,7 +167,7 @@ final class Columns {
       }
     }
     places.put(column, List.of(rivals.get(0)));
-    if (rivals.stream().map(sample::values).distinct().count() > 1) {
+    if (rivals.size() > 1 && rivals.stream().map(sample::values).distinct().count() > 1) {
       String names = Sample.list(rivals.stream().map(sample::name).toList(), 5);
       offer(
           column,

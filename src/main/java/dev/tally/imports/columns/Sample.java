@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table's first rows: the evidence on its columns, and what a stop shows of them. */
 record Sample(Table table, List<Cells> rows) {
@@ -46,12 +47,16 @@ record Sample(Table table, List<Cells> rows) {
 
   /** The cells that are not empty. */
   List<String> values(int place) {
-    return rows.stream().map(row -> row.get(place)).filter(cell -> !cell.isEmpty()).toList();
+    return filled(place).toList();
+  }
+
+  private Stream<String> filled(int place) {
+    return rows.stream().map(row -> row.get(place)).filter(cell -> !cell.isEmpty());
   }
 
   /** Whether a column has values, and at least half of the first few pass the test. */
   boolean mostly(int place, Predicate<String> test) {
-    List<String> values = values(place).stream().limit(40).toList();
+    List<String> values = filled(place).limit(40).toList();
     return !values.isEmpty() && values.stream().filter(test).count() * 2 >= values.size();
   }
 

@@ -16,6 +16,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -30,17 +31,28 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times as databases, logs and spreadsheets write them. */
 public final class Times {
-  /** Tried first, since a form with few optional parts is several times as fast. */
+  /** Tried first: with few optional parts and no locale's names, they are several times as fast. */
   private static final List<DateTimeFormatter> COMMON =
-      Stream.of(
-              "uuuu-MM-dd'T'HH:mm:ss[.SSS][XXX]", "uuuu-MM-dd HH:mm:ss", "dd/MMM/uuuu:HH:mm:ss xx")
-          .map(pattern -> DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH))
-          .toList();
+      List.of(
+          DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT),
+          DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss[.SSS][XXX]", Locale.ROOT),
+          new DateTimeFormatterBuilder()
+              .parseCaseInsensitive()
+              .appendPattern("dd/")
+              .appendText(
+                  MONTH_OF_YEAR,
+                  Arrays.stream(Month.values())
+                      .collect(
+                          Collectors.toMap(
+                              month -> (long) month.getValue(),
+                              month -> month.name().substring(0, 3))))
+              .appendPattern("/uuuu:HH:mm:ss xx")
+              .toFormatter(Locale.ROOT));
 
   private static final String MONTH = "[MMMM][MMM]['t']";
   private static final List<DateTimeFormatter> PLAIN =

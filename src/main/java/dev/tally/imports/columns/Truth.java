@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
 public final class Truth {
   private static final Pattern WHOLE = Pattern.compile("(-?\\d)[.,]0++(?:[eE]\\+?0++)?");
 
+  private static final Pattern UNSET = Pattern.compile("(?i)000[01]-.*|none|null|na[nt]|n/a");
+
   private Truth() {}
 
   /** One spelling for a code that a spreadsheet has saved as 1.0, 1.00E+00 or in full width. */
   static String plain(String cell) {
+    if (cell.isEmpty() || (cell.length() == 1 && cell.charAt(0) < 0x80)) {
+      return cell;
+    }
     String text = Normalizer.normalize(cell, Normalizer.Form.NFKC);
     Matcher whole = WHOLE.matcher(text);
     return whole.matches() ? whole.group(1) : text;
@@ -50,8 +55,6 @@ public final class Truth {
 
   /** Whether a flag or a time is set. MySQL writes a time that is not as zeros. */
   static boolean isSet(String cell) {
-    return !cell.isEmpty()
-        && !Boolean.FALSE.equals(of(cell))
-        && !cell.matches("(?i)000[01]-.*|none|null|na[nt]|n/a");
+    return !cell.isEmpty() && !Boolean.FALSE.equals(of(cell)) && !UNSET.matcher(cell).matches();
   }
 }

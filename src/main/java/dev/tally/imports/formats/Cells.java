@@ -12,7 +12,11 @@ public record Cells(long line, List<String> values, boolean ended) {
   }
 
   public int chars() {
-    return values.stream().mapToInt(cell -> cell.length() + 1).sum();
+    int chars = values.size();
+    for (String cell : values) {
+      chars += cell.length();
+    }
+    return chars;
   }
 
   /** Whether a cell is a number, a time or a path, which a header seldom has. */

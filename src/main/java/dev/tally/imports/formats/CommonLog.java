@@ -23,8 +23,8 @@ final class CommonLog extends LineTable {
           "request",
           "status",
           "user_agent");
-  private static final Pattern START =
-      Pattern.compile("\\s*+([^\"]{1,400}?) \\[([^\\]]{8,40}+)\\] (?:[\\w.:-]++ ){0,4}\"");
+  private static final int MAX_START_CHARS = 400;
+  private static final Pattern DURATIONS = Pattern.compile("(?:[\\w.:-]++ ){1,4}");
   private static final Pattern STATUS = Pattern.compile("\" (\\d{3}) (?:\\d++|-)");
   private static final Pattern HOST =
       Pattern.compile("(?i)(?:[a-z\\d-]{1,63}+\\.){1,9}[a-z]{2,24}(?::\\d++)?|[^\\s:]++:\\d++");
@@ -50,7 +50,12 @@ final class CommonLog extends LineTable {
       throw unreadable(line, "not a log line");
     }
     combined = log.quoted.size() >= 2;
-    List<String> words = WORDS.splitToList(log.before);
+    // Nearly every line has a lone address, and splitting it would cost more than the rest.
+    int space = log.before.indexOf(' ');
+    List<String> words =
+        log.before.endsWith(" - -") && space == log.before.length() - 4
+            ? List.of(log.before.substring(0, space))
+            : WORDS.splitToList(log.before);
     String first = words.get(0);
     // The last two words are the identity and the user.
     List<String> origin = words.subList(0, Math.max(words.size() - 2, 1));
@@ -119,15 +124,22 @@ final class CommonLog extends LineTable {
   private record Fields(
       String before, String time, String request, String status, List<String> quoted) {
     static @Nullable Fields of(String text) {
-      Matcher start = START.matcher(text);
-      if (!start.lookingAt()
-          || start.group(1).indexOf(' ') < 0
-          || text.charAt(start.start(1)) == ',') {
+      int request = text.indexOf('"') + 1;
+      int timeEnd = text.lastIndexOf("] ", request);
+      int time = text.lastIndexOf(" [", timeEnd) + 2;
+      if (time < 3 || request > MAX_START_CHARS || timeEnd < time || timeEnd + 2 >= request) {
+        return null;
+      }
+      String before = text.substring(0, time - 2).strip();
+      String between = text.substring(timeEnd + 2, request - 1);
+      if (before.indexOf(' ') < 0
+          || before.startsWith(",")
+          || !(between.isEmpty() || DURATIONS.matcher(between).matches())) {
         return null;
       }
       // Old servers do not escape a quote in the request, so it is the status that ends it.
       Matcher status = STATUS.matcher(text);
-      int end = quote(text, start.end());
+      int end = quote(text, request);
       while (end >= 0 && !status.region(end, text.length()).lookingAt()) {
         end = quote(text, end + 1);
       }
@@ -146,20 +158,25 @@ final class CommonLog extends LineTable {
         quoted.add(rest);
       }
       return new Fields(
-          start.group(1),
-          start.group(2),
-          text.substring(start.end(), end),
+          before,
+          text.substring(time, timeEnd),
+          text.substring(request, end),
           status.group(1),
           quoted);
     }
 
     /** The next quote that is not escaped, or -1. */
     private static int quote(String text, int from) {
-      int i = from;
-      while (i < text.length() && text.charAt(i) != '"') {
-        i += text.charAt(i) == '\\' ? 2 : 1;
+      for (int at = text.indexOf('"', from); at >= 0; at = text.indexOf('"', at + 1)) {
+        int slashes = 0;
+        while (at - slashes > from && text.charAt(at - slashes - 1) == '\\') {
+          slashes++;
+        }
+        if (slashes % 2 == 0) {
+          return at;
+        }
       }
-      return i < text.length() ? i : -1;
+      return -1;
     }
   }
 }
