@@ -137,7 +137,7 @@ public final class TallyVerticle extends VerticleBase {
         .map(
             mongo ->
                 new Stores(
-                    space -> new RedisJournal(redis, mongo.id(), space),
+                    space -> new RedisJournal(redis, space),
                     mongo.store(),
                     mongo.indexes(),
                     () -> Future.join(redis.close(), mongo.closer().get())));

@@ -93,7 +93,7 @@ public final class Restore {
       }
       rows++;
       SpaceRestore.Begun begun = target.begun();
-      Row row = RowLines.row(line, begun.source().secret());
+      Row row = RowLines.row(line, begun.source().traits().secret());
       if (row instanceof Row.Count count && count.key().period() instanceof Period.Day day) {
         lastDay = Math.max(lastDay, day.epochDay());
       }

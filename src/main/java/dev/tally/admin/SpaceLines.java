@@ -6,6 +6,7 @@ import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.store.Head;
 import dev.tally.store.Timeline;
+import dev.tally.store.Traits;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HexFormat;
@@ -18,10 +19,10 @@ final class SpaceLines {
   private SpaceLines() {}
 
   static BackupLine.Space line(String name, Head head) {
-    ZoneId zone = head.upgradeZone();
+    ZoneId zone = head.traits().upgradeZone();
     return new BackupLine.Space(
         name,
-        head.urlIds() ? BackupLine.URL_IDS : BackupLine.EXACT_IDS,
+        head.traits().urlIds() ? BackupLine.URL_IDS : BackupLine.EXACT_IDS,
         HEX.toHexDigits(head.secret().high()) + HEX.toHexDigits(head.secret().low()),
         head.upTo(),
         head.done().carried(),
@@ -46,12 +47,14 @@ final class SpaceLines {
                       new Timeline.Era(HexFormat.fromHexDigitsToLong(era.id()), era.firstWindow()))
               .toList();
       return new Head.Exported(
-          new Secret(secret.high(), secret.low()),
+          new Traits(
+              new Secret(secret.high(), secret.low()),
+              line.ids().equals(BackupLine.URL_IDS),
+              line.upgradeZone() == null ? null : ZoneId.of(line.upgradeZone()),
+              format == 1),
           line.upTo(),
           line.carried(),
-          eras.isEmpty() ? Timeline.FIRST : new Timeline(eras),
-          line.upgradeZone() == null ? null : ZoneId.of(line.upgradeZone()),
-          format == 1);
+          eras.isEmpty() ? Timeline.FIRST : new Timeline(eras));
     } catch (IllegalArgumentException | DateTimeException e) {
       throw Problem.invalid("each era's id must be hexadecimal, and upgradeZone a time zone");
     }

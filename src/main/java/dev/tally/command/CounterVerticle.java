@@ -83,14 +83,17 @@ public final class CounterVerticle extends VerticleBase implements Loop {
             setup.clock(),
             new SecureRandom(),
             setup.registry());
-    vertx.setPeriodic(Counters.WATCH_MILLIS, id -> counters.watch());
+    long watch = vertx.setPeriodic(Counters.WATCH_MILLIS, id -> counters.watch());
     return counters
         .start()
         .compose(
             started -> {
               setup.timer().start(context, setup.flushInterval(), counters::onTimer);
               shutdown =
-                  () -> flushLast(counters).eventually(() -> stores.closer().get().mapEmpty());
+                  () ->
+                      flushLast(counters)
+                          .andThen(over -> vertx.cancelTimer(watch))
+                          .eventually(() -> stores.closer().get().mapEmpty());
               Command.Target target = new Command.Target(counters, new Rankings());
               vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
@@ -117,7 +120,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   private Future<Void> flushLast(Counters counters) {
     Promise<Void> flushed = Promise.promise();
     long timer = vertx.setTimer(LAST_FLUSH.toMillis(), id -> flushed.tryFail("it took too long"));
-    counters.flush().onComplete(flushed::tryComplete, flushed::tryFail);
+    counters.stop().onComplete(flushed::tryComplete, flushed::tryFail);
     return flushed
         .future()
         .andThen(done -> vertx.cancelTimer(timer))

@@ -17,7 +17,6 @@ import dev.tally.counter.node.Stores;
 import dev.tally.journal.Journal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
-import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,6 +39,7 @@ public final class Counters {
 
   private final Node node;
   private final RowCache cache;
+  private final StoreWatch storeWatch;
   private final Map<String, SpaceCounter> bySpace = new LinkedHashMap<>();
   private final Function<String, Journal> journals;
   private final Map<String, Future<SpaceCounter>> undeclared = new HashMap<>();
@@ -69,6 +69,9 @@ public final class Counters {
             admission,
             metrics);
     journals = stores.journals();
+    storeWatch =
+        new StoreWatch(
+            node, journals, how -> watched.forEach(counter -> counter.storeChanged(how)));
     spaces.forEach(space -> bySpace.put(space.name(), create(space)));
   }
 
@@ -91,8 +94,12 @@ public final class Counters {
   /** Nodes of format 1 may still serve it, and its journal may hold their events. */
   private Future<?> upgradeUndeclared(String name) {
     return node.store()
-        .head(name, Head.initial(node.random(), false))
-        .compose(head -> Upgrade.isDue(head) ? ofStored(name, false) : succeededFuture());
+        .head(name)
+        .compose(
+            head ->
+                head.filter(Upgrade::isDue).isPresent()
+                    ? ofStored(name, false)
+                    : succeededFuture());
   }
 
   public SpaceCounter of(Space space) {
@@ -116,8 +123,16 @@ public final class Counters {
   private Future<SpaceCounter> startUndeclared(String name, boolean urlIds) {
     ZoneId zone = all().get(0).space().timezone();
     return node.store()
-        .head(name, Head.initial(node.random(), urlIds))
-        .map(head -> create(new Space(name, new Cooldown.Once(), zone, List.of(), head.urlIds())))
+        .head(name)
+        .map(
+            head ->
+                create(
+                    new Space(
+                        name,
+                        new Cooldown.Once(),
+                        zone,
+                        List.of(),
+                        head.map(stored -> stored.traits().urlIds()).orElse(urlIds))))
         .compose(
             counter -> counter.start().map(counter).onFailure(failure -> watched.remove(counter)));
   }
@@ -138,13 +153,19 @@ public final class Counters {
   public void onTimer() {
     cache.tick(node.clock().millis());
     bySpace.values().forEach(SpaceCounter::onTimer);
+    storeWatch.expireMarks();
   }
 
   /** Ends waits that are too long, and retries what failed. */
   public void watch() {
     node.deadlines().expire();
     node.admission().ration();
+    storeWatch.watch();
     watched.forEach(SpaceCounter::watch);
+  }
+
+  public Future<Void> stop() {
+    return Future.all(watched.stream().map(SpaceCounter::stop).toList()).mapEmpty();
   }
 
   public Future<Void> flush() {

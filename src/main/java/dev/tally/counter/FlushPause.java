@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.flush.Flusher;
+import dev.tally.counter.flush.Heads;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Problem;
 import dev.tally.store.Head;
@@ -16,7 +17,7 @@ import java.util.Map;
  * unless it is renewed, so a dead node pauses nothing for long; what was read under it is good if
  * the head has not moved by its release, whatever the clocks said.
  */
-public record FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
+public record FlushPause(Node node, SpaceCounter counter, Heads heads, Flusher flusher) {
   /** How often {@link #renew} wants to be called. */
   public static final long RENEW_MILLIS = 4000;
 
@@ -34,17 +35,17 @@ public record FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
     long id = node.random().nextLong();
     return counter
         .flush(true)
-        .compose(flushed -> Flusher.retried(() -> flusher.head().compose(found -> take(id, found))))
+        .compose(flushed -> Heads.retried(() -> heads.read().compose(found -> take(id, found))))
         .map(head -> new Lease(id, head));
   }
 
   /** Between two steps of a job, likes have moved and their counts have not. */
   private Future<Head> take(long id, Head found) {
     if (found.pending() == null && found.done().jobs().isEmpty()) {
-      return flusher.swap(leased(found, id, TERM_MILLIS));
+      return heads.swap(leased(found, id, TERM_MILLIS));
     }
     Future<?> finished = found.pending() != null ? flusher.settle(found) : counter.flush(true);
-    return finished.compose(done -> failedFuture(Flusher.OVERTAKEN));
+    return finished.compose(done -> failedFuture(Heads.OVERTAKEN));
   }
 
   public Future<Void> renew(Lease lease) {
@@ -57,10 +58,10 @@ public record FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
   }
 
   private Future<Void> extend(Lease lease, long millis) {
-    return Flusher.retried(
+    return Heads.retried(
             () ->
-                flusher
-                    .head()
+                heads
+                    .read()
                     .compose(
                         found -> {
                           if (found.pending() != null || found.upTo() != lease.head().upTo()) {
@@ -68,7 +69,7 @@ public record FlushPause(Node node, SpaceCounter counter, Flusher flusher) {
                           }
                           // A renewal that comes after the release must not bring it back.
                           return found.leases().containsKey(lease.id())
-                              ? flusher.swap(leased(found, lease.id(), millis))
+                              ? heads.swap(leased(found, lease.id(), millis))
                               : succeededFuture(found);
                         }))
         .mapEmpty();

@@ -7,6 +7,8 @@ import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.append.Write;
 import dev.tally.counter.flush.FlushScheduler;
 import dev.tally.counter.flush.Flusher;
+import dev.tally.counter.flush.Heads;
+import dev.tally.counter.flush.Membership;
 import dev.tally.counter.flush.Recovery;
 import dev.tally.counter.flush.Upgrade;
 import dev.tally.counter.live.PairFilter;
@@ -14,12 +16,14 @@ import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.UnflushedLikes;
 import dev.tally.counter.live.Windows;
+import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
+import dev.tally.model.Job;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
@@ -33,15 +37,14 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Counts for one space. Every method runs, and every future completes, on the node's loop. */
 public final class SpaceCounter {
   private static final int MAX_JOBS = 1000;
 
-  /** An idle node looks this rarely for what a dead one left unflushed. */
-  private static final int TICKS_PER_POLL = 5;
-
-  private static final long EXPIRY_MILLIS = 60_000;
+  private static final Logger log = LoggerFactory.getLogger(SpaceCounter.class);
 
   /**
    * @param counts the content's, just after the event; null if the store is away
@@ -62,8 +65,9 @@ public final class SpaceCounter {
   private final Flusher flusher;
   private final FlushScheduler scheduler;
   private final Recovery recovery;
-  private long ticks;
-  private long expiredAt;
+  private final Heads heads;
+  private final Membership membership;
+  private final FaultLog readFaults;
 
   SpaceCounter(Node node, Space space, Journal journal, RowCache.Shelf cache) {
     this.node = node;
@@ -73,10 +77,13 @@ public final class SpaceCounter {
     RowLoader loader = new RowLoader(node, space.name(), windows, cache);
     session = new JournalSession(node, space, journal, windows, loader, this::broke);
     reader = new LiveReader(space, windows, session, loader);
-    flusher = new Flusher(node, space, windows, session);
-    scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher);
-    recovery = new Recovery(node, space, windows, session, flusher);
-    node.admission().watch(windows::held);
+    heads = new Heads(node.store(), space.name());
+    membership = new Membership(node, heads, session, windows);
+    flusher = new Flusher(node, space, windows, session, heads, membership);
+    scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher, membership);
+    recovery = new Recovery(node, space, windows, session, heads, membership, flusher);
+    readFaults =
+        new FaultLog(space.name(), "read", "lists, days and rankings get 503", node.metrics());
   }
 
   /** One event, answered with its content's counts. */
@@ -107,8 +114,22 @@ public final class SpaceCounter {
           Problem.unavailable(MAX_JOBS + " merges, deletes and erasures are waiting already"));
     }
     return write.needsFlush()
-        ? append(write).compose(outcomes -> awaitFlush(write.hasJob()).map(outcomes))
+        ? append(write).compose(outcomes -> carryOut(write).map(outcomes))
         : append(write);
+  }
+
+  /** Such a write is not appended again, so after a break in the journal it may be missing. */
+  private Future<?> carryOut(Write write) {
+    JournalSession.Link link = session.link();
+    return awaitFlush(write.hasJob())
+        .compose(
+            flushed ->
+                session.isStill(link) ? succeededFuture() : failedFuture(JournalSession.AWAY))
+        .onSuccess(
+            done ->
+                write.edits().stream()
+                    .filter(Job.class::isInstance)
+                    .forEach(job -> log.info("Space {}: {}", space.name(), ((Job) job).account())));
   }
 
   private Future<List<Outcome>> append(Write write) {
@@ -116,6 +137,7 @@ public final class SpaceCounter {
   }
 
   public Future<Reading> read(List<Subject> ids, @Nullable String user) {
+    membership.use();
     return node.admission()
         .admit(
             ids.size(),
@@ -130,7 +152,7 @@ public final class SpaceCounter {
   /** A recovery may be about to find that a restore has changed the secret. */
   private Future<List<Content>> read(List<Subject> ids, @Nullable String user, boolean current) {
     return user != null && current && !recovery.isDone()
-        ? bounded(flusher::head)
+        ? bounded(heads::read)
             .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.secret())))
         : reader.read(ids, user, recovery.secret());
   }
@@ -160,8 +182,12 @@ public final class SpaceCounter {
 
   /** Trimmed entries may name a user whose erasure is about to be answered. */
   private Future<Void> awaitFlush(boolean jobsToo) {
-    return scheduler
-        .await(windows.lastUsed(), jobsToo)
+    Future<Void> settled =
+        membership.isSettled()
+            ? succeededFuture()
+            : scheduler.awaitSettled().compose(over -> session.sync());
+    return settled
+        .compose(current -> scheduler.await(windows.lastUsed(), jobsToo))
         .compose(flushed -> journal.finishTrim())
         .compose(
             flushed ->
@@ -171,11 +197,11 @@ public final class SpaceCounter {
   }
 
   public FlushPause pause() {
-    return new FlushPause(node, this, flusher);
+    return new FlushPause(node, this, heads, flusher);
   }
 
   public SpaceRestore restore() {
-    return new SpaceRestore(node, this, session, flusher);
+    return new SpaceRestore(node, this, session, heads);
   }
 
   /** A subject's stored total and days. */
@@ -184,11 +210,11 @@ public final class SpaceCounter {
   }
 
   boolean takesWrites() {
-    return recovery.isDone() && !windows.isRepairing();
+    return recovery.isDone() && windows.stored().repair().isEmpty();
   }
 
   public Future<Head> head() {
-    return flusher.head();
+    return heads.read();
   }
 
   public Space space() {
@@ -228,11 +254,13 @@ public final class SpaceCounter {
 
   /** Limits a read of the store to the time that any other wait has. */
   public <T> Future<T> bounded(Supplier<Future<T>> read) {
-    return inTime(
-        node.admission()
-            .admitScan(read)
-            .recover(
-                failure -> failedFuture(failure instanceof Problem ? failure : RowLoader.AWAY)));
+    return inTime(logged(node.admission().admitScan(read)));
+  }
+
+  /** The one place where a read's failure becomes a refusal, and its cause is logged. */
+  public <T> Future<T> logged(Future<T> read) {
+    return read.onSuccess(any -> readFaults.clear())
+        .recover(failure -> failedFuture(readFaults.refusal(failure, RowLoader.AWAY)));
   }
 
   Future<Void> start() {
@@ -240,7 +268,7 @@ public final class SpaceCounter {
         .start()
         .compose(
             recovered ->
-                new Upgrade(node.loop(), space.name()).finish(flusher::head, this::flushOnce));
+                new Upgrade(node.loop(), space.name()).finish(heads::read, this::flushOnce));
   }
 
   private Future<Void> flushOnce() {
@@ -248,25 +276,25 @@ public final class SpaceCounter {
   }
 
   void onTimer() {
-    if (!recovery.isDone()) {
-      return;
-    }
-    if (!windows.isFlushed() || ++ticks % TICKS_PER_POLL == 0) {
+    if (recovery.isDone() && !windows.isFlushed()) {
       session.sync().onSuccess(current -> scheduler.onTimer());
     }
-    long now = now();
-    if (now - expiredAt >= EXPIRY_MILLIS) {
-      expiredAt = now;
-      journal.expire(now).onFailure(failure -> node.metrics().fault("expiry"));
-    }
+  }
+
+  /** Its last flush, after which no roll call need wait for this node. */
+  Future<?> stop() {
+    return flush(false).compose(flushed -> membership.leave());
+  }
+
+  void storeChanged(Problem how) {
+    session.interrupt(how);
   }
 
   void watch() {
     session.watch();
     recovery.watch();
-    if (recovery.isDone()) {
-      scheduler.watch();
-    }
+    membership.watch();
+    scheduler.watch();
   }
 
   private void broke(Throwable cause) {

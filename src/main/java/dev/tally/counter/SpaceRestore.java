@@ -4,15 +4,17 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.append.JournalSession;
-import dev.tally.counter.flush.Flusher;
+import dev.tally.counter.flush.Heads;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Job;
 import dev.tally.model.Problem;
+import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -23,39 +25,38 @@ import java.util.stream.Stream;
  * <p>No acknowledged write is lost. The journal is wiped only if it holds none, and the pin expects
  * the head's version from before the wipe, which a node raises before it writes to a new journal.
  */
-public record SpaceRestore(
-    Node node, SpaceCounter counter, JournalSession session, Flusher flusher) {
+public record SpaceRestore(Node node, SpaceCounter counter, JournalSession session, Heads heads) {
   /** With the gap on top, the arrival numbers of a window still fit a long. */
   public static final long MAX_UP_TO = 1L << 36;
 
   /**
-   * The source may have gone on after its backup. The rows land this many windows later, a year of
-   * flushes, so that they are news even to a cursor from that time.
-   */
-  private static final long GAP = 1 << 24;
-
-  /**
    * A restore that has begun.
    *
-   * @param record the id for its record
+   * @param record the id for its record, and for the era that it begins
    */
   public record Begun(String space, Head before, Head.Exported source, long record) {
     /** Whether an earlier attempt got as far as the pin, and no write was flushed since. */
     public boolean isDoneIn(Head head) {
-      return head.secret().equals(source.secret()) && head.latest().written() == window();
+      return head.secret().equals(source.traits().secret()) && head.latest().written() == window();
     }
 
     /**
      * @param lastDay the latest day among its rows
      */
-    public Head.Flush flush(int lastDay) {
-      List<Head.Queued> jobs =
-          source.needsRepair() ? List.of(new Head.Queued(window(), Job.Repair.START)) : List.of();
-      return new Head.Flush(window(), 0, jobs, source.carried(), window(), lastDay);
+    public Flush flush(int lastDay) {
+      List<Flush.Queued> jobs =
+          source.traits().needsRepair()
+              ? List.of(new Flush.Queued(window(), Job.Repair.START))
+              : List.of();
+      return new Flush(
+          window(), record, 0, false, jobs, Map.of(), source.carried(), window(), lastDay);
     }
 
+    /**
+     * The source may have gone on after its backup; the rows are news even to a cursor from then.
+     */
     private long window() {
-      return source.upTo() + GAP;
+      return source.upTo() + Flush.GAP;
     }
   }
 
@@ -80,7 +81,7 @@ public record SpaceRestore(
   public Future<Begun> begin(Head.Exported source) {
     return counter
         .flush(true)
-        .compose(flushed -> flusher.head())
+        .compose(flushed -> heads.read())
         .compose(
             head -> {
               Begun begun = new Begun(name(), head, source, node.random().nextLong());
@@ -99,7 +100,7 @@ public record SpaceRestore(
   public Future<Head> verify(Begun begun) {
     return counter
         .flush(true)
-        .compose(flushed -> flusher.head())
+        .compose(flushed -> heads.read())
         .compose(
             head ->
                 begun.isDoneIn(head)
@@ -114,7 +115,7 @@ public record SpaceRestore(
   }
 
   public Future<Void> commit(Begun begun, Head.Pending rows) {
-    return Flusher.retried(
+    return Heads.retried(
         () ->
             verify(begun)
                 .compose(
@@ -125,7 +126,6 @@ public record SpaceRestore(
                                 head.adopt(
                                     begun.source(),
                                     counter.space(),
-                                    node.random().nextLong(),
                                     rows.chunks() == 0 ? null : rows))));
   }
 
@@ -133,9 +133,8 @@ public record SpaceRestore(
     return session
         .sync()
         .compose(current -> session.wipeIfFlushed())
-        .compose(
-            wiped -> wiped ? flusher.swap(adopted) : Future.<Head>failedFuture(Flusher.OVERTAKEN))
-        .andThen(pinned -> session.recheck())
+        .compose(wiped -> wiped ? heads.swap(adopted) : Future.<Head>failedFuture(Heads.OVERTAKEN))
+        .andThen(pinned -> session.interrupt(Heads.OVERTAKEN))
         .mapEmpty();
   }
 
@@ -148,7 +147,7 @@ public record SpaceRestore(
             current ->
                 current
                     && counter.takesWrites()
-                    && counter.secret().equals(begun.source().secret())
+                    && counter.secret().equals(begun.source().traits().secret())
                     && (empty || counter.flushedUpTo() >= begun.window()));
   }
 

@@ -13,11 +13,15 @@ import dev.tally.model.Secret;
 import dev.tally.model.Subject;
 import dev.tally.store.Decoder;
 import dev.tally.store.Encoder;
+import dev.tally.store.Flush;
 import dev.tally.store.Head;
+import dev.tally.store.Roster;
 import dev.tally.store.Row;
 import dev.tally.store.RowCodec;
 import dev.tally.store.Store;
 import dev.tally.store.Timeline;
+import dev.tally.store.Traits;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -56,22 +60,24 @@ public final class Format1 {
   private Head head() {
     return new Head(
         in.number(),
-        new Secret(in.fixed(), in.fixed()),
-        in.flag(),
+        new Traits(new Secret(in.fixed(), in.fixed()), in.flag(), null, true),
         flush(),
         in.flag() ? new Head.Pending(in.fixed(), in.count(), flush()) : null,
         in.map(in::fixed),
         Timeline.FIRST,
-        null,
-        true);
+        Roster.of(0, 0));
   }
 
-  private Head.Flush flush() {
+  private Flush flush() {
     long upTo = in.number();
-    return new Head.Flush(
+    long seal = in.fixed();
+    return new Flush(
         upTo,
-        in.fixed(),
-        in.list(() -> new Head.Queued(in.number(), (Job) edit())),
+        Timeline.FIRST_ERA,
+        seal,
+        seal != 0,
+        in.list(() -> new Flush.Queued(in.number(), (Job) edit())),
+        Map.of(),
         0,
         upTo,
         Period.LAST_DAY);
@@ -79,7 +85,7 @@ public final class Format1 {
 
   private Entry entry() {
     return switch (in.tag()) {
-      case 'B' -> new Entry.Batch(in.number(), in.count(), in.list(this::item));
+      case 'B' -> new Entry.Batch(0, 0, in.number(), in.count(), in.list(this::item));
       case 'S' -> new Entry.Seal(in.number());
       case 'F' -> new Entry.Flushed(flush());
       case 'A' -> new Entry.Awaited(in.number());
@@ -92,21 +98,20 @@ public final class Format1 {
       case 'n' -> view(BatchItem.Rule.NO_VIEWER);
       case 'a' -> view(BatchItem.Rule.ALWAYS);
       case 'c' -> view(BatchItem.Rule.COOLDOWN);
-      case 'w' ->
-          new BatchItem.Wish(
-              in.count(),
-              in.text(),
-              in.count(),
-              pair(),
-              in.text(),
-              in.text(),
-              in.flag(),
-              in.number(),
-              in.flag(),
-              new Like(in.flag() ? place() : null, in.number()));
-      case 'e' -> new BatchItem.Edited(in.count(), edit());
+      case 'w' -> wish(in.count(), in.text(), in.count(), pair(), in.text(), in.text());
+      case 'e' -> new BatchItem.Edited(in.count(), edit(), Like.ON_ARRIVAL);
       default -> throw in.unknownTag();
     };
+  }
+
+  private BatchItem.Wish wish(
+      int key, String content, int day, RowKey.Pair pair, String user, String kind) {
+    boolean liked = in.flag();
+    long at = in.number();
+    boolean dated = in.flag();
+    Like prior = new Like(in.flag() ? place() : null, in.number());
+    return new BatchItem.Wish(
+        key, content, day, pair, user, kind, liked, at, dated, dated ? at : Like.ON_ARRIVAL, prior);
   }
 
   private BatchItem.View view(BatchItem.Rule rule) {

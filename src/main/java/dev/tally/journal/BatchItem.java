@@ -22,6 +22,8 @@ public sealed interface BatchItem {
   interface Visitor<R> {
     R view(View view);
 
+    R judged(Judged view);
+
     R wish(Wish wish);
 
     R edited(Edited edited);
@@ -45,8 +47,10 @@ public sealed interface BatchItem {
               in.flag(),
               in.number(),
               in.flag(),
+              in.flag() ? in.number() : Like.ON_ARRIVAL,
               in.like());
-      case 'e' -> new Edited(in.count(), EditCodec.read(in));
+      case 'j' -> new Judged(in.count(), in.text(), in.count(), in.flag(), in.flag(), in.flag());
+      case 'e' -> new Edited(in.count(), EditCodec.read(in), in.number());
       default -> throw in.unknownTag();
     };
   }
@@ -55,7 +59,9 @@ public sealed interface BatchItem {
   enum Rule {
     NO_VIEWER('n'),
     ALWAYS('a'),
-    COOLDOWN('c');
+    COOLDOWN('c'),
+    /** The view is a visit only; a wish counts it. */
+    ONCE('o');
 
     private final char tag;
 
@@ -77,8 +83,32 @@ public sealed interface BatchItem {
   }
 
   /**
+   * A view whose marks have been read. It is appended again in this form, and so keeps its outcome.
+   */
+  record Judged(
+      int key, String content, int day, boolean counted, boolean newToContent, boolean newToSpace)
+      implements BatchItem {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.judged(this);
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+      out.tag('j')
+          .number(key)
+          .text(content)
+          .number(day)
+          .flag(counted)
+          .flag(newToContent)
+          .flag(newToSpace);
+    }
+  }
+
+  /**
    * A like or an unlike; or, with the hidden kind, a view that counts once and has a view's marks.
    *
+   * @param rank see {@link Like#after}
    * @param prior the pair's state before this window, which the fence on its batch vouches for
    */
   record Wish(
@@ -91,10 +121,11 @@ public sealed interface BatchItem {
       boolean liked,
       long at,
       boolean dated,
+      long rank,
       Like prior)
       implements BatchItem {
     public Like applyTo(Like before, long arrival) {
-      return before.after(liked, at, dated, arrival);
+      return before.after(liked, at, rank, arrival);
     }
 
     /**
@@ -107,8 +138,16 @@ public sealed interface BatchItem {
           : new Row.Liked(pair, content, user, kind, place, countedOn, like.wishedAt(), upTo);
     }
 
-    public boolean isView() {
-      return kind.equals(Like.VIEWED);
+    /** Whether it is a view that counts once, on its first way through the journal. */
+    public boolean hasViewMarks() {
+      return kind.equals(Like.VIEWED) && rank == Like.ON_ARRIVAL;
+    }
+
+    /** For appending it again: wishes that have come since must win, and those before must not. */
+    public Wish again(int nextKey, RowKey.Pair nextPair, Like nextPrior) {
+      long fixed = rank == Like.ON_ARRIVAL ? Math.max(at, prior.wishedAt() + 1) : rank;
+      return new Wish(
+          nextKey, content, day, nextPair, user, kind, liked, at, dated, fixed, nextPrior);
     }
 
     @Override
@@ -119,11 +158,15 @@ public sealed interface BatchItem {
     @Override
     public void writeTo(Encoder out) {
       out.tag('w').number(key).text(content).number(day).pair(pair).text(user).text(kind);
-      out.flag(liked).number(at).flag(dated).like(prior);
+      out.flag(liked).number(at).flag(dated).flag(rank != Like.ON_ARRIVAL);
+      (rank == Like.ON_ARRIVAL ? out : out.number(rank)).like(prior);
     }
   }
 
-  record Edited(int key, Edit edit) implements BatchItem {
+  /**
+   * @param rank as a wish's: {@link Like#ON_ARRIVAL}, or the time at which it was first appended
+   */
+  record Edited(int key, Edit edit, long rank) implements BatchItem {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.edited(this);
@@ -131,7 +174,7 @@ public sealed interface BatchItem {
 
     @Override
     public void writeTo(Encoder out) {
-      EditCodec.write(edit, out.tag('e').number(key));
+      EditCodec.write(edit, out.tag('e').number(key)).number(rank);
     }
   }
 }

@@ -25,7 +25,7 @@ public final class BatchMarks {
   private String table = "";
 
   public BatchMarks(long now, List<Key> all, int expectedViews) {
-    marks = new Marks(now + DAY_MILLIS, TESTS_PER_KEY * all.size() + 2 * expectedViews);
+    marks = new Marks(now + Marks.KEEP_MILLIS, TESTS_PER_KEY * all.size() + 2 * expectedViews);
     keys = all.size();
     long day = Math.floorDiv(now, DAY_MILLIS);
     for (long tested : keys == 0 ? new long[0] : new long[] {day - 1, day + 1, day}) {
@@ -50,6 +50,30 @@ public final class BatchMarks {
     int gate = key == BatchItem.NO_KEY ? Marks.NOTHING : lastTest(keys, key);
     marks.add(table, viewerAndContent, time, floor, gate);
     marks.add(table, viewer, time, floor, gate);
+  }
+
+  /**
+   * Sets the marks of an earlier batch's views again; nothing reads their report. A view that had
+   * changed no mark says only that its viewer was there, and starts no cooldown.
+   */
+  public void restoreViews(Entry.Batch batch, Marks earlier, byte[] report) {
+    for (int mark = TESTS_PER_KEY * batch.keys(); mark < earlier.size(); mark++) {
+      boolean kept = report[mark] == Marks.KEPT;
+      if (report[mark] != Marks.SKIPPED) {
+        marks.add(
+            earlier.table(mark),
+            earlier.field(mark),
+            kept ? 0 : earlier.value(mark),
+            kept ? Marks.NOTHING : earlier.floor(mark),
+            Marks.NOTHING);
+      }
+    }
+  }
+
+  /** One of an earlier batch's keys. */
+  public static Key key(Entry.Batch batch, Marks earlier, int key) {
+    int mark = lastTest(batch.keys(), key);
+    return new Key(earlier.field(mark), earlier.value(mark));
   }
 
   public Marks marks() {
@@ -82,21 +106,22 @@ public final class BatchMarks {
           .anyMatch(test -> report[test * keys + key] == Marks.UNEXPECTED);
     }
 
-    /** Moves to the next view that has a viewer. */
-    public void nextView() {
+    /** What the next view did. Call it once for each, in order. */
+    public BatchItem.Judged judge(int key, String content, int day, BatchItem.Rule rule) {
+      if (rule == BatchItem.Rule.NO_VIEWER) {
+        return new BatchItem.Judged(key, content, day, true, false, false);
+      }
       view += 2;
-    }
-
-    public boolean isInCooldown() {
-      return report[view] == Marks.KEPT;
-    }
-
-    public boolean isNewToContent() {
-      return report[view] == Marks.ABSENT;
-    }
-
-    public boolean isNewToSpace() {
-      return report[view + 1] == Marks.ABSENT;
+      boolean counted =
+          rule == BatchItem.Rule.ALWAYS
+              || (rule == BatchItem.Rule.COOLDOWN && report[view] != Marks.KEPT);
+      return new BatchItem.Judged(
+          key,
+          content,
+          day,
+          counted,
+          report[view] == Marks.ABSENT,
+          report[view + 1] == Marks.ABSENT);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.tally.journal;
 
 import dev.tally.store.Decoder;
 import dev.tally.store.Encoder;
-import dev.tally.store.Head;
+import dev.tally.store.Flush;
 import java.util.List;
 
 /** What a journal holds. Every node derives the same outcomes from the same entries. */
@@ -28,18 +28,23 @@ public sealed interface Entry {
   static Entry decode(byte[] bytes) {
     Decoder in = new Decoder(bytes).format();
     return switch (in.tag()) {
-      case 'B' -> new Batch(in.number(), in.count(), in.list(() -> BatchItem.read(in)));
+      case 'B' ->
+          new Batch(
+              in.fixed(), in.number(), in.number(), in.count(), in.list(() -> BatchItem.read(in)));
       case 'S' -> new Seal(in.number());
-      case 'F' -> new Flushed(Head.Flush.read(in));
+      case 'F' -> new Flushed(Flush.read(in));
       case 'A' -> new Awaited(in.number());
       default -> throw in.unknownTag();
     };
   }
 
   /**
+   * @param number rises with each of its writer's batches; one that is appended again stands for
+   *     all up to its number
    * @param keys how many idempotency keys its {@link BatchMarks} begin with
    */
-  record Batch(long time, int keys, List<BatchItem> items) implements Entry {
+  record Batch(long writer, long number, long time, int keys, List<BatchItem> items)
+      implements Entry {
     @Override
     public void accept(Visitor visitor) {
       visitor.batch(this);
@@ -47,7 +52,12 @@ public sealed interface Entry {
 
     @Override
     public Encoder writeTo(Encoder out) {
-      return out.tag('B').number(time).number(keys).list(items, item -> item.writeTo(out));
+      return out.tag('B')
+          .fixed(writer)
+          .number(number)
+          .number(time)
+          .number(keys)
+          .list(items, item -> item.writeTo(out));
     }
   }
 
@@ -65,7 +75,7 @@ public sealed interface Entry {
   }
 
   /** Retires the windows that the store now holds. */
-  record Flushed(Head.Flush flush) implements Entry {
+  record Flushed(Flush flush) implements Entry {
     @Override
     public void accept(Visitor visitor) {
       visitor.flushed(this);

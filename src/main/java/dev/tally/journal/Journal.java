@@ -11,14 +11,22 @@ import org.jspecify.annotations.Nullable;
  * may still land until its deadline, and the caller must {@link #open} again.
  */
 public interface Journal {
-  /** Connects, creates the journal with this first entry if it is absent, and gives its epoch. */
-  Future<Long> open(long id, byte[] first);
+  /**
+   * Connects to the space's journal of this name, and creates it with this first entry if it is
+   * absent.
+   */
+  Future<Opened> open(long name, long id, byte[] first);
+
+  /**
+   * @param life differs whenever the journal may have lost entries: it is new, or its server is
+   */
+  record Opened(long epoch, long life) {}
 
   Future<Reply> read(Cursor cursor);
 
   /**
    * Tests the draft's marks and appends it with their report, in one step. It declines, and only
-   * reads, if the cursor is more than a page behind, before a fence that binds it, or late.
+   * reads, if the cursor is more than a page behind, before the last fence, or late.
    */
   Future<Reply> append(Cursor cursor, Draft draft);
 
@@ -27,8 +35,11 @@ public interface Journal {
     return Future.succeededFuture();
   }
 
-  /** Drops the tables of marks whose time has come. */
-  Future<Void> expire(long now);
+  /**
+   * Drops the tables of marks whose time has come. A shared journal goes by its own clock. It need
+   * not be open.
+   */
+  Future<Void> expire(long name, long now);
 
   /**
    * Drops every entry, which sends every node through recovery, if this one is still the last.
@@ -53,8 +64,7 @@ public interface Journal {
   }
 
   enum Fence {
-    /** The draft means the same wherever it lands. */
-    IGNORE,
+
     /** The draft is valid only if its writer has seen the last fence. */
     RESPECT,
     /** As {@link #RESPECT}, and the draft becomes the last fence. */

@@ -1,5 +1,7 @@
 package dev.tally.journal;
 
+import dev.tally.store.Decoder;
+import dev.tally.store.Encoder;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
@@ -10,6 +12,9 @@ import java.util.List;
  * value if it is absent or at most a floor, and report what was there.
  */
 public final class Marks {
+  /** How long a table is kept after it was last written to. */
+  public static final long KEEP_MILLIS = 86_400_000;
+
   public static final Marks NONE = new Marks(0, 0);
 
   /** Reports. A mark is skipped unless its gate, an earlier mark, reported {@link #ABSENT}. */
@@ -72,6 +77,50 @@ public final class Marks {
       return UNEXPECTED;
     }
     return had <= floor ? REPLACED : KEPT;
+  }
+
+  /** In about eight bytes a mark, since neighbours share their rules. */
+  public byte[] pack() {
+    Encoder out = new Encoder(32 + Long.BYTES * size());
+    for (int first = 0, end; first < size(); first = end) {
+      end = endOfRule(first);
+      out.text(table(first))
+          .number(value(first))
+          .number(floor(first))
+          .number(gate(first))
+          .number(end - first);
+      for (int mark = first; mark < end; mark++) {
+        out.fixed(field(mark));
+      }
+    }
+    return out.toBytes();
+  }
+
+  public static Marks unpack(byte[] packed) {
+    Marks marks = new Marks(0, packed.length / Long.BYTES);
+    for (Decoder in = new Decoder(packed); in.hasMore(); ) {
+      String table = in.text();
+      int value = in.count();
+      int floor = in.count();
+      int gate = in.count();
+      for (int left = in.count(); left > 0; left--) {
+        marks.add(table, in.fixed(), value, floor, gate);
+      }
+    }
+    return marks;
+  }
+
+  /** Where the marks that follow this one stop sharing all but their field. */
+  public int endOfRule(int mark) {
+    int end = mark + 1;
+    while (end < size()
+        && value(end) == value(mark)
+        && floor(end) == floor(mark)
+        && gate(end) == gate(mark)
+        && table(end).equals(table(mark))) {
+      end++;
+    }
+    return end;
   }
 
   public long expiresAt() {

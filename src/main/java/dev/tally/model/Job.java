@@ -8,6 +8,9 @@ public sealed interface Job extends Edit {
   /** Whether a like must wait until this job is done. */
   boolean holds(String content, String user);
 
+  /** What was done, for the log. It names no user. */
+  String account();
+
   <R> R match(Cases<R> cases);
 
   interface Cases<R> {
@@ -40,6 +43,11 @@ public sealed interface Job extends Edit {
     public <R> R match(Cases<R> cases) {
       return cases.merge(this);
     }
+
+    @Override
+    public String account() {
+      return "merged " + content + " into " + into;
+    }
   }
 
   record Delete(String content) implements Job {
@@ -52,6 +60,11 @@ public sealed interface Job extends Edit {
     public <R> R match(Cases<R> cases) {
       return cases.delete(this);
     }
+
+    @Override
+    public String account() {
+      return "deleted " + content;
+    }
   }
 
   record Erase(String user) implements Job {
@@ -63,6 +76,11 @@ public sealed interface Job extends Edit {
     @Override
     public <R> R match(Cases<R> cases) {
       return cases.erase(this);
+    }
+
+    @Override
+    public String account() {
+      return "erased a user";
     }
   }
 
@@ -101,6 +119,11 @@ public sealed interface Job extends Edit {
     @Override
     public <R> R match(Cases<R> cases) {
       return cases.repair(this);
+    }
+
+    @Override
+    public String account() {
+      return "repaired the rows of format 1";
     }
   }
 }

@@ -14,6 +14,9 @@ public record Like(@Nullable Place place, long wishedAt) {
   /** The hidden kind that remembers a viewer in a space whose cooldown is {@code once}. */
   public static final String VIEWED = "";
 
+  /** The rank of a wish that comes after all that arrived before it, whatever the clocks say. */
+  public static final long ON_ARRIVAL = Long.MAX_VALUE;
+
   public boolean liked() {
     return place != null;
   }
@@ -25,12 +28,16 @@ public record Like(@Nullable Place place, long wishedAt) {
         : Counts.of(Measure.ofKind(kind), liked() ? 1 : -1);
   }
 
-  /** The one rule for likes: live answers and the flush both use it. */
-  public Like after(boolean liked, long at, boolean dated, long arrival) {
-    if (dated && at < wishedAt) {
+  /**
+   * The one rule for likes: live answers and the flush both use it.
+   *
+   * @param rank the time by which it is compared with other wishes, or {@link #ON_ARRIVAL}
+   */
+  public Like after(boolean liked, long at, long rank, long arrival) {
+    if (rank < wishedAt) {
       return this;
     }
     Place next = !liked ? null : place != null ? place : new Place(at, arrival);
-    return new Like(next, Math.max(at, wishedAt));
+    return new Like(next, Math.max(rank == ON_ARRIVAL ? at : rank, wishedAt));
   }
 }

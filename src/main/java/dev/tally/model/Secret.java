@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import io.whitfin.siphash.SipHash;
 import io.whitfin.siphash.SipHashContext;
 import java.nio.ByteBuffer;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A space's hashing key. It is made once, kept in the store, and travels with an export. */
@@ -31,6 +32,10 @@ public final class Secret {
     keys = SipHash.context(sipKey(3));
     pairHighs = SipHash.context(sipKey(4));
     pairLows = SipHash.context(sipKey(5));
+  }
+
+  public static Secret random(RandomGenerator random) {
+    return new Secret(random.nextLong(), random.nextLong());
   }
 
   public long high() {

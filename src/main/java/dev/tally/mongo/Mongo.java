@@ -13,12 +13,8 @@ import io.vertx.core.Vertx;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/**
- * An open MongoDB database.
- *
- * @param id random, made with the database; it prefixes the keys of its journals
- */
-public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>> closer) {
+/** An open MongoDB database. */
+public record Mongo(Store store, Indexes indexes, Supplier<Future<?>> closer) {
   private static final Pattern NESTED_ERROR = Pattern.compile("Exception: ([^{}]+)}");
 
   /** Call it on the context where the store's futures should complete. */
@@ -59,13 +55,19 @@ public record Mongo(String id, Store store, Indexes indexes, Supplier<Future<?>>
               var client =
                   new VertxInternals.MongoWithDriver(context.owner(), url.config(url.database()));
               Driver driver = Driver.of(context, client.database(url.database()));
-              return new MongoSchema(driver, Driver.of(context, client.database("admin")))
-                  .prepare()
+              DatabaseStamp stamp =
+                  new DatabaseStamp(
+                      driver,
+                      new MongoSchema(driver, Driver.of(context, client.database("admin"))));
+              return stamp
+                  .start()
                   .onFailure(failure -> client.close())
                   .map(
-                      id ->
+                      started ->
                           new Mongo(
-                              id, new MongoStore(driver), new MongoIndexes(driver), client::close));
+                              new MongoStore(driver, stamp),
+                              new MongoIndexes(driver),
+                              client::close));
             });
   }
 }

@@ -9,9 +9,7 @@ import com.mongodb.client.model.ReturnDocument;
 import dev.tally.async.Sequence;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
-import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bson.Document;
@@ -24,11 +22,11 @@ record MongoSchema(Driver driver, Driver admin) {
 
   private static final Logger log = LoggerFactory.getLogger(MongoSchema.class);
 
-  /** Gives the store's id. Any number of nodes may run this at once. */
-  Future<String> prepare() {
+  /** Gives the document that describes the store. Any number of nodes may run this at once. */
+  Future<Document> prepare() {
     // From now on no node of an older format starts.
     Document update =
-        doc("$setOnInsert", doc("id", HexFormat.of().toHexDigits(new SecureRandom().nextLong())))
+        doc("$setOnInsert", doc("id", DatabaseStamp.newId()))
             .append("$max", doc("format", Store.FORMAT));
     return driver
         .list(
@@ -43,7 +41,7 @@ record MongoSchema(Driver driver, Driver admin) {
         .compose(
             meta -> {
               Store.requireFormat(meta.get(0).getInteger("format"));
-              return shard().compose(sharded -> index()).map(meta.get(0).getString("id"));
+              return shard().compose(sharded -> index()).map(meta.get(0));
             });
   }
 
@@ -67,7 +65,8 @@ record MongoSchema(Driver driver, Driver admin) {
     return Future.all(
         create("contents", contents),
         create("days", CountSource.OWN_DAYS.indexes()),
-        create("likes", likes));
+        create("likes", likes),
+        create("heads", List.of(doc("name", "_id_").append("key", doc("_id", 1)))));
   }
 
   static Document partial(String name, Document key, Document filter) {

@@ -38,28 +38,35 @@ final class MongoStore implements Store {
 
   private final Driver driver;
 
-  MongoStore(Driver driver) {
+  private final DatabaseStamp stamp;
+
+  MongoStore(Driver driver, DatabaseStamp stamp) {
     this.driver = driver;
+    this.stamp = stamp;
   }
 
   @Override
-  public Future<Head> head(String space, Head initial) {
-    Document id = doc("_id", space);
+  public Future<Long> stamp() {
+    return stamp.current();
+  }
+
+  @Override
+  public Future<Optional<Head>> head(String space) {
     return driver
-        .list(heads().find(id).first())
-        .compose(
-            stored ->
-                !stored.isEmpty()
-                    ? succeededFuture(stored)
-                    : driver.list(
-                        heads()
-                            .findOneAndUpdate(
-                                id,
-                                doc("$setOnInsert", fields(initial)),
-                                new FindOneAndUpdateOptions()
-                                    .upsert(true)
-                                    .returnDocument(ReturnDocument.AFTER))))
-        .map(stored -> head(stored.get(0)));
+        .list(heads().find(doc("_id", space)).first(), MongoStore::head)
+        .map(found -> found.stream().findAny());
+  }
+
+  @Override
+  public Future<Head> create(String space, Head initial) {
+    FindOneAndUpdateOptions upsert =
+        new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER);
+    return driver
+        .list(
+            heads()
+                .findOneAndUpdate(doc("_id", space), doc("$setOnInsert", fields(initial)), upsert),
+            MongoStore::head)
+        .map(found -> found.get(0));
   }
 
   private static Head head(Document stored) {

@@ -66,7 +66,7 @@ public final class Changes {
                                 ? succeededFuture(
                                     new Page(
                                         rows.stream().map(row -> Content.of(row, null)).toList(),
-                                        next(cursor, rows, head.point()),
+                                        next(cursor, rows, head.latest().point()),
                                         upTo,
                                         restarted))
                                 : page(counter, Cursor.START, limit, true)));

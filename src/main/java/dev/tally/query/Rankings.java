@@ -145,8 +145,11 @@ public final class Rankings {
   private static Future<List<Rank>> sum(
       SpaceCounter counter, Query query, Indexes.Selection selection) {
     return counter
-        .indexes()
-        .sum(counter.space().name(), query.measure(), query.span(), selection, PLACES);
+        .logged(
+            counter
+                .indexes()
+                .sum(counter.space().name(), query.measure(), query.span(), selection, PLACES))
+        .recover(failure -> failedFuture(tooSlow()));
   }
 
   private static Future<List<Rank>> sumTagged(SpaceCounter counter, Query query, String tag) {

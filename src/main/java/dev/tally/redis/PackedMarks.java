@@ -42,13 +42,8 @@ record PackedMarks(List<String> tables, Buffer runs, Buffer rules) {
 
   private static Buffer rules(Marks marks) {
     Buffer rules = Buffer.buffer();
-    for (int first = 0, end = 0; first < marks.size(); first = end) {
-      while (end < marks.size()
-          && marks.value(end) == marks.value(first)
-          && marks.floor(end) == marks.floor(first)
-          && marks.gate(end) == marks.gate(first)) {
-        end++;
-      }
+    for (int first = 0, end; first < marks.size(); first = end) {
+      end = marks.endOfRule(first);
       rules
           .appendInt(end - first)
           .appendInt(marks.value(first))

@@ -2,7 +2,9 @@ package dev.tally.redis;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
@@ -16,6 +18,7 @@ import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -47,52 +50,67 @@ public final class RedisJournal implements Journal {
       Set.of("OOM", "FULL", "MISCONF", "NOREPLICAS", "TRYAGAIN", "ASK", "BUSY");
 
   private final RedisLink link;
-  private final String prefix;
-  private final String state;
-  private final String entries;
-  private final String expiries;
+  private final String space;
+  private Keys names;
   private RedisLink.@Nullable Line line;
 
   /** The server's clock minus this node's steady time; never more than the truth. */
   private long clockOffset;
 
-  /**
-   * @param storeId keeps apart the journals of stores that share a Redis
-   */
-  public RedisJournal(RedisLink link, String storeId, String space) {
+  /** The journal's name keeps apart the stores that share a Redis. */
+  private record Keys(String prefix, String state, String entries, String expiries) {
+    static Keys of(long name, String space) {
+      String prefix = "tally:" + HexFormat.of().toHexDigits(name) + ":{" + space + "}:";
+      return new Keys(prefix, prefix + "journal", prefix + "entries", prefix + "expiries");
+    }
+  }
+
+  public RedisJournal(RedisLink link, String space) {
     this.link = link;
-    prefix = "tally:" + storeId + ":{" + space + "}:";
-    state = prefix + "journal";
-    entries = prefix + "entries";
-    expiries = prefix + "expiries";
+    this.space = space;
+    names = Keys.of(0, space);
   }
 
   @Override
-  public Future<Long> open(long id, byte[] first) {
+  public Future<Opened> open(long name, long id, byte[] first) {
     line = null;
-    return link.connect(state)
+    names = Keys.of(name, space);
+    List<String> keys =
+        List.of(names.state(), names.entries(), names.prefix() + Format1.JOURNAL_STATE_KEY);
+    return link.connect(names.state())
         .compose(
             connected ->
-                OPEN.run(
-                        connected,
-                        List.of(state, entries, prefix + Format1.JOURNAL_STATE_KEY),
-                        request -> request.arg(Longs.toByteArray(id)).arg(first))
-                    .onSuccess(epoch -> line = connected))
-        .map(epoch -> Longs.fromByteArray(epoch.toBytes()));
+                OPEN.run(connected, keys, request -> request.arg(Longs.toByteArray(id)).arg(first))
+                    .map(
+                        reply -> {
+                          line = connected;
+                          long epoch = Longs.fromByteArray(reply.toBytes());
+                          return new Opened(
+                              epoch,
+                              Hashing.sha256()
+                                  .newHasher()
+                                  .putLong(epoch)
+                                  .putString(connected.runId(), UTF_8)
+                                  .hash()
+                                  .asLong());
+                        }));
   }
 
   @Override
   public Future<Reply> read(Cursor cursor) {
-    return call(URGENT, List.of(state, entries, expiries), request -> addCursor(request, cursor));
+    return call(
+        URGENT,
+        List.of(names.state(), names.entries(), names.expiries()),
+        request -> addCursor(request, cursor));
   }
 
   @Override
   public Future<Reply> append(Cursor cursor, Draft draft) {
     long deadline = steadyMillis() + clockOffset + draft.millisLeft();
     Marks marks = draft.marks();
-    List<String> keys = new ArrayList<>(List.of(state, entries, expiries));
+    List<String> keys = new ArrayList<>(List.of(names.state(), names.entries(), names.expiries()));
     PackedMarks packed = PackedMarks.of(marks, keys.size() + 1);
-    packed.tables().forEach(table -> keys.add(prefix + table));
+    packed.tables().forEach(table -> keys.add(names.prefix() + table));
     return call(
         draft.urgent() ? URGENT : APPEND,
         keys,
@@ -103,7 +121,7 @@ public final class RedisJournal implements Journal {
               .arg(draft.body())
               .arg(draft.fence().name())
               .arg(draft.trimTo());
-          request.arg(deadline).arg(marks.expiresAt()).arg(packed.runs()).arg(packed.rules());
+          request.arg(deadline).arg(Marks.KEEP_MILLIS).arg(packed.runs()).arg(packed.rules());
           for (int mark = 0; mark < marks.size(); mark++) {
             request.arg(Longs.toByteArray(marks.field(mark)));
           }
@@ -158,26 +176,27 @@ public final class RedisJournal implements Journal {
   }
 
   @Override
-  public Future<Void> expire(long now) {
-    RedisLink.Line open = line;
-    if (open == null) {
-      return failedFuture("the journal is not open");
-    }
-    Request due =
-        Request.cmd(Command.ZRANGE, expiries, "-inf", now, "BYSCORE", "LIMIT", 0, TABLES_PER_DROP);
-    return Sequence.repeat(
-        () ->
-            open.send(due)
-                .compose(
-                    tables -> {
-                      List<String> keys =
-                          Stream.concat(
-                                  Stream.of(expiries), tables.stream().map(Response::toString))
-                              .toList();
-                      return tables.size() == 0
-                          ? succeededFuture(false)
-                          : DROP.run(open, keys, request -> request.arg(now)).map(true);
-                    }));
+  public Future<Void> expire(long name, long now) {
+    String expiries = Keys.of(name, space).expiries();
+    Request soonest = Request.cmd(Command.ZRANGE, expiries, 0, TABLES_PER_DROP - 1);
+    return link.connect(expiries)
+        .compose(
+            open ->
+                Sequence.repeat(
+                    () ->
+                        open.send(soonest)
+                            .compose(
+                                tables -> {
+                                  List<String> keys =
+                                      Stream.concat(
+                                              Stream.of(expiries),
+                                              tables.stream().map(Response::toString))
+                                          .toList();
+                                  return tables.size() == 0
+                                      ? succeededFuture(false)
+                                      : DROP.run(open, keys, request -> {})
+                                          .map(dropped -> dropped.toInteger() == TABLES_PER_DROP);
+                                })));
   }
 
   @Override
@@ -185,7 +204,8 @@ public final class RedisJournal implements Journal {
     if (line == null) {
       return succeededFuture(false);
     }
-    return WIPE.run(line, List.of(state, entries), request -> addCursor(request, last))
+    return WIPE.run(
+            line, List.of(names.state(), names.entries()), request -> addCursor(request, last))
         .map(dropped -> dropped.toInteger() > 0);
   }
 

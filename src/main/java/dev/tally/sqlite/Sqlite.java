@@ -97,7 +97,10 @@ public final class Sqlite {
       journal.script("VACUUM");
     }
     writer.prepare(List.of(storeSchema(), Bundled.text(Sqlite.class, "store-2.sql")));
-    journal.prepare(List.of(Bundled.text(Sqlite.class, "journal.sql"), ""));
+    journal.prepare(
+        List.of(
+            Bundled.text(Sqlite.class, "journal.sql"),
+            Bundled.text(Sqlite.class, "journal-2.sql")));
     MarkLog marks =
         new MarkLog(journal, Runtime.getRuntime().maxMemory() / 3 / MarkTable.BYTES_PER_MARK);
     Database lookups = opener.open(Database.Role.LOOKUPS);

@@ -37,18 +37,29 @@ final class SqliteJournal implements Journal {
   }
 
   @Override
-  public Future<Long> open(long id, byte[] first) {
+  public Future<Opened> open(long name, long id, byte[] first) {
     return database
         .run(
             () -> {
-              state = database.transaction(() -> load(id, first));
-              return state.last().epoch();
+              if (!database
+                  .list(
+                      "SELECT 1 FROM journals WHERE space = ? AND name <> ?",
+                      row -> true,
+                      space,
+                      name)
+                  .isEmpty()) {
+                marks.drop(space, Long.MAX_VALUE);
+                database.transaction(this::delete);
+              }
+              state = database.transaction(() -> load(name, id, first));
+              return new Opened(state.last().epoch(), 0);
             })
-        .onSuccess(epoch -> sweep());
+        .onSuccess(opened -> sweep());
   }
 
-  private State load(long id, byte[] first) throws SQLException {
-    if (database.update("INSERT OR IGNORE INTO journals VALUES (?, ?, 1)", space, id) == 1) {
+  private State load(long name, long id, byte[] first) throws SQLException {
+    if (database.update("INSERT OR IGNORE INTO journals VALUES (?, ?, 1, ?)", space, id, name)
+        == 1) {
       insert(1, id, first, new byte[0]);
     }
     String sql =
@@ -114,7 +125,7 @@ final class SqliteJournal implements Journal {
                   || !(reply instanceof Page page)
                   || page.more()
                   || System.nanoTime() - deadline > 0
-                  || (draft.fence() != Fence.IGNORE && cursor.seq() < state.fence())) {
+                  || cursor.seq() < state.fence()) {
                 return reply;
               }
               return new Page(page.entries(), false, commit(state, draft));
@@ -194,7 +205,7 @@ final class SqliteJournal implements Journal {
   }
 
   @Override
-  public Future<Void> expire(long now) {
+  public Future<Void> expire(long name, long now) {
     return Sequence.repeat(
         () ->
             database.run(
@@ -206,16 +217,13 @@ final class SqliteJournal implements Journal {
 
   @Override
   public Future<Boolean> wipe(Cursor last) {
-    return database.runInTransaction(
-        () -> {
-          if (state == null || !state.last().equals(last)) {
-            return false;
-          }
-          state = null;
-          database.update("DELETE FROM entries WHERE space = ?", space);
-          database.update("DELETE FROM journals WHERE space = ?", space);
-          return true;
-        });
+    return database.runInTransaction(() -> state != null && state.last().equals(last) && delete());
+  }
+
+  private boolean delete() throws SQLException {
+    state = null;
+    database.update("DELETE FROM entries WHERE space = ?", space);
+    return database.update("DELETE FROM journals WHERE space = ?", space) > 0;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.tally.sqlite;
 
-import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -68,23 +67,22 @@ final class SqliteStore implements Store {
   }
 
   @Override
-  public Future<Head> head(String space, Head initial) {
+  public Future<Optional<Head>> head(String space) {
     // Not on the writer, which a flush may hold for seconds.
-    return lookups
-        .run(() -> storedHead(lookups, space))
-        .compose(
-            stored ->
-                stored.isPresent()
-                    ? succeededFuture(stored.get())
-                    : writer.run(
-                        () -> {
-                          writer.update(
-                              "INSERT OR IGNORE INTO heads VALUES (?, ?, ?)",
-                              space,
-                              initial.version(),
-                              initial.encode());
-                          return storedHead(writer, space).orElseThrow();
-                        }));
+    return lookups.run(() -> storedHead(lookups, space));
+  }
+
+  @Override
+  public Future<Head> create(String space, Head initial) {
+    return writer.run(
+        () -> {
+          writer.update(
+              "INSERT OR IGNORE INTO heads VALUES (?, ?, ?)",
+              space,
+              initial.version(),
+              initial.encode());
+          return storedHead(writer, space).orElseThrow();
+        });
   }
 
   private static Optional<Head> storedHead(Database database, String space) throws SQLException {

@@ -7,7 +7,9 @@ import dev.tally.model.Like;
 import dev.tally.model.Measure;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Encoder {
   /** Begins every entry, chunk and head. None of format 1 begins with this byte. */
   public static final byte FORMAT_MARK = 2 * Store.FORMAT - 1;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] bytes;
   private int size;
@@ -62,9 +67,9 @@ public final class Encoder {
   }
 
   /** For hashes and random ids, which are never small. */
-  Encoder fixed(long number) {
+  public Encoder fixed(long number) {
     reserve(8);
-    ByteBuffer.wrap(bytes).putLong(size, number);
+    LONGS.set(bytes, size, number);
     size += 8;
     return this;
   }

@@ -47,7 +47,7 @@ public final class RecordWriter {
     return rows;
   }
 
-  public Future<Head.Pending> finish(Head.Flush flush) {
+  public Future<Head.Pending> finish(Flush flush) {
     Future<Void> last = chunk.size() > 1 ? write(cut()) : succeededFuture();
     return last.map(done -> new Head.Pending(id, written, flush));
   }

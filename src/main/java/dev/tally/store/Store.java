@@ -1,5 +1,6 @@
 package dev.tally.store;
 
+import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
 import java.util.Collection;
@@ -11,8 +12,21 @@ public interface Store {
   /** The layout of rows, heads, records and journals. A store of a higher format is refused. */
   int FORMAT = 2;
 
+  /** The store is being dropped or restored. */
+  Problem REPLACED = Problem.unavailable("the database is being dropped or restored");
+
+  /**
+   * A number that changes when the store is copied, dropped or restored, as far as it can tell. It
+   * fails with {@link #REPLACED} until that is over.
+   */
+  default Future<Long> stamp() {
+    return Future.succeededFuture(0L);
+  }
+
+  Future<Optional<Head>> head(String space);
+
   /** Gives the space's head, storing this one if it has none. */
-  Future<Head> head(String space, Head initial);
+  Future<Head> create(String space, Head initial);
 
   /** Stores the head if the stored one's version is just below it. */
   Future<Boolean> swap(String space, Head next);

@@ -36,6 +36,11 @@ public record Timeline(List<Era> eras) {
         List.copyOf(next.subList(Math.max(0, next.size() - MAX_ERAS), next.size())));
   }
 
+  /** The era of the next flush. */
+  public long era() {
+    return eras.get(eras.size() - 1).id();
+  }
+
   /** Empty if the window's era is too old to be remembered. */
   Optional<Point> pointAt(long window) {
     return Lists.reverse(eras).stream()

@@ -3,7 +3,7 @@
 --
 -- KEYS: state, entries, expiries, then the draft's tables of marks
 -- ARGV: 1 epoch, 2 seq, 3 id (the cursor); for a draft also 4 id, 5 body, 6 fence, 7 trimTo,
---       8 deadline, 9 expiresAt, 10 runs, 11 rules, and from 12 the fields
+--       8 deadline, 9 keepMillis, 10 runs, 11 rules, and from 12 the fields
 -- An entry is its id (8 bytes), its report's length (4), the report and the body.
 -- The reply is {status, time, first seq, more, report, entry...}.
 local READ, APPENDED, TRIMMED, LOST = 0, 1, 2, 3
@@ -39,7 +39,7 @@ if seen < last then
   reply[4] = 1
   return reply
 end
-if not ARGV[4] or now > tonumber(ARGV[8]) or (ARGV[6] ~= 'IGNORE' and seq < tonumber(fence)) then
+if not ARGV[4] or now > tonumber(ARGV[8]) or seq < tonumber(fence) then
   return reply
 end
 
@@ -78,7 +78,7 @@ while runAt <= #runs do
   end
   if size > 0 then redis.call('HSET', key, unpack(changes, 1, size)) end
   if value ~= ONLY_LOOK and not renewed[key] then
-    renewed[key] = redis.call('ZADD', expiries, 'GT', ARGV[9], key)
+    renewed[key] = redis.call('ZADD', expiries, now + ARGV[9], key)
   end
   parts[#parts + 1] = string.char(unpack(report, done + 1, done + count))
   done = done + count

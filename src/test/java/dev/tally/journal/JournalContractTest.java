@@ -16,6 +16,7 @@ import dev.tally.journal.Journal.Logged;
 import dev.tally.journal.Journal.Page;
 import dev.tally.journal.Journal.Reply;
 import dev.tally.store.EveryBackend;
+import dev.tally.testing.Programs;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -24,11 +25,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class JournalContractTest extends EveryBackend {
   private static final long EPOCH = -77;
+  private static final long NAME = 3;
   private static final long NOON = 1_798_891_200_000L;
   private static final long HOUR = 3_600_000;
   private static final long AMPLE_MILLIS = 60_000;
@@ -58,6 +61,38 @@ class JournalContractTest extends EveryBackend {
   }
 
   @Test
+  void aJournalOfAnotherNameBeginsWithNoEntryAndNoMark() {
+    Assumptions.assumeTrue(kind != Kind.MEMORY);
+    mark("t", 1, NOON);
+
+    Journal.Opened other = await(() -> journal.open(NAME + 1, 5, "other".getBytes(UTF_8)));
+
+    end = new Cursor(5, 1, 5);
+    assertThat(bodies(read(Cursor.start(other.epoch())))).containsExactly("other");
+    assertThat(look("t")).isEqualTo(ABSENT);
+  }
+
+  @Test
+  void redisEndsMarksByItsOwnClockAlone() {
+    Assumptions.assumeTrue(kind == Kind.REDIS_AND_MONGO);
+    mark("t", 1, NOON);
+    mark("due", 1, NOON);
+    String prefix = "tally:%016x:{%s}:".formatted(NAME, space);
+    Programs.run(
+        Programs.require("redis-cli"),
+        "-u",
+        redisUrl,
+        "ZINCRBY",
+        prefix + "expiries",
+        "-86402000",
+        prefix + "due");
+
+    await(() -> journal.expire(NAME, Long.MAX_VALUE));
+
+    assertThat(List.of(look("t"), look("due"))).containsExactly(KEPT, ABSENT);
+  }
+
+  @Test
   void onlyRedisAndItsFakeAreShared() {
     assertThat(journal.isShared()).isEqualTo(kind != Kind.SQLITE);
   }
@@ -70,7 +105,7 @@ class JournalContractTest extends EveryBackend {
     Marks marks = new Marks(NOON, 2);
     marks.add("t", 1, 5, NOTHING, NOTHING);
     marks.add("t", 1, 5, NOTHING, NOTHING);
-    append(new Draft(Long.MIN_VALUE, body, marks, Fence.IGNORE, 0, AMPLE_MILLIS, true));
+    append(new Draft(Long.MIN_VALUE, body, marks, Fence.RESPECT, 0, AMPLE_MILLIS, true));
 
     Logged logged = ((Page) read(before)).entries().get(0);
     assertThat(logged.seq()).isEqualTo(2);
@@ -92,7 +127,7 @@ class JournalContractTest extends EveryBackend {
   }
 
   @Test
-  void aFenceDeclinesOnlyThoseWhoRespectItAndHaveNotSeenIt() {
+  void aFenceDeclinesThoseWhoHaveNotSeenIt() {
     Cursor beforeFence = end;
     append(draft("fence", Fence.RAISE, 0));
     Cursor atFence = end;
@@ -102,7 +137,7 @@ class JournalContractTest extends EveryBackend {
       assertThat(declined.report()).isNull();
       assertThat(bodies(declined)).containsExactly("fence");
     }
-    offer(beforeFence, draft("a", Fence.IGNORE, 0));
+    offer(atFence, draft("a", Fence.RESPECT, 0));
     offer(atFence, draft("b", Fence.RESPECT, 0));
     offer(atFence, draft("c", Fence.RAISE, 0));
     offer(atFence, draft("stale", Fence.RESPECT, 0));
@@ -113,7 +148,7 @@ class JournalContractTest extends EveryBackend {
   void anAppendPastItsDeadlineLeavesNoEntryAndNoMark() {
     Marks marks = new Marks(NOON, 1);
     marks.add("t", 1, 5, NOTHING, NOTHING);
-    Draft late = new Draft(9, new byte[1], marks, Fence.IGNORE, 0, -5, false);
+    Draft late = new Draft(9, new byte[1], marks, Fence.RESPECT, 0, -5, false);
     assertThat(offer(end, late).report()).isNull();
     assertThat(bodies(read(end))).isEmpty();
     assertThat(look("t")).isEqualTo(ABSENT);
@@ -259,7 +294,7 @@ class JournalContractTest extends EveryBackend {
   @Test
   void randomBatchesOfMarksAreReportedAsTheFakeReportsThem() {
     MemoryJournal fake = new MemoryJournal(100);
-    fake.open(EPOCH, new byte[1]);
+    fake.open(NAME, EPOCH, new byte[1]);
     for (int batch = 0; batch < 30; batch++) {
       int size = batch % 10 == 9 ? 20_000 : random.nextInt(200);
       int fields = size > 200 && batch > 10 ? Integer.MAX_VALUE : 50;
@@ -283,17 +318,18 @@ class JournalContractTest extends EveryBackend {
 
   @Test
   void aTableLastsUntilItsLatestWriteExpires() {
+    Assumptions.assumeTrue(kind != Kind.REDIS_AND_MONGO);
     mark("old", 1, NOON);
     mark("renewed", 1, NOON);
     mark("renewed", 2, NOON + 2 * HOUR);
     mark("renewed", 3, NOON);
 
-    await(() -> journal.expire(NOON - 1));
+    await(() -> journal.expire(NAME, NOON - 1));
     assertThat(look("old")).isEqualTo(KEPT);
-    await(() -> journal.expire(NOON + HOUR));
+    await(() -> journal.expire(NAME, NOON + HOUR));
     assertThat(look("old")).isEqualTo(ABSENT);
     assertThat(look("renewed")).isEqualTo(KEPT);
-    await(() -> journal.expire(NOON + 3 * HOUR));
+    await(() -> journal.expire(NAME, NOON + 3 * HOUR));
     assertThat(look("renewed")).isEqualTo(ABSENT);
   }
 
@@ -307,7 +343,7 @@ class JournalContractTest extends EveryBackend {
 
   private long open(String name, long id) {
     journal = stores.journals().apply(name);
-    long epoch = await(() -> journal.open(id, "first".getBytes(UTF_8)));
+    long epoch = await(() -> journal.open(NAME, id, "first".getBytes(UTF_8))).epoch();
     List<Logged> entries = ((Page) read(Cursor.start(epoch))).entries();
     Logged last = entries.get(entries.size() - 1);
     end = new Cursor(epoch, last.seq(), last.id());
@@ -362,11 +398,11 @@ class JournalContractTest extends EveryBackend {
   }
 
   private Draft draft(Marks marks) {
-    return new Draft(random.nextLong(), new byte[1], marks, Fence.IGNORE, 0, AMPLE_MILLIS, false);
+    return new Draft(random.nextLong(), new byte[1], marks, Fence.RESPECT, 0, AMPLE_MILLIS, false);
   }
 
   private Draft draft(String body) {
-    return draft(body, Fence.IGNORE, 0);
+    return draft(body, Fence.RESPECT, 0);
   }
 
   private Draft draft(String body, Fence fence, long trimTo) {

@@ -39,13 +39,13 @@ public final class MemoryJournal implements Journal {
   }
 
   @Override
-  public Future<Long> open(long id, byte[] first) {
+  public Future<Opened> open(long name, long id, byte[] first) {
     if (entries.isEmpty()) {
       epoch = id;
       fence = 1;
       entries.add(new Logged(1, id, first, new byte[0]));
     }
-    return succeededFuture(epoch);
+    return succeededFuture(new Opened(epoch, epoch));
   }
 
   @Override
@@ -76,7 +76,7 @@ public final class MemoryJournal implements Journal {
     if (!(reply instanceof Page page)
         || page.more()
         || draft.millisLeft() < 0
-        || (draft.fence() != Fence.IGNORE && cursor.seq() < fence)) {
+        || cursor.seq() < fence) {
       return succeededFuture(reply);
     }
     long seq = entries.get(entries.size() - 1).seq() + 1;
@@ -105,7 +105,7 @@ public final class MemoryJournal implements Journal {
   }
 
   @Override
-  public Future<Void> expire(long now) {
+  public Future<Void> expire(long name, long now) {
     if (expiries.values().removeIf(expiresAt -> expiresAt <= now)) {
       values.keySet().removeIf(mark -> !expiries.containsKey(mark.table()));
     }

@@ -2,6 +2,8 @@ package dev.tally.journal;
 
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
+import dev.tally.model.Like;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,6 +27,17 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
     return new Outline(false, upTo, 0, List.of());
   }
 
+  /** The ranks of a batch's likes and unlikes, in order. */
+  public static Iterator<Long> ranks(Entry.Batch batch) {
+    return batch.items().stream()
+        .flatMap(
+            item ->
+                item instanceof BatchItem.Wish wish && !wish.kind().equals(Like.VIEWED)
+                    ? Stream.of(wish.rank())
+                    : Stream.empty())
+        .iterator();
+  }
+
   /** The items that a write should become. */
   public static List<Object> items(List<Event> events, List<Edit> edits) {
     Stream<Object> counted =
@@ -39,8 +52,10 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
   }
 
   private static Object item(BatchItem item) {
-    if (item instanceof BatchItem.Wish wish) {
-      return wish.isView()
+    if (item instanceof BatchItem.Judged view) {
+      return view.content();
+    } else if (item instanceof BatchItem.Wish wish) {
+      return wish.kind().equals(Like.VIEWED)
           ? wish.content()
           : List.of(wish.content(), wish.user(), wish.kind(), wish.liked());
     }

@@ -1,11 +1,15 @@
 package dev.tally.simulation;
 
+import dev.tally.journal.Entry;
+import dev.tally.journal.Outline;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Job;
+import dev.tally.model.Like;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.Space;
+import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import dev.tally.store.MemoryStore;
 import dev.tally.store.Store;
@@ -13,18 +17,25 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * What should be true. It takes two facts from the system: the order in which the journal took the
  * writes, and after which write each pinned flush was sealed. The {@link Model} gives the rest.
  *
- * <p>When the journal loses data, a write survives if it is still there or a flush pins it. From
- * then until the next write lands, reads are not judged. Once lost writes come back, their priors
- * may be wrong until they are flushed, and no live answer is judged. The store always is.
+ * <p>When the journal loses data, its writers land their writes again, and every acknowledged one
+ * must reach the store unless its node died or was dismissed. From the loss until the next write
+ * lands, reads are not judged; once an old journal comes back, no live answer is. The store always
+ * is.
  */
 final class History {
   private static final int NEVER = Integer.MAX_VALUE;
@@ -33,10 +44,16 @@ final class History {
   static final class Landed {
     final List<Function<Model, Outcome>> steps = new ArrayList<>();
     final List<Edit> edits = new ArrayList<>();
+
+    /** How each of its events and edits is appended again, unless it was a repeat. */
+    final List<BiConsumer<Landed, Again>> again = new ArrayList<>();
+
+    Request request;
+    Host host;
+    long writer;
+    long life;
     Landed previous;
     int order;
-    long window;
-    boolean cameBack;
     int losses;
     List<Outcome> outcomes;
 
@@ -49,32 +66,44 @@ final class History {
   }
 
   /** A state of the journal. */
-  record Point(Landed last, long window, Memory memory) {
+  record Point(
+      Landed last, Set<Seal> seals, long announced, Map<Object, Long> setAt, Memory memory) {
     static Point empty() {
-      return new Point(null, 1, new Memory());
+      return new Point(null, Set.of(), 0, Map.of(), new Memory());
     }
   }
 
-  record Seal(Landed last, int losses) {}
+  /**
+   * @param testsKeys false in the journal that has the write's own marks
+   */
+  private record Again(Iterator<Long> ranks, boolean testsKeys, boolean sharedKeyIsNew) {}
+
+  record Seal(int number, Landed last, int losses) {}
 
   /** The least that a read must show, if it begins now. */
   record Floor(int order, int flush, int losses) {}
 
-  private record Flush(long upTo, Model model, int losses) {}
+  private record Pinned(long upTo, Model model, Seal seal, int losses) {}
 
   private record Waiting(Job job, Landed write) {}
 
   private final World world;
   private final Space space;
   private final Audit audit;
-  private final List<Flush> flushes = new ArrayList<>();
+  private final List<Pinned> flushes = new ArrayList<>();
   private final Deque<Waiting> jobs = new ArrayDeque<>();
   private final Map<Host, Seal> seals = new HashMap<>();
   private Landed last;
   private Memory memory = new Memory();
   private Model live;
   private Floor floor = new Floor(0, 0, 0);
-  private long window = 1;
+  private final List<Request> landedRequests = new ArrayList<>();
+  private final Set<Long> dismissed = new HashSet<>();
+  private List<Long> writers = List.of();
+  private Set<Seal> sealsHere = new HashSet<>();
+  private Map<Object, Long> setAt = new HashMap<>();
+  private long announced;
+  private int sealCount;
   private boolean cameBack;
   private int writes;
   private long arrivals;
@@ -88,57 +117,153 @@ final class History {
     this.world = world;
     this.space = space;
     audit = new Audit(world, space, store);
-    flushes.add(new Flush(0, new Model(space), 0));
+    flushes.add(new Pinned(0, new Model(space), null, 0));
     live = new Model(space);
   }
 
-  void land(Request request, long time) {
+  void land(Request request, Host host, Entry.Batch batch, long life) {
     world.check(request.landed == null, () -> request + " landed twice");
     world.check(!request.answered, () -> request + " landed after its caller was told to retry");
-    if (floor.losses() != losses) {
-      floor = new Floor(writes, lastFlush(flush -> flush.losses() < losses), losses);
-    }
     Landed landed = new Landed();
     Memory.Key shared = memory.test(request.key, List.of());
-    boolean fresh = shared == Memory.Key.NEW;
     for (Event event : request.events) {
       Memory.Key key = request.key != null ? shared : memory.test(event);
       landed.steps.add(
           key == Memory.Key.REUSED
               ? model -> Outcome.KEY_REUSED
-              : step(event, time, key == Memory.Key.NEW));
+              : step(landed, event, batch.time(), key == Memory.Key.NEW));
     }
     for (Edit edit : request.edits) {
-      landed.steps.add(model -> fresh ? model.edit(edit) : Outcome.DUPLICATE);
+      landed.steps.add(model -> shared == Memory.Key.NEW ? model.edit(edit) : Outcome.DUPLICATE);
+      if (shared == Memory.Key.NEW) {
+        landed.edits.add(edit);
+        setAt.merge(target(edit), batch.time(), Math::max);
+        landed.again.add(
+            (copy, again) -> {
+              if (again.sharedKeyIsNew()
+                  && setAt.merge(target(edit), batch.time(), Math::max) == batch.time()) {
+                copy.steps.add(model -> model.edit(edit));
+              }
+            });
+      }
     }
-    landed.edits.addAll(fresh ? request.edits : List.of());
+    landed.host = host;
+    landed.writer = batch.writer();
+    landed.life = life;
+    request.landed = landed;
+    landedRequests.add(request);
+    append(landed, request);
+  }
+
+  private static Object target(Edit edit) {
+    return edit instanceof Edit.Tags tags ? tags.content() : edit.getClass();
+  }
+
+  private void append(Landed landed, Request request) {
+    if (floor.losses() != losses) {
+      floor = new Floor(writes, lastFlush(flush -> flush.losses() < losses), losses);
+    }
+    landed.request = request;
     landed.previous = last;
     landed.order = ++writes;
-    landed.window = window;
     landed.losses = losses;
     landed.outcomes = landed.applyTo(live);
     last = landed;
-    request.landed = landed;
   }
 
-  private Function<Model, Outcome> step(Event event, long time, boolean fresh) {
+  private Function<Model, Outcome> step(Landed landed, Event event, long time, boolean fresh) {
+    BiPredicate<Landed, Again> applies =
+        (copy, again) ->
+            landed.request.key != null
+                ? again.sharedKeyIsNew()
+                : !again.testsKeys() || memory.test(event) == Memory.Key.NEW;
     if (event instanceof Event.Wish wish) {
-      Place place = new Place(wish.at() == Event.UNDATED ? time : wish.at(), arrivals++);
-      return model -> model.wish(wish, place, fresh);
+      long at = wish.at() == Event.UNDATED ? time : wish.at();
+      if (fresh) {
+        landed.again.add(
+            (copy, again) ->
+                copy.steps.add(wish(wish, at, again.ranks().next(), applies.test(copy, again))));
+      }
+      return wish(wish, at, wish.at() == Event.UNDATED ? Like.ON_ARRIVAL : at, fresh);
     } else if (event instanceof Event.View view && fresh) {
       long at = view.at() == Event.UNDATED ? time : view.at();
       Memory.Sight sight = memory.see(space, view, at);
-      return model -> model.view(view, at, sight);
+      Function<Model, Outcome> step = model -> model.view(view, at, sight);
+      landed.again.add(
+          (copy, again) -> {
+            memory.restore(space, view, at, sight);
+            if (applies.test(copy, again)) {
+              copy.steps.add(step);
+            }
+          });
+      return step;
     }
     return model -> event instanceof Event.Crawl ? Outcome.BOT : Outcome.DUPLICATE;
   }
 
-  void endWindow(long ended) {
-    window = Math.max(window, ended + 1);
+  private Function<Model, Outcome> wish(Event.Wish wish, long at, long rank, boolean fresh) {
+    Place place = new Place(at, arrivals++);
+    return model -> model.wish(wish, place, rank, fresh);
+  }
+
+  /**
+   * The batch must stand for just those of the node's writes that neither the store nor the journal
+   * has.
+   */
+  void landAgain(Iterable<Request> known, Entry.Batch batch, long life) {
+    Set<Request> present =
+        unflushed(last, flushes.size() - 1).stream()
+            .map(write -> write.request)
+            .collect(Collectors.toSet());
+    Iterator<Long> ranks = Outline.ranks(batch);
+    for (Request request : known) {
+      Landed first = request.landed;
+      if (first.writer == batch.writer()
+          && !request.stored
+          && !present.contains(request)
+          && !request.corrects()) {
+        boolean testsKeys = first.life != life;
+        boolean sharedKeyIsNew =
+            first.again.isEmpty()
+                || !testsKeys
+                || memory.test(request.key, List.of()) == Memory.Key.NEW;
+        Landed copy = new Landed();
+        first.again.forEach(step -> step.accept(copy, new Again(ranks, testsKeys, sharedKeyIsNew)));
+        append(copy, request);
+      }
+    }
+    world.check(!ranks.hasNext(), () -> batch + " repeats a write that was not lost");
   }
 
   void seal(Host host) {
-    seals.put(host, new Seal(last, losses));
+    Seal seal = new Seal(++sealCount, last, losses);
+    seals.put(host, seal);
+    sealsHere.add(seal);
+    setAt.clear();
+  }
+
+  /** A flush that was sealed in another life of the journal ends all that this one holds. */
+  void announce(long upTo) {
+    if (upTo > announced
+        && !sealsHere.contains(flushes.get(lastFlush(flush -> flush.upTo() == upTo)).seal())) {
+      last = null;
+      sealsHere.clear();
+      setAt.clear();
+      replay();
+    }
+    announced = Math.max(announced, upTo);
+  }
+
+  /** Only a second failure excuses a loss. */
+  void checkNothingIsLost() {
+    for (Request request : landedRequests) {
+      Landed write = request.landed;
+      boolean excused =
+          write.losses < losses && (write.host.isDead() || dismissed.contains(write.writer));
+      world.check(
+          !request.acknowledged || request.stored || excused,
+          () -> request + " was acknowledged and lost");
+    }
   }
 
   Seal lastSealOf(Host host) {
@@ -146,6 +271,10 @@ final class History {
   }
 
   void moveHead(Head head, Seal seal, long jobTime) {
+    writers.stream()
+        .filter(writer -> !head.roster().writers().contains(writer))
+        .forEach(dismissed::add);
+    writers = head.roster().writers();
     if (head.pending() != null && head.pending().flush().upTo() != newest().upTo()) {
       pin(head.pending().flush(), seal, jobTime);
     } else if (head.pending() == null) {
@@ -156,12 +285,14 @@ final class History {
   }
 
   /** A flush runs the oldest jobs, then adds its events, then sets its baselines. */
-  private void pin(Head.Flush flush, Seal seal, long jobTime) {
+  private void pin(Flush flush, Seal seal, long jobTime) {
     int number = flushes.size();
     Model model = newest().model().copy();
     List<Landed> covered = unflushed(seal.last(), number - 1);
     List<Edit.Baseline> baselines = new ArrayList<>();
     for (Landed write : covered) {
+      world.check(!write.request.stored, () -> write.request + " is stored twice");
+      write.request.stored = true;
       write.flush = number;
       write.done = number;
       for (Edit edit : write.edits) {
@@ -180,7 +311,7 @@ final class History {
     }
     covered.forEach(write -> write.applyTo(model));
     baselines.forEach(model::set);
-    flushes.add(new Flush(flush.upTo(), model, seal.losses()));
+    flushes.add(new Pinned(flush.upTo(), model, seal, seal.losses()));
     replay();
   }
 
@@ -200,12 +331,14 @@ final class History {
   }
 
   Point point() {
-    return new Point(last, window, memory.copy());
+    return new Point(last, Set.copyOf(sealsHere), announced, Map.copyOf(setAt), memory.copy());
   }
 
   void returnTo(Point point) {
     last = point.last();
-    window = point.window();
+    sealsHere = new HashSet<>(point.seals());
+    announced = point.announced();
+    setAt = new HashMap<>(point.setAt());
     memory = point.memory().copy();
     losses++;
     replay();
@@ -213,9 +346,7 @@ final class History {
 
   void resume(Point point) {
     cameBack = true;
-    for (Landed write = point.last(); write != null; write = write.previous) {
-      write.cameBack = true;
-    }
+
     returnTo(point);
   }
 
@@ -232,6 +363,7 @@ final class History {
    * @param flushedUpTo as the node that answered knows it
    */
   void acknowledge(Request request, long flushedUpTo) {
+    request.acknowledged = true;
     Landed write = request.landed;
     int flush = lastFlush(each -> each.upTo() <= flushedUpTo);
     if (request.corrects()) {
@@ -299,19 +431,17 @@ final class History {
   private List<Landed> unflushed(Landed upTo, int flush) {
     Deque<Landed> found = new ArrayDeque<>();
     for (Landed write = upTo; write != null && write.flush > flush; write = write.previous) {
-      if (write.cameBack && write.window <= flushes.get(flush).upTo()) {
-        break; // Its window was flushed without it.
-      }
+
       found.addFirst(write);
     }
     return List.copyOf(found);
   }
 
-  private Flush newest() {
+  private Pinned newest() {
     return flushes.get(flushes.size() - 1);
   }
 
-  private int lastFlush(Predicate<Flush> which) {
+  private int lastFlush(Predicate<Pinned> which) {
     int flush = flushes.size() - 1;
     while (flush > 0 && !which.test(flushes.get(flush))) {
       flush--;

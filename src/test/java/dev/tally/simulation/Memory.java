@@ -49,6 +49,18 @@ final class Memory {
     return first == null ? Key.NEW : first.equals(write) ? Key.REPEATED : Key.REUSED;
   }
 
+  /** A view that is appended again sets its marks, and keeps its outcome. */
+  void restore(Space space, Event.View view, long at, Sight sight) {
+    if (view.viewer() != null) {
+      Visit visit = new Visit(view.viewer(), view.content(), space.dayOf(at));
+      if (sight.cooledDown()) {
+        see(space, view, at);
+      }
+      lastCounted.putIfAbsent(visit, 0L);
+      visitors.add(new Visit(view.viewer(), "", visit.day()));
+    }
+  }
+
   Sight see(Space space, Event.View view, long at) {
     if (view.viewer() == null) {
       return new Sight(true, false, false);

@@ -74,13 +74,12 @@ final class Model {
     return counted ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
-  Outcome wish(Event.Wish wish, Place place, boolean fresh) {
+  Outcome wish(Event.Wish wish, Place place, long rank, boolean fresh) {
     Pair pair = new Pair(wish.content(), wish.user(), wish.kind());
     boolean liked = likes.containsKey(pair);
-    boolean applies =
-        fresh && (wish.at() == Event.UNDATED || wish.at() >= wishedAt.getOrDefault(pair, 0L));
+    boolean applies = fresh && rank >= wishedAt.getOrDefault(pair, 0L);
     if (applies) {
-      wishedAt.merge(pair, place.since(), Math::max);
+      wishedAt.merge(pair, rank == Like.ON_ARRIVAL ? place.since() : rank, Math::max);
     }
     if (!applies || liked == wish.liked()) {
       return liked ? Outcome.STILL_LIKED : Outcome.STILL_UNLIKED;

@@ -109,7 +109,7 @@ class OutagesTest {
   }
 
   @Test
-  void aWipeLosesOnlyWhatWasNotFlushed() {
+  void aWipeLosesNothing() {
     start(Fault.WIPE);
     write(VIEW);
     write(LIKE);
@@ -118,7 +118,7 @@ class OutagesTest {
     simulation.servers.wipe();
 
     simulation.settle(); // Likes the same content again, on every node.
-    assertThat(stored()).isEqualTo(new Counts(1, 0, 1, Map.of()));
+    assertThat(stored()).isEqualTo(new Counts(2, 0, 1, Map.of()));
   }
 
   @Test

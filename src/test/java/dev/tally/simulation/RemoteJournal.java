@@ -3,12 +3,16 @@ package dev.tally.simulation;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Iterables;
+import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
 import dev.tally.journal.Outline;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** One node's connection to the journal. It tells the history which writes land. */
@@ -21,6 +25,11 @@ final class RemoteJournal implements Journal {
   private final boolean shared;
   private int life = CLOSED;
 
+  /** The writes that its node has seen land, by their batch's number. */
+  private final NavigableMap<Long, List<Request>> known = new TreeMap<>();
+
+  private long highestNumber;
+
   RemoteJournal(World world, Host host, Servers servers, boolean shared) {
     this.world = world;
     this.host = host;
@@ -29,9 +38,14 @@ final class RemoteJournal implements Journal {
   }
 
   @Override
-  public Future<Long> open(long id, byte[] first) {
+  public Future<Opened> open(long name, long id, byte[] first) {
     life = servers.journalLife;
-    return send(() -> servers.journal.open(id, first));
+    return send(
+        () ->
+            servers
+                .journal
+                .open(name, id, first)
+                .map(opened -> new Opened(opened.epoch(), servers.life())));
   }
 
   @Override
@@ -43,9 +57,12 @@ final class RemoteJournal implements Journal {
   public Future<Reply> append(Cursor cursor, Draft draft) {
     long deadline = world.now() + draft.millisLeft();
     Outline outline = Outline.of(draft.body());
-    List<Request> writes = writesOf(outline.items());
-    return call(
-        () -> {
+    Entry entry = Entry.decode(draft.body());
+    Entry.Batch batch = entry instanceof Entry.Batch some ? some : null;
+    boolean again = batch != null && batch.number() <= highestNumber;
+    highestNumber = Math.max(highestNumber, batch == null ? 0 : batch.number());
+    List<Request> writes = again ? List.of() : writesOf(outline.items());
+    return call(() -> {
           if (!draft.urgent() && world.now() < servers.journalFullUntil) {
             return failedFuture(Problem.unavailable("the journal is out of memory"));
           }
@@ -53,15 +70,27 @@ final class RemoteJournal implements Journal {
               servers.journal.append(cursor, withMillisLeft(draft, deadline - world.now()));
           if (reply.result() instanceof Page page && page.report() != null) {
             world.log(() -> host + " appends " + (char) draft.body()[1] + " " + writes);
-            writes.forEach(write -> servers.history.land(write, outline.time()));
-            servers.history.endWindow(outline.endedWindow());
-            if (outline.isSeal()) {
+            writes.forEach(write -> servers.history.land(write, host, batch, servers.life()));
+            if (again) {
+              servers.history.landAgain(
+                  Iterables.concat(known.headMap(batch.number(), true).values()),
+                  batch,
+                  servers.life());
+            } else if (outline.isSeal()) {
               servers.history.seal(host);
+            } else if (entry instanceof Entry.Flushed flushed) {
+              servers.history.announce(flushed.flush().upTo());
             }
             servers.appended();
           }
           return reply;
-        });
+        })
+        .onSuccess(
+            reply -> {
+              if (!writes.isEmpty() && reply instanceof Page page && page.report() != null) {
+                known.put(batch.number(), writes);
+              }
+            });
   }
 
   private static Draft withMillisLeft(Draft draft, long left) {
@@ -109,8 +138,8 @@ final class RemoteJournal implements Journal {
   }
 
   @Override
-  public Future<Void> expire(long now) {
-    return servers.toJournal.call(host, () -> servers.journal.expire(now));
+  public Future<Void> expire(long name, long now) {
+    return servers.toJournal.call(host, () -> servers.journal.expire(name, now));
   }
 
   @Override

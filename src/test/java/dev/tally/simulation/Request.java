@@ -18,6 +18,11 @@ final class Request {
 
   boolean answered;
 
+  boolean acknowledged;
+
+  /** Whether a flush has taken it, from its first landing or a later one. */
+  boolean stored;
+
   Request(List<Event> events, List<Edit> edits, String key) {
     this.events = events;
     this.edits = edits;

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The journal and the store that all nodes share, and the history of what they were given. */
 final class Servers {
-  private record Snapshot(MemoryJournal journal, History.Point point) {}
+  private record Snapshot(MemoryJournal journal, History.Point point, long life) {}
 
   final MemoryStore store = new MemoryStore();
   final History history;
@@ -25,6 +25,8 @@ final class Servers {
   private final List<Snapshot> snapshots = new ArrayList<>();
 
   private Snapshot abandoned;
+  private long life = 1;
+  private long lives = 1;
 
   Servers(World world, Setup setup) {
     this.world = world;
@@ -35,16 +37,22 @@ final class Servers {
     toStore = new Wire(world, 5000);
   }
 
+  /** Tells one run of one server with one set of data from every other. */
+  long life() {
+    return life;
+  }
+
   void appended() {
     if (world.faults.contains(Fault.ROLLBACK) && world.oneIn(3)) {
-      snapshots.add(new Snapshot(journal.copy(), history.point()));
+      snapshots.add(new Snapshot(journal.copy(), history.point(), life));
     }
   }
 
   void wipe() {
-    abandoned = new Snapshot(journal, history.point());
+    abandoned = new Snapshot(journal, history.point(), life);
     journal = new MemoryJournal(pageEntries);
     snapshots.clear();
+    life = ++lives;
     history.returnTo(History.Point.empty());
   }
 
@@ -52,11 +60,12 @@ final class Servers {
     if (snapshots.isEmpty()) {
       return;
     }
-    abandoned = new Snapshot(journal, history.point());
+    abandoned = new Snapshot(journal, history.point(), life);
     int back = world.random.nextInt(Math.min(snapshots.size(), world.oneIn(2) ? 3 : 30));
     snapshots.subList(snapshots.size() - back, snapshots.size()).clear();
     Snapshot snapshot = snapshots.get(snapshots.size() - 1);
     journal = snapshot.journal().copy();
+    life = ++lives;
     journalLife++;
     history.returnTo(snapshot.point());
   }
@@ -66,9 +75,10 @@ final class Servers {
       return;
     }
     Snapshot resumed = abandoned;
-    abandoned = new Snapshot(journal, history.point());
+    abandoned = new Snapshot(journal, history.point(), life);
     snapshots.clear();
     journal = resumed.journal();
+    life = resumed.life();
     journalLife++;
     history.resume(resumed.point());
   }

@@ -153,6 +153,7 @@ final class Simulation {
     retry(0, () -> clients.follow(hosts.get(0)).expecting(page -> page.contents().isEmpty()));
     clients.checkMirror();
     servers.history.audit();
+    servers.history.checkNothingIsLost();
     world.runFor(100);
   }
 

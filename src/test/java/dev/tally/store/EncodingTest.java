@@ -83,7 +83,12 @@ class EncodingTest {
       case 1 -> new Entry.Flushed(samples.flush());
       case 2 -> new Entry.Awaited(samples.count());
       default ->
-          new Entry.Batch(samples.time(), samples.random.nextInt(9), samples.some(this::item));
+          new Entry.Batch(
+              samples.random.nextLong(),
+              samples.count(),
+              samples.time(),
+              samples.random.nextInt(9),
+              samples.some(this::item));
     };
   }
 
@@ -91,11 +96,24 @@ class EncodingTest {
     int key = samples.random.nextInt(BatchItem.NO_KEY, 200);
     int day = samples.pick(Samples.DAYS);
     Like prior = new Like(samples.random.nextBoolean() ? null : samples.place(), samples.time());
-    return switch (samples.random.nextInt(3)) {
+    return switch (samples.random.nextInt(4)) {
       case 0 ->
           new BatchItem.View(
-              key, samples.text(), day, samples.pick(List.of(BatchItem.Rule.values())));
-      case 1 -> new BatchItem.Edited(key, edit());
+              key,
+              samples.text(),
+              day,
+              samples.pick(
+                  List.of(
+                      BatchItem.Rule.NO_VIEWER, BatchItem.Rule.ALWAYS, BatchItem.Rule.COOLDOWN)));
+      case 1 -> new BatchItem.Edited(key, edit(), samples.time());
+      case 2 ->
+          new BatchItem.Judged(
+              key,
+              samples.text(),
+              day,
+              samples.random.nextBoolean(),
+              samples.random.nextBoolean(),
+              samples.random.nextBoolean());
       default ->
           new BatchItem.Wish(
               key,
@@ -107,6 +125,7 @@ class EncodingTest {
               samples.random.nextBoolean(),
               samples.time(),
               samples.random.nextBoolean(),
+              samples.random.nextBoolean() ? Like.ON_ARRIVAL : samples.time(),
               prior);
     };
   }

@@ -43,6 +43,7 @@ public abstract class EveryBackend {
 
   public @TempDir static Path folder;
   public static Stores stores;
+  protected static String redisUrl;
   private static Context context;
 
   public @Parameter Kind kind;
@@ -74,7 +75,8 @@ public abstract class EveryBackend {
         Future::succeededFuture);
   }
 
-  private static Stores onServers(Vertx vertx, String redisUrl, String mongoUrl) {
+  private static Stores onServers(Vertx vertx, String url, String mongoUrl) {
+    redisUrl = url;
     RedisLink redis =
         new RedisLink(
             vertx,
@@ -82,7 +84,7 @@ public abstract class EveryBackend {
                 List.of(URI.create(redisUrl)), Backend.RedisMode.SINGLE, "", mongoUrl));
     Mongo mongo = await(() -> Mongo.open(vertx, mongoUrl));
     return new Stores(
-        space -> new RedisJournal(redis, mongo.id(), space),
+        space -> new RedisJournal(redis, space),
         mongo.store(),
         mongo.indexes(),
         () -> Future.join(redis.close(), mongo.closer().get()));

@@ -40,7 +40,17 @@ public final class MemoryStore implements Store, Indexes {
   }
 
   @Override
-  public Future<Head> head(String space, Head initial) {
+  public Future<Long> stamp() {
+    return succeededFuture(1L);
+  }
+
+  @Override
+  public Future<Optional<Head>> head(String space) {
+    return succeededFuture(Optional.ofNullable(heads.get(space)));
+  }
+
+  @Override
+  public Future<Head> create(String space, Head initial) {
     return succeededFuture(heads.computeIfAbsent(space, absent -> initial));
   }
 

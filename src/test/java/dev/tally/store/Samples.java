@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -156,11 +157,14 @@ final class Samples {
                 pick(DAYS))));
   }
 
-  Head.Flush flush() {
-    return new Head.Flush(
+  Flush flush() {
+    return new Flush(
         count(),
         random.nextLong(),
-        some(() -> new Head.Queued(count(), job())),
+        random.nextLong(),
+        random.nextBoolean(),
+        some(() -> new Flush.Queued(count(), job())),
+        Map.of(random.nextLong(), count()),
         count(),
         count(),
         pick(DAYS));
@@ -169,13 +173,21 @@ final class Samples {
   Head head(long version) {
     return new Head(
         version,
-        new Secret(random.nextLong(), random.nextLong()),
-        random.nextBoolean(),
+        new Traits(
+            Secret.random(random),
+            random.nextBoolean(),
+            random.nextBoolean() ? null : ZoneId.of("Asia/Seoul"),
+            random.nextBoolean()),
         flush(),
         random.nextBoolean() ? null : new Head.Pending(random.nextLong(), 3, flush()),
         random.nextBoolean() ? Map.of() : Map.of(random.nextLong(), time(), 0L, time()),
         new Timeline(some(() -> new Timeline.Era(random.nextLong(), count()))),
-        random.nextBoolean() ? null : ZoneId.of("Asia/Seoul"),
-        random.nextBoolean());
+        new Roster(
+            random.nextLong(),
+            random.nextLong(),
+            random.nextLong(),
+            some(random::nextLong),
+            count(),
+            Set.copyOf(some(random::nextLong))));
   }
 }

@@ -25,7 +25,7 @@ class StoreContractTest extends EveryBackend {
     List<Head> got =
         await(
             () ->
-                Future.all(offered.stream().map(head -> store.head(space, head)).toList())
+                Future.all(offered.stream().map(head -> store.create(space, head)).toList())
                     .map(all -> all.<Head>list()));
     assertThat(got).containsOnly(got.get(0)).isSubsetOf(offered);
     assertThat(await(store::spaces)).contains(space).doesNotContain(neighbour);
@@ -34,19 +34,19 @@ class StoreContractTest extends EveryBackend {
   @Test
   void aHeadIsSwappedOnlyForItsNextVersion() {
     assertThat(await(() -> store.swap(space, samples.head(1)))).isFalse();
-    await(() -> store.head(space, samples.head(0)));
+    await(() -> store.create(space, samples.head(0)));
     for (long version = 1; version < 10; version++) {
       Head next = samples.head(version);
       assertThat(await(() -> store.swap(space, samples.head(next.version() + 1)))).isFalse();
       assertThat(await(() -> store.swap(space, next))).isTrue();
       assertThat(await(() -> store.swap(space, samples.head(next.version())))).isFalse();
-      assertThat(await(() -> store.head(space, samples.head(0)))).isEqualTo(next);
+      assertThat(await(() -> store.create(space, samples.head(0)))).isEqualTo(next);
     }
   }
 
   @Test
   void oneOfManyConcurrentSwapsWins() {
-    await(() -> store.head(space, samples.head(0)));
+    await(() -> store.create(space, samples.head(0)));
     List<Head> rivals = Stream.generate(() -> samples.head(1)).limit(8).toList();
     List<Boolean> won =
         await(
@@ -54,7 +54,7 @@ class StoreContractTest extends EveryBackend {
                 Future.all(rivals.stream().map(head -> store.swap(space, head)).toList())
                     .map(all -> all.<Boolean>list()));
     assertThat(won).containsOnlyOnce(true);
-    assertThat(await(() -> store.head(space, samples.head(0))))
+    assertThat(await(() -> store.create(space, samples.head(0))))
         .isEqualTo(rivals.get(won.indexOf(true)));
   }
 

@@ -2,6 +2,7 @@ package dev.tally.counter.append;
 
 import dev.tally.counter.live.Fold;
 import dev.tally.counter.live.Windows;
+import dev.tally.counter.node.Admission;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
@@ -18,6 +19,8 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -33,10 +36,12 @@ final class AppendQueue {
   private static final long MARGIN_MILLIS = 50;
 
   /**
-   * An entry of the flush protocol. It is made at the last moment, from the windows as they are
+   * An entry that no caller wrote. It is made at the last moment, from the windows as they are
    * then.
    */
-  private record Control(Supplier<Entry> entry, Promise<Void> promise, long deadline) {}
+  private record Control(Supplier<Optional<Made>> entry, Promise<Void> promise, long deadline) {}
+
+  record Made(Entry entry, Marks marks, Journal.Fence fence) {}
 
   /** One call: its draft, what to do if that lands, and what if it is declined or refused. */
   record Call(
@@ -49,10 +54,12 @@ final class AppendQueue {
   private final Space space;
   private final Windows windows;
   private final WriteQueue writes;
+  private final SentBatches sent;
   private final FaultLog faults;
   private final Deque<Control> controls = new ArrayDeque<>();
 
-  AppendQueue(Node node, Space space, Windows windows, WriteQueue writes) {
+  AppendQueue(Node node, Space space, Windows windows, WriteQueue writes, SentBatches sent) {
+    this.sent = sent;
     this.node = node;
     this.space = space;
     this.windows = windows;
@@ -74,7 +81,10 @@ final class AppendQueue {
     return promise.future();
   }
 
-  Future<Void> add(Supplier<Entry> entry) {
+  /**
+   * @param entry empty if there is no more need for it
+   */
+  Future<Void> add(Supplier<Optional<Made>> entry) {
     Promise<Void> promise = Promise.promise();
     controls.add(new Control(entry, promise, node.deadlines().limit(promise, JournalSession.AWAY)));
     return promise.future();
@@ -88,22 +98,26 @@ final class AppendQueue {
 
   /**
    * @param secret null while writes must wait
+   * @param life the journal's, if it can lose entries
    */
-  @Nullable Call next(@Nullable Secret secret) {
+  @Nullable Call next(@Nullable Secret secret, OptionalLong life) {
     for (Control control = controls.poll(); control != null; control = controls.poll()) {
-      if (!control.promise().future().isComplete()) {
-        return call(control);
+      Optional<Made> made =
+          control.promise().future().isComplete() ? Optional.empty() : control.entry().get();
+      if (made.isPresent()) {
+        return call(control, made.get());
       }
+      control.promise().tryComplete();
     }
     if (secret == null || node.admission().isRationSpent()) {
       return null;
     }
     List<QueuedWrite> batch = writes.take(secret);
-    return batch.isEmpty() ? null : call(batch, secret);
+    return batch.isEmpty() ? null : call(batch, secret, life);
   }
 
-  private Call call(Control control) {
-    Entry entry = control.entry().get();
+  private Call call(Control control, Made made) {
+    Entry entry = made.entry();
     Journal.Cursor seal =
         entry instanceof Entry.Flushed flushed ? windows.sealOf(flushed.flush().upTo()) : null;
     byte[] body = entry.encode();
@@ -111,8 +125,8 @@ final class AppendQueue {
         new Journal.Draft(
             node.random().nextLong(),
             body,
-            Marks.NONE,
-            Journal.Fence.RAISE,
+            made.marks(),
+            made.fence(),
             seal == null ? 0 : seal.seq(),
             millisUntil(control.deadline()),
             true),
@@ -124,9 +138,9 @@ final class AppendQueue {
         control.promise()::tryFail);
   }
 
-  private Call call(List<QueuedWrite> batch, Secret secret) {
+  private Call call(List<QueuedWrite> batch, Secret secret, OptionalLong life) {
     BatchBuilder.Built built =
-        BatchBuilder.build(space, secret, windows, node.clock().millis(), batch);
+        BatchBuilder.build(space, secret, windows, sent, node.clock().millis(), batch);
     byte[] body = built.entry().encode();
     long deadline = batch.stream().mapToLong(QueuedWrite::deadline).min().orElseThrow();
     return new Call(
@@ -140,11 +154,24 @@ final class AppendQueue {
             false),
         (at, report) -> {
           faults.clear();
+          long keptBefore = sent.bytes();
+          if (life.isPresent()) {
+            byte[] kept = batch.get(0).write().needsFlush() ? new byte[0] : body;
+            sent.keep(
+                new SentBatches.Sent(
+                    built.entry().number(), life.getAsLong(), kept, built.marks().pack(), report));
+          }
           node.metrics().batch(built.entry().items().size());
           int rows = windows.open().size();
           Fold fold = windows.fold(built.entry(), body.length, report);
           batch.forEach(write -> answer(write, fold));
-          node.admission().spend(windows.open().size() - rows, body.length + report.length);
+          node.admission()
+              .spend(
+                  new Admission.Held(
+                      windows.open().size() - rows,
+                      body.length + report.length,
+                      sent.bytes() - keptBefore,
+                      0));
         },
         () -> {
           batch.stream()

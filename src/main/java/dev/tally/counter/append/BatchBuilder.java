@@ -30,7 +30,7 @@ final class BatchBuilder {
   private final BatchMarks marks;
   private final List<BatchItem> items;
   private int keys;
-  private Journal.Fence fence = Journal.Fence.IGNORE;
+  private Journal.Fence fence = Journal.Fence.RESPECT;
 
   private BatchBuilder(
       Space space, Secret secret, Windows windows, long now, List<QueuedWrite> writes) {
@@ -46,12 +46,23 @@ final class BatchBuilder {
     items = new ArrayList<>(size);
   }
 
+  /**
+   * Its priors and its number are right only if it lands before the next fence, so it respects
+   * that.
+   */
   static Built build(
-      Space space, Secret secret, Windows windows, long now, List<QueuedWrite> writes) {
+      Space space,
+      Secret secret,
+      Windows windows,
+      SentBatches sent,
+      long now,
+      List<QueuedWrite> writes) {
     BatchBuilder builder = new BatchBuilder(space, secret, windows, now, writes);
     writes.forEach(builder::add);
     return new Built(
-        new Entry.Batch(now, builder.keys, builder.items), builder.marks.marks(), builder.fence);
+        new Entry.Batch(sent.writer(), sent.nextNumber(), now, builder.keys, builder.items),
+        builder.marks.marks(),
+        builder.fence);
   }
 
   private List<BatchMarks.Key> keysOf(List<QueuedWrite> writes) {
@@ -81,7 +92,7 @@ final class BatchBuilder {
       int key = write.key() == null && event.key() != null ? keys++ : shared;
       event.accept(new ItemMaker(queued, hashes, i, key)).ifPresent(items::add);
     }
-    write.edits().forEach(edit -> items.add(new BatchItem.Edited(shared, edit)));
+    write.edits().forEach(edit -> items.add(new BatchItem.Edited(shared, edit, Like.ON_ARRIVAL)));
     if (write.needsFlush()) {
       // Other nodes must hold likes for a job, and know of the room that a baseline takes.
       fence = Journal.Fence.RAISE;
@@ -128,9 +139,8 @@ final class BatchBuilder {
       return wish(dayOf(at), wish.kind(), wish.liked(), at, wish.at() != Event.UNDATED);
     }
 
-    /** Its prior is right only if no window is sealed before it lands, so it respects fences. */
     private Optional<BatchItem> wish(int day, String kind, boolean liked, long at, boolean dated) {
-      fence = fence == Journal.Fence.IGNORE ? Journal.Fence.RESPECT : fence;
+
       EventHashes.Pairing pairing = requireNonNull(hashes.pairing(index));
       Like unflushed = windows.like(pairing.pair());
       Like prior = unflushed != null ? unflushed : write.prior(pairing.pair());
@@ -145,6 +155,7 @@ final class BatchBuilder {
               liked,
               at,
               dated,
+              dated ? at : Like.ON_ARRIVAL,
               prior));
     }
 

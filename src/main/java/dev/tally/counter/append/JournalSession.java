@@ -2,21 +2,29 @@ package dev.tally.counter.append;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.tally.counter.append.AppendQueue.Call;
+import dev.tally.async.Sequence;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
+import dev.tally.counter.node.Admission;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
+import dev.tally.journal.Marks;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.store.Rows;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +36,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JournalSession {
   public static final Problem AWAY = Problem.unavailable("the journal is away");
+  public static final Problem LOST = Problem.unavailable("the journal was emptied or rolled back");
+  public static final Problem UNREADABLE =
+      Problem.unavailable("the journal holds an entry that cannot be read");
+
+  private static final Problem DISCONNECTED =
+      Problem.unavailable("the journal's connection closed, or its master moved");
+
+  /** An idle node looks this often for a loss, a roll call, and what a dead node left. */
+  private static final long POLL_MILLIS = 3000, POLL_MILLIS_WHILE_KEEPING = 500;
+
+  /** The journal that is open. */
+  public record Link(long name, Journal.Opened opened) {}
 
   private final Node node;
   private final Journal journal;
   private final Windows windows;
+  private final RowLoader loader;
   private final Consumer<Throwable> broken;
+  private final SentBatches sent;
   private final WriteQueue writes;
   private final AppendQueue queue;
 
-  /** Null while the journal is not open. */
+  /** Both null while the journal is not open. */
+  private @Nullable Link link;
+
   private Journal.@Nullable Cursor cursor;
 
   /** Null until recovery lets writes in. */
@@ -45,6 +69,11 @@ public final class JournalSession {
   /** Shared by all who wait for the next call. */
   private @Nullable Promise<Void> nextSync;
 
+  /** Why it must close once the call in flight is over. */
+  private @Nullable Throwable interruption;
+
+  private long discards;
+  private long calledAt;
   private boolean away;
   private boolean behind;
   private boolean busy;
@@ -63,25 +92,31 @@ public final class JournalSession {
     this.node = node;
     this.journal = journal;
     this.windows = windows;
+    this.loader = loader;
     this.broken = broken;
+    sent = new SentBatches(node.random().nextLong());
     writes = new WriteQueue(windows, loader, this::wake);
-    queue = new AppendQueue(node, space, windows, writes);
+    queue = new AppendQueue(node, space, windows, writes, sent);
+    node.admission()
+        .watch(() -> windows.held().plus(new Admission.Held(0, 0, sent.bytes(), Long.MAX_VALUE)));
   }
 
   /** Opens the journal and begins to replay it. Until then the old windows serve stale reads. */
-  public Future<Void> open() {
+  public Future<Void> open(long name) {
     return journal
-        .open(node.random().nextLong(), new Entry.Seal(0).encode())
-        .onFailure(failure -> giveUp())
+        .open(name, node.random().nextLong(), new Entry.Seal(0).encode())
+        .onFailure(failure -> refuseAll())
         .map(
-            epoch -> {
+            opened -> {
               away = false;
-              rewind(epoch);
+              link = new Link(name, opened);
+              rewind(opened.epoch());
               return null;
             });
   }
 
-  private void giveUp() {
+  /** Until it is opened again, writes fail at once and reads are stale. */
+  public void refuseAll() {
     away = true;
     writes.failAll(AWAY);
     Promise<Void> sync = nextSync;
@@ -100,15 +135,44 @@ public final class JournalSession {
 
   public void acceptWrites(Secret hashing) {
     secret = hashing;
+    discards = windows.discards();
     wake();
   }
 
+  public boolean acceptsWrites() {
+    return secret != null;
+  }
+
+  /** Null unless it is open, and stays so. */
+  public @Nullable Link link() {
+    return interruption == null ? link : null;
+  }
+
+  /** Whether it has been open ever since it gave this link. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isStill(@Nullable Link earlier) {
+    return earlier != null && earlier == link();
+  }
+
   public boolean isOpen() {
-    return cursor != null;
+    return link != null;
+  }
+
+  public boolean isShared() {
+    return journal.isShared();
   }
 
   public boolean isReplaying() {
     return cursor != null && behind;
+  }
+
+  public SentBatches sent() {
+    return sent;
+  }
+
+  /** Whether the journal lacks a batch that this node has acknowledged. */
+  public boolean hasLostBatches() {
+    return sent.hasAfter(windows.lastBatch(sent.writer()));
   }
 
   public Future<List<Outcome>> write(Write write) {
@@ -119,12 +183,55 @@ public final class JournalSession {
     return queue.add(write, secret);
   }
 
+  /** Appends an entry of the flush protocol, which is a fence. */
   public Future<Void> append(Supplier<Entry> entry) {
+    return control(
+        () -> Optional.of(new AppendQueue.Made(entry.get(), Marks.NONE, Journal.Fence.RAISE)));
+  }
+
+  private Future<Void> control(Supplier<Optional<AppendQueue.Made>> entry) {
     if (away) {
       return failedFuture(AWAY);
     }
     wake();
     return queue.add(entry);
+  }
+
+  /** Appends again what the journal has lost. */
+  public Future<Void> resend(Secret hashing) {
+    return Sequence.repeat(
+        () ->
+            sync()
+                .compose(
+                    current ->
+                        hasLostBatches() ? resendSome(hashing).map(true) : succeededFuture(false)));
+  }
+
+  private Future<Void> resendSome(Secret hashing) {
+    long last = windows.lastBatch(sent.writer());
+    long era = windows.era();
+    ResentBatch batch = new ResentBatch(hashing, sent.after(last));
+    List<RowKey.Pair> pairs = batch.pairs();
+    Future<Rows> stored =
+        pairs.isEmpty()
+            ? succeededFuture(Rows.NONE)
+            : loader.loadNow(pairs).map(RowLoader.Loaded::rows);
+    return stored.compose(
+        rows ->
+            control(
+                () -> {
+                  if (era != windows.era() || last != windows.lastBatch(sent.writer())) {
+                    return Optional.empty();
+                  }
+                  BatchBuilder.Built built =
+                      batch.build(
+                          sent.writer(),
+                          node.clock().millis(),
+                          requireNonNull(link).opened().life(),
+                          pair -> requireNonNullElse(windows.like(pair), rows.like(pair)));
+                  return Optional.of(
+                      new AppendQueue.Made(built.entry(), built.marks(), built.fence()));
+                }));
   }
 
   /** Completes once the windows hold every write that any node acknowledged before now. */
@@ -150,15 +257,23 @@ public final class JournalSession {
         : journal.wipe(cursor);
   }
 
-  /** Reads the journal even if no other node shares it, and so learns of a wipe. */
-  public void recheck() {
-    behind = true;
-    wake();
+  /** Sends this node through recovery. */
+  public void interrupt(Throwable cause) {
+    if (link != null && interruption == null) {
+      secret = null;
+      interruption = cause;
+      if (!busy) {
+        close(cause);
+      }
+    }
   }
 
   /** Forgets those who have given up. Others may wait for a ration, or another node's job. */
   public void watch() {
-    if (queue.dropEnded()) {
+    long idleMillis = node.loop().millis() - calledAt;
+    if (queue.dropEnded()
+        || (link != null
+            && idleMillis >= (sent.hasAfter(0) ? POLL_MILLIS_WHILE_KEEPING : POLL_MILLIS))) {
       sync();
       wake();
     }
@@ -177,34 +292,40 @@ public final class JournalSession {
       writes.lookUp(secret);
     }
     Journal.Cursor from = cursor;
-    if (busy || from == null) {
+    if (busy || from == null || link == null) {
       return;
     }
-    Call call = behind ? null : queue.next(secret);
+    AppendQueue.Call call =
+        behind
+            ? null
+            : queue.next(
+                secret,
+                journal.isShared() ? OptionalLong.of(link.opened().life()) : OptionalLong.empty());
     Promise<Void> sync = nextSync;
     if (call == null && sync == null && !behind) {
       return;
     }
     nextSync = null;
     busy = true;
+    calledAt = node.loop().millis();
     (call == null ? journal.read(from) : journal.append(from, call.draft()))
         .onComplete(reply -> replied(from, call, sync, reply));
   }
 
   private void replied(
       Journal.Cursor from,
-      @Nullable Call call,
+      AppendQueue.@Nullable Call call,
       @Nullable Promise<Void> sync,
       AsyncResult<Journal.Reply> reply) {
-    busy = false;
+    Throwable fault = null;
     boolean current = false;
     if (reply.cause() instanceof Problem refusal && call != null) {
       call.refused().accept(refusal);
     } else if (reply.failed()) {
       // The draft may yet land, so it is never sent again: its callers wait out their deadline.
-      close(reply.cause());
+      fault = reply.cause();
     } else if (reply.result() instanceof Journal.Page page) {
-      follow(from, page, call);
+      fault = follow(from, page, call);
       current = !page.more();
     } else {
       if (call != null) {
@@ -213,14 +334,15 @@ public final class JournalSession {
       if (reply.result() == Journal.Break.TRIMMED) {
         rewind(from.epoch());
       } else {
-        close(
-            new IllegalStateException(
-                reply.result() == Journal.Break.LOST
-                    ? "it was emptied or rolled back; unless by a restore, unflushed events may be lost"
-                    : "its connection closed, or its master moved"));
+        fault = reply.result() == Journal.Break.LOST ? LOST : DISCONNECTED;
       }
     }
-    if (sync != null && current) {
+    busy = false;
+    fault = fault != null ? fault : interruption;
+    if (fault != null) {
+      close(fault);
+    }
+    if (sync != null && current && fault == null) {
       sync.tryComplete();
     } else if (sync != null) {
       sync().onComplete(done -> sync.tryComplete(), sync::tryFail);
@@ -228,11 +350,21 @@ public final class JournalSession {
     wake();
   }
 
-  private void follow(Journal.Cursor from, Journal.Page page, @Nullable Call call) {
+  /** Gives the reason to close, if there is one. */
+  private @Nullable Throwable follow(
+      Journal.Cursor from, Journal.Page page, AppendQueue.@Nullable Call call) {
     Journal.Cursor at = from;
     for (Journal.Logged logged : page.entries()) {
+      Entry entry;
+      try {
+        entry = Entry.decode(logged.body());
+      } catch (RuntimeException e) {
+        refuseAll();
+        return new IllegalStateException(
+            "its entry " + logged.seq() + " cannot be read (" + e + ")", UNREADABLE);
+      }
       at = new Journal.Cursor(from.epoch(), logged.seq(), logged.id());
-      windows.apply(at, Entry.decode(logged.body()), logged.body().length, logged.report());
+      windows.apply(at, entry, logged.body().length, logged.report());
     }
     cursor = at;
     behind = page.more();
@@ -246,12 +378,18 @@ public final class JournalSession {
     } else if (call != null) {
       call.declined().run();
     }
+    sent.release(windows.stored().batches().getOrDefault(sent.writer(), 0L));
     node.admission().measure();
+    return secret != null && !behind && (discards != windows.discards() || hasLostBatches())
+        ? LOST
+        : null;
   }
 
   private void close(Throwable cause) {
+    link = null;
     cursor = null;
     secret = null;
+    interruption = null;
     broken.accept(cause);
   }
 }

@@ -6,7 +6,7 @@ import dev.tally.counter.live.Windows;
 import dev.tally.model.Edit;
 import dev.tally.model.Problem;
 import dev.tally.model.Secret;
-import dev.tally.store.Head;
+import dev.tally.store.Flush;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,10 +69,13 @@ final class WriteQueue {
     }
   }
 
-  /** The next batch. */
+  /** The next batch. Writes that need a flush share none with others, since they are not kept. */
   List<QueuedWrite> take(Secret secret) {
     List<QueuedWrite> taken = new ArrayList<>();
     int size = ordered.isEmpty() ? 0 : takeOrdered(secret, taken);
+    if (!taken.isEmpty() && taken.get(0).write().needsFlush()) {
+      return taken;
+    }
     for (int viewed = 0; !views.isEmpty() && (viewed == 0 || size + viewed < EVENTS_PER_BATCH); ) {
       QueuedWrite write = views.remove();
       if (!write.isOver()) {
@@ -84,7 +87,7 @@ final class WriteQueue {
   }
 
   private int takeOrdered(Secret secret, List<QueuedWrite> taken) {
-    List<Head.Queued> jobs = windows.jobs();
+    List<Flush.Queued> jobs = windows.jobs();
     List<QueuedWrite> held = new ArrayList<>();
     long room = windows.roomForBaselines();
     int size = 0;
@@ -96,7 +99,10 @@ final class WriteQueue {
       if (next.isOver()) {
         continue;
       }
-      if (isHeld(next.hashes(secret), jobs)) {
+      if (!taken.isEmpty() && taken.get(0).write().needsFlush() != write.needsFlush()) {
+        ordered.addFirst(next);
+        break;
+      } else if (isHeld(next.hashes(secret), jobs)) {
         held.add(next);
       } else if (write.mostCarried() > room) {
         next.promise().tryFail(OVERFLOW);
@@ -113,8 +119,8 @@ final class WriteQueue {
     return size;
   }
 
-  private static boolean isHeld(EventHashes hashes, List<Head.Queued> jobs) {
-    for (Head.Queued queued : jobs) {
+  private static boolean isHeld(EventHashes hashes, List<Flush.Queued> jobs) {
+    for (Flush.Queued queued : jobs) {
       for (EventHashes.Pairing pairing : hashes.pairings()) {
         if (pairing != null && queued.job().holds(pairing.content(), pairing.user())) {
           return true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.tally.async.Sequence;
 import dev.tally.counter.live.Rollup;
@@ -16,6 +17,7 @@ import dev.tally.model.Job;
 import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
+import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
@@ -52,10 +54,12 @@ final class FlushPlan {
   private final RecordWriter record;
   private final RowChanges changes = new RowChanges();
   private final Map<RowKey, Store.Put> jobRows = new LinkedHashMap<>();
-  private final Deque<Head.Queued> jobs;
+  private final Deque<Flush.Queued> jobs;
 
   /** Whether nodes can bring their cached rows up to date by adding the windows. */
   private boolean plain;
+
+  private boolean sawRowsAhead;
 
   FlushPlan(Node node, Space space, Head head, List<Window> windows) {
     this.node = node;
@@ -86,20 +90,26 @@ final class FlushPlan {
         .compose(done -> record.finish(summary()));
   }
 
+  /** Whether it has read a row that the head does not know of. */
+  boolean sawRowsAhead() {
+    return sawRowsAhead;
+  }
+
   int rows() {
     return record.rows();
   }
 
   /** A job starts one flush after its entry, when the store holds every like before it. */
   private Future<?> stepJob() {
-    Head.Queued first = jobs.poll();
+    Flush.Queued first = jobs.poll();
     return first == null
         ? succeededFuture()
         : first
             .job()
             .match(new JobStep(node, space, head, upTo, changes, jobRows))
             .onSuccess(
-                rest -> rest.ifPresent(job -> jobs.addFirst(new Head.Queued(first.window(), job))));
+                rest ->
+                    rest.ifPresent(job -> jobs.addFirst(new Flush.Queued(first.window(), job))));
   }
 
   private Future<Void> writeLikes() {
@@ -187,19 +197,28 @@ final class FlushPlan {
                             .compose(record::add)));
   }
 
-  private Head.Flush summary() {
+  private Flush summary() {
     windows.forEach(window -> jobs.addAll(window.jobs()));
-    if (head.needsRepair()) {
+    if (head.traits().needsRepair()) {
       // Only now: all that format 1 left in the journal comes first.
-      jobs.add(new Head.Queued(upTo, Job.Repair.START));
+      jobs.add(new Flush.Queued(upTo, Job.Repair.START));
     }
-    return new Head.Flush(
+    return new Flush(
         upTo,
-        plain ? requireNonNull(windows.get(windows.size() - 1).seal()).id() : 0,
+        head.timeline().era(),
+        requireNonNull(windows.get(windows.size() - 1).seal()).id(),
+        plain,
         List.copyOf(jobs),
+        Maps.toMap(head.roster().writers(), this::lastBatch),
         LongMath.saturatedAdd(head.done().carried(), changes.carried()),
         windows.stream().allMatch(Window::isEmpty) ? head.done().written() : upTo,
         lastOwnDay());
+  }
+
+  private long lastBatch(long writer) {
+    return windows.stream()
+        .mapToLong(window -> window.lastBatch(writer))
+        .reduce(head.done().batches().getOrDefault(writer, 0L), Math::max);
   }
 
   /** Format 1's last day is known once the repair has read them all. */
@@ -230,6 +249,9 @@ final class FlushPlan {
                         .<RowKey>flatMap(keysOf)
                         .collect(Collectors.toCollection(LinkedHashSet::new)))
                 .map(found -> new Page<>(some, new Rows(found))),
-        page -> use.apply(page.items(), page.stored()));
+        page -> {
+          sawRowsAhead |= page.stored().upTo() > head.upTo();
+          return use.apply(page.items(), page.stored());
+        });
   }
 }

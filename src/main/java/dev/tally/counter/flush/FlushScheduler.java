@@ -15,6 +15,7 @@ import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +33,21 @@ public final class FlushScheduler {
   /** How long another node's flush is left alone before this one takes it over. */
   private static final long TAKEOVER_MILLIS = 10_000;
 
-  /** How long a caller waits for an export to end. */
+  /** How long a caller waits for an export or a recovery to end. */
   private static final long MAX_PAUSE_MILLIS = 30_000;
 
   private static final long RETRY_MILLIS = 500;
 
-  private record Waiter(long window, boolean jobsToo, long since, Promise<Void> promise) {}
+  /**
+   * @param window one to flush even if it is empty
+   */
+  private record Waiter(long window, BooleanSupplier served, long since, Promise<Void> promise) {}
 
   private final Node node;
   private final Windows windows;
   private final RowLoader loader;
   private final Flusher flusher;
+  private final Membership membership;
   private final FaultLog faults;
   private final List<Waiter> waiters = new ArrayList<>();
   private boolean running;
@@ -56,7 +61,13 @@ public final class FlushScheduler {
   private long itemsAtTick;
 
   public FlushScheduler(
-      Node node, String space, Windows windows, RowLoader loader, Flusher flusher) {
+      Node node,
+      String space,
+      Windows windows,
+      RowLoader loader,
+      Flusher flusher,
+      Membership membership) {
+    this.membership = membership;
     this.node = node;
     this.windows = windows;
     this.loader = loader;
@@ -68,7 +79,21 @@ public final class FlushScheduler {
 
   /** Completes once this window is in the store, and if asked its jobs are done. */
   public Future<Void> await(long window, boolean jobsToo) {
-    Waiter waiter = new Waiter(window, jobsToo, node.loop().millis(), Promise.promise());
+    return await(
+        window,
+        () ->
+            windows.isWhole()
+                && windows.retired() >= window
+                && (!jobsToo || windows.jobs().stream().noneMatch(job -> job.window() <= window)));
+  }
+
+  /** Completes once no node is expected to append anything again. */
+  public Future<Void> awaitSettled() {
+    return await(0, membership::isSettled);
+  }
+
+  private Future<Void> await(long window, BooleanSupplier served) {
+    Waiter waiter = new Waiter(window, served, node.loop().millis(), Promise.promise());
     if (isServed(waiter)) {
       return succeededFuture();
     }
@@ -98,6 +123,10 @@ public final class FlushScheduler {
     if (!waiters.isEmpty()) {
       probe();
     }
+    release(
+        waiter ->
+            !membership.isSettled() && node.loop().millis() - waiter.since() > MAX_PAUSE_MILLIS,
+        Membership.ROLL_CALL);
     if (node.loop().millis() >= retryAt
         && (!waiters.isEmpty() || (isPressed() && !windows.isFlushed() && !isAnotherFlushing()))) {
       run();
@@ -136,7 +165,7 @@ public final class FlushScheduler {
   }
 
   private void run() {
-    if (running) {
+    if (running || !membership.isSettled()) {
       return;
     }
     running = true;
@@ -156,7 +185,9 @@ public final class FlushScheduler {
     running = false;
     long now = node.loop().millis();
     release(this::isServed, null);
-    if (failure == null || Flusher.OVERTAKEN.equals(failure)) {
+    if (failure == null
+        || Heads.OVERTAKEN.equals(failure)
+        || Membership.ROLL_CALL.equals(failure)) {
       faults.clear();
       if (!waiters.isEmpty()) {
         node.loop().soon(this::run);
@@ -173,10 +204,7 @@ public final class FlushScheduler {
   }
 
   private boolean isServed(Waiter waiter) {
-    return windows.isWhole()
-        && windows.retired() >= waiter.window()
-        && (!waiter.jobsToo()
-            || windows.jobs().stream().noneMatch(job -> job.window() <= waiter.window()));
+    return waiter.served().getAsBoolean();
   }
 
   private void release(Predicate<Waiter> which, @Nullable Problem problem) {

@@ -14,14 +14,17 @@ import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import dev.tally.store.Encoder;
 import dev.tally.store.Head;
 import dev.tally.store.RowCodec;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The flush protocol, which any node may run at any time: seal, write a record, pin it in the head,
@@ -32,65 +35,51 @@ import java.util.stream.IntStream;
  * head's version, so nothing that was sealed in a journal since lost can be pinned afterwards.
  */
 public final class Flusher {
-  /** Another node moved the head first. Nothing is wrong; read it again. */
-  public static final Problem OVERTAKEN = Problem.unavailable("another node is flushing");
-
   static final Problem PAUSED = Problem.unavailable("flushing is paused by an export or a check");
+  static final Problem ROWS_AHEAD =
+      Problem.unavailable("the store has rows that are newer than its head");
 
   /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */
   private static final int CHUNKS_PER_APPLY = 8;
-
-  private static final int MAX_ATTEMPTS = 100;
 
   private final Node node;
   private final Space space;
   private final Windows windows;
   private final JournalSession session;
+  private final Heads heads;
+  private final Membership membership;
 
-  public Flusher(Node node, Space space, Windows windows, JournalSession session) {
+  public Flusher(
+      Node node,
+      Space space,
+      Windows windows,
+      JournalSession session,
+      Heads heads,
+      Membership membership) {
     this.node = node;
     this.space = space;
     this.windows = windows;
     this.session = session;
-  }
-
-  public Future<Head> head() {
-    return node.store().head(space.name(), Head.initial(node.random(), space.urlIds()));
-  }
-
-  public Future<Head> swap(Head next) {
-    return node.store()
-        .swap(space.name(), next)
-        .compose(swapped -> swapped ? succeededFuture(next) : failedFuture(OVERTAKEN));
-  }
-
-  /** Tries again while other nodes move the head first. */
-  public static <T> Future<T> retried(Supplier<Future<T>> attempt) {
-    return retried(attempt, MAX_ATTEMPTS);
-  }
-
-  private static <T> Future<T> retried(Supplier<Future<T>> attempt, int left) {
-    return attempt
-        .get()
-        .recover(
-            failure ->
-                OVERTAKEN.equals(failure) && left > 1
-                    ? retried(attempt, left - 1)
-                    : failedFuture(failure));
+    this.heads = heads;
+    this.membership = membership;
   }
 
   /**
    * @param atLeast a window to flush even if it is empty
    */
   Future<Void> flush(long atLeast) {
-    return head()
+    JournalSession.Link link = session.link();
+    return membership
+        .flushableHead()
         .compose(this::settle)
         .compose(
             head -> {
               if (windows.isFlushed() && windows.retired() >= atLeast) {
                 return succeededFuture();
               }
-              return head.isLeased(node.clock().millis()) ? failedFuture(PAUSED) : flushAfter(head);
+              return head.isLeased(node.clock().millis())
+                  ? failedFuture(PAUSED)
+                  : flushAfter(head, link);
             });
   }
 
@@ -100,7 +89,7 @@ public final class Flusher {
         .compose(done -> session.sync().compose(current -> announce(done)).map(done));
   }
 
-  private Future<Void> flushAfter(Head head) {
+  private Future<Void> flushAfter(Head head, JournalSession.@Nullable Link link) {
     long began = node.loop().millis();
     return session
         .append(() -> new Entry.Seal(windows.open().number()))
@@ -110,38 +99,81 @@ public final class Flusher {
                   windows.all().stream()
                       .filter(window -> window.seal() != null && window.number() > head.upTo())
                       .toList();
-              if (sealed.isEmpty()) {
-                return failedFuture(OVERTAKEN);
+              if (sealed.isEmpty()
+                  || !session.isStill(link)
+                  || !head.roster().awaited().isEmpty()) {
+                return failedFuture(Heads.OVERTAKEN);
               }
               FlushPlan plan = new FlushPlan(node, space, head, sealed);
               return plan.write()
-                  .compose(pending -> pin(head, pending))
-                  .compose(pinned -> apply(pinned))
+                  .compose(pending -> plan.sawRowsAhead() ? doubt(head) : pin(head, pending))
+                  .compose(this::apply)
                   .compose(this::announce)
                   .onSuccess(
                       done -> node.metrics().flushed(plan.rows(), node.loop().millis() - began));
             });
   }
 
-  /** The flush that won may have erased a user whom this record names, so it must not linger. */
+  /** If no other flush has moved the head, nothing can explain a newer row but a bad copy. */
+  private Future<Head> doubt(Head head) {
+    return dropRecord()
+        .compose(
+            now -> {
+              if (now.version() == head.version()) {
+                session.interrupt(ROWS_AHEAD);
+              }
+              return failedFuture(Heads.OVERTAKEN);
+            });
+  }
+
   private Future<Head> pin(Head head, Head.Pending record) {
-    return swap(head.pin(record))
-        .recover(
-            failure ->
-                head()
-                    .compose(now -> node.store().dropChunks(space.name(), now.upTo()))
-                    .transform(dropped -> failedFuture(failure)));
+    return heads
+        .swap(head.pin(record))
+        .recover(failure -> dropRecord().transform(dropped -> failedFuture(failure)));
+  }
+
+  /**
+   * The flush that won may have erased a user whom a losing record names, so that must not linger.
+   */
+  private Future<Head> dropRecord() {
+    return heads.read().compose(now -> node.store().dropChunks(space.name(), now.upTo()).map(now));
   }
 
   private Future<Head> apply(Head head) {
     Head.Pending pending = requireNonNull(head.pending());
+    return apply(head, pending, chunk -> chunk.orElseThrow(() -> Heads.OVERTAKEN))
+        .compose(applied -> heads.swap(head.advance()).recover(failure -> advanceAgain(pending)));
+  }
+
+  /** A dump that was taken during a flush may have its head and not its record. */
+  Future<Void> applyWhatIsLeft(Head head) {
+    Head.Pending pending = head.pending();
+    return pending == null
+        ? succeededFuture()
+        : apply(head, pending, chunk -> chunk.orElse(new Encoder(1).format().toBytes()));
+  }
+
+  private Future<Void> apply(
+      Head head, Head.Pending pending, Function<Optional<byte[]>, byte[]> present) {
     List<Store.Chunk> chunks =
         IntStream.range(0, pending.chunks())
             .mapToObj(index -> new Store.Chunk(head.upTo() + 1, pending.record(), index))
             .toList();
     return Sequence.each(
-            Lists.partition(chunks, CHUNKS_PER_APPLY), some -> apply(some, pending.flush().upTo()))
-        .compose(applied -> swap(head.advance()).recover(failure -> advanceAgain(pending)));
+        Lists.partition(chunks, CHUNKS_PER_APPLY),
+        some -> {
+          List<Iterable<Store.Put>> puts = new ArrayList<>();
+          return Sequence.each(
+                  some,
+                  chunk ->
+                      node.store()
+                          .getChunk(space.name(), chunk)
+                          .map(
+                              bytes ->
+                                  puts.add(
+                                      RowCodec.read(present.apply(bytes), pending.flush().upTo()))))
+              .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
+        });
   }
 
   /**
@@ -149,31 +181,29 @@ public final class Flusher {
    * began again, they could keep overtaking each other for ever.
    */
   private Future<Head> advanceAgain(Head.Pending applied) {
-    return head()
+    return heads
+        .read()
         .compose(
             head ->
-                applied.equals(head.pending()) ? swap(head.advance()) : failedFuture(OVERTAKEN));
-  }
-
-  private Future<Void> apply(List<Store.Chunk> chunks, long upTo) {
-    List<Iterable<Store.Put>> puts = new ArrayList<>();
-    return Sequence.each(
-            chunks,
-            chunk ->
-                node.store()
-                    .getChunk(space.name(), chunk)
-                    .map(
-                        bytes -> puts.add(RowCodec.read(bytes.orElseThrow(() -> OVERTAKEN), upTo))))
-        .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
+                applied.equals(head.pending())
+                    ? heads.swap(head.advance())
+                    : failedFuture(Heads.OVERTAKEN));
   }
 
   /** Chunks go first: they name users, and an erasure is answered once the journal is told. */
   private Future<Void> announce(Head head) {
-    if (head.upTo() <= windows.retired()) {
+    if (head.upTo() <= windows.stored().upTo()) {
       return succeededFuture();
     }
     return node.store()
         .dropChunks(space.name(), head.upTo())
-        .compose(dropped -> session.append(() -> new Entry.Flushed(head.done())));
+        .compose(
+            dropped -> {
+              JournalSession.Link link = session.link();
+              // A journal of another name belongs to another store.
+              return link == null || link.name() != head.roster().journal()
+                  ? failedFuture(Heads.OVERTAKEN)
+                  : session.append(() -> new Entry.Flushed(head.done()));
+            });
   }
 }

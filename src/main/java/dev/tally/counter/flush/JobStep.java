@@ -195,7 +195,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
 
   /** Takes a like from the day on which it was counted, as if it had never been. */
   private void uncount(Row.Liked like) {
-    ZoneId zone = requireNonNullElse(head.upgradeZone(), space.timezone());
+    ZoneId zone = requireNonNullElse(head.traits().upgradeZone(), space.timezone());
     int day = like.day().orElseGet(() -> Space.dayOf(like.place().since(), zone));
     changes.corrections().count(like.content(), day, Counts.of(Measure.ofKind(like.kind()), -1));
   }

@@ -9,52 +9,83 @@ import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
+import dev.tally.journal.Entry;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
+import dev.tally.store.Roster;
+import dev.tally.store.Store;
+import dev.tally.store.Timeline;
 import io.vertx.core.Future;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The one path for a start, a reconnect and a break in the journal: open it, replay it, raise the
- * head's version, finish a pending flush, move the window above the store, and only then write.
+ * The one path for a start, a reconnect, a break in the journal and a store that has changed:
+ * replay the journal, raise the head's version, finish a pending flush, move the window above the
+ * store, append again what was lost, and only then write.
  */
 public final class Recovery {
-  private static final long RETRY_MILLIS = 300;
+  private static final Logger log = LoggerFactory.getLogger(Recovery.class);
+  private static final long RETRY_MILLIS = 300, RETRY_MILLIS_IF_UNREADABLE = 10_000;
 
   private final Node node;
   private final Space space;
   private final Windows windows;
   private final JournalSession session;
+  private final Heads heads;
+  private final Membership membership;
   private final Flusher flusher;
   private final FaultLog faults;
-  private @Nullable Secret secret;
+
+  /**
+   * Kept, so that a store which was dropped gets the same again, and marks and tokens stay valid.
+   */
+  private Secret secret;
+
+  /** Of the journal that was last open. */
+  private OptionalLong journalName = OptionalLong.empty();
+
+  private boolean sawLoss;
+  private boolean sawRowsAhead;
   private boolean needed;
   private boolean running;
-  private long breaks;
   private long retryAt;
 
   public Recovery(
-      Node node, Space space, Windows windows, JournalSession session, Flusher flusher) {
+      Node node,
+      Space space,
+      Windows windows,
+      JournalSession session,
+      Heads heads,
+      Membership membership,
+      Flusher flusher) {
     this.node = node;
     this.space = space;
     this.windows = windows;
     this.session = session;
+    this.heads = heads;
+    this.membership = membership;
     this.flusher = flusher;
+    secret = Secret.random(node.random());
     faults =
         new FaultLog(
             space.name(), "journal", "writes get 503 until it is recovered", node.metrics());
   }
 
   public Secret secret() {
-    return requireNonNull(secret);
+    return secret;
   }
 
   public boolean isDone() {
     return !needed && !running;
   }
 
-  /** Unlike a later recovery, it fails for good, so that a wrong setting stops the start. */
+  /**
+   * Unlike a later recovery it fails for good, so that a wrong setting stops the start. One damaged
+   * journal does not.
+   */
   public Future<Void> start() {
     running = true;
     return Sequence.repeat(
@@ -63,23 +94,36 @@ public final class Recovery {
                     .map(false)
                     .recover(
                         failure ->
-                            isTransient(failure) ? succeededFuture(true) : failedFuture(failure)))
+                            retryAt > 0
+                                ? succeededFuture(false)
+                                : isTransient(failure)
+                                    ? succeededFuture(true)
+                                    : failedFuture(failure)))
         .onSuccess(done -> running = false);
   }
 
   private boolean isTransient(Throwable failure) {
-    return Flusher.OVERTAKEN.equals(failure) || session.isReplaying();
+    return Heads.OVERTAKEN.equals(failure) || session.isReplaying();
   }
 
   public void broke(Throwable cause) {
-    faults.raise(cause);
-    breaks++;
+    if (!Heads.OVERTAKEN.equals(cause)) {
+      faults.raise(cause);
+    }
+    sawLoss |= JournalSession.LOST.equals(cause);
+    sawRowsAhead |= Flusher.ROWS_AHEAD.equals(cause);
+    if (Store.REPLACED.equals(cause)) {
+      journalName = OptionalLong.empty();
+      session.refuseAll();
+    } else if (JournalSession.UNREADABLE.equals(cause.getCause())) {
+      retryAt = node.loop().millis() + RETRY_MILLIS_IF_UNREADABLE;
+    }
     needed = true;
     watch();
   }
 
   public void watch() {
-    if (!needed || running || node.loop().millis() < retryAt) {
+    if (!needed || running || (retryAt != 0 && node.loop().millis() < retryAt)) {
       return;
     }
     running = true;
@@ -91,39 +135,161 @@ public final class Recovery {
                 faults.clear();
               } else if (!isTransient(failure)) {
                 faults.raise(failure);
-                retryAt = node.loop().millis() + RETRY_MILLIS;
+                retryAt = Math.max(retryAt, node.loop().millis() + RETRY_MILLIS);
               }
               node.loop().soon(this::watch);
             });
   }
 
+  /** The known journal is opened first, so that reads are current even while the store is away. */
   private Future<Void> attempt() {
-    long breaksBefore = breaks;
-    return (session.isOpen() ? Future.<Void>succeededFuture() : session.open())
-        .compose(open -> session.sync())
-        .compose(replayed -> flusher.head())
-        .compose(this::raise)
-        .compose(flusher::settle)
+    Future<Void> reopened =
+        session.isOpen() || journalName.isEmpty()
+            ? succeededFuture()
+            : session.open(journalName.getAsLong());
+    return reopened
+        .compose(open -> node.store().stamp())
+        .onFailure(
+            failure -> {
+              if (Store.REPLACED.equals(failure)) {
+                session.interrupt(failure);
+              }
+            })
+        .compose(
+            stamp ->
+                head(stamp)
+                    .compose(
+                        head -> {
+                          Roster roster =
+                              head.roster().journal() == 0
+                                  ? Roster.of(stamp, stamp)
+                                  : head.roster();
+                          if (roster.store() != stamp) {
+                            return fork(head, stamp, "is a copy, or was restored from a dump");
+                          }
+                          return open(roster.journal())
+                              .compose(
+                                  link -> session.sync().compose(replayed -> join(link, stamp)));
+                        }));
+  }
+
+  private Future<Head> head(long stamp) {
+    return node.store()
+        .head(space.name())
+        .compose(
+            stored ->
+                stored.isPresent()
+                    ? succeededFuture(stored.get())
+                    : node.store()
+                        .create(
+                            space.name(),
+                            Head.initial(secret, space.urlIds(), Roster.of(stamp, stamp))));
+  }
+
+  private Future<JournalSession.Link> open(long name) {
+    journalName = OptionalLong.of(name);
+    JournalSession.Link link = session.link();
+    if (link != null && link.name() == name) {
+      return succeededFuture(link);
+    } else if (session.isOpen()) {
+      session.interrupt(Heads.OVERTAKEN);
+      return failedFuture(Heads.OVERTAKEN);
+    }
+    return session.open(name).map(open -> requireNonNull(session.link()));
+  }
+
+  /** The head is read after the journal, so it has every flush that the journal can tell of. */
+  private Future<Void> join(JournalSession.Link link, long stamp) {
+    Timeline.Point told = windows.stored().point();
+    return heads
+        .read()
         .compose(
             head -> {
-              if (breaks != breaksBefore) {
-                return failedFuture(Flusher.OVERTAKEN);
+              Roster roster =
+                  head.roster().journal() == 0 ? Roster.of(stamp, stamp) : head.roster();
+              if (!session.isStill(link) || roster.journal() != link.name() || !windows.isWhole()) {
+                return failedFuture(Heads.OVERTAKEN);
+              } else if (sawRowsAhead || !head.hasPassed(told) || membership.hasGoneBack(head)) {
+                return fork(head, stamp, "was put back to an earlier state");
               }
-              needed = false;
-              windows.forgetFlush();
-              secret = head.secret();
-              session.acceptWrites(head.secret());
-              return succeededFuture();
+              requireSameIds(head);
+              Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
+              return heads
+                  .swap(head.raise(head.traits().under(space), node.random().nextLong(), joined))
+                  .onSuccess(membership::joined)
+                  .compose(
+                      raised ->
+                          flusher
+                              .settle(raised)
+                              .compose(settled -> resend(raised))
+                              .compose(resent -> accept(link, raised)));
             });
   }
 
-  private Future<Head> raise(Head head) {
-    if (head.urlIds() != space.urlIds() && (head.upTo() > 0 || windows.lastUsed() > 0)) {
-      String ids = head.urlIds() ? "url" : "exact";
-      return failedFuture(
-          new IllegalStateException(
-              "spaces." + space.name() + ".ids must stay " + ids + ", since the space holds data"));
+  private void requireSameIds(Head head) {
+    if (head.traits().urlIds() != space.urlIds() && (head.upTo() > 0 || windows.lastUsed() > 0)) {
+      throw new IllegalStateException(
+          "spaces."
+              + space.name()
+              + ".ids must stay "
+              + (head.traits().urlIds() ? "url" : "exact")
+              + ", since the space holds data");
     }
-    return flusher.swap(head.raise(space, node.random().nextLong()));
+  }
+
+  private Future<?> resend(Head head) {
+    if (!session.isShared() || !session.sent().hasSent()) {
+      return membership.answer(head);
+    }
+    boolean lost = session.hasLostBatches();
+    // The fence keeps out a batch that was given up and is still on its way.
+    return session
+        .append(() -> new Entry.Awaited(windows.retired()))
+        .compose(fenced -> session.resend(head.secret()))
+        .onSuccess(
+            resent -> {
+              if (lost) {
+                log.warn(
+                    "Space {}: the journal had lost events that this node acknowledged; they are restored",
+                    space.name());
+              }
+              sawLoss |= lost;
+            })
+        .compose(resent -> membership.answer(head));
+  }
+
+  private Future<Void> accept(JournalSession.Link link, Head head) {
+    if (!session.isStill(link)) {
+      return failedFuture(Heads.OVERTAKEN);
+    }
+    if (sawLoss) {
+      node.metrics().journalLost();
+    }
+    sawLoss = false;
+    needed = false;
+    secret = head.secret();
+    windows.forgetFlush();
+    session.acceptWrites(secret);
+    return succeededFuture();
+  }
+
+  /** The old journal is left alone: it may belong to the store that this one was copied from. */
+  private Future<Void> fork(Head head, long stamp, String what) {
+    return flusher
+        .applyWhatIsLeft(head)
+        .compose(
+            applied ->
+                heads.swap(
+                    head.fork(
+                        node.random().nextLong(), Roster.of(stamp, node.random().nextLong()))))
+        .compose(
+            forked -> {
+              sawRowsAhead = false;
+              log.warn(
+                  "Space {}: the store {}. Counting goes on from what it holds, with a journal of its own. Run tally check",
+                  space.name(),
+                  what);
+              return failedFuture(Heads.OVERTAKEN);
+            });
   }
 }

@@ -39,7 +39,7 @@ public final class Upgrade {
   }
 
   public static boolean isDue(Head head) {
-    return head.needsRepair()
+    return head.traits().needsRepair()
         || head.latest().repair().isPresent()
         || head.done().repair().isPresent();
   }

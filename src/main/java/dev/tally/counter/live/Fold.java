@@ -13,12 +13,14 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
   private final PairFilter filter;
   private final Iterator<BatchItem> items;
   private final BatchMarks.Report report;
+  private final long time;
 
   Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
     this.window = window;
     this.filter = filter;
     this.report = new BatchMarks.Report(batch, report);
     items = batch.items().iterator();
+    time = batch.time();
   }
 
   void finish() {
@@ -35,29 +37,24 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
 
   @Override
   public Outcome view(BatchItem.View view) {
-    boolean seen = view.rule() != BatchItem.Rule.NO_VIEWER;
-    if (seen) {
-      report.nextView();
-    }
+    return judged(report.judge(view.key(), view.content(), view.day(), view.rule()));
+  }
+
+  @Override
+  public Outcome judged(BatchItem.Judged view) {
     if (!report.isNew(view.key())) {
       return Outcome.DUPLICATE;
     }
-    boolean counted = view.rule() != BatchItem.Rule.COOLDOWN || !report.isInCooldown();
     window
         .counts()
-        .view(
-            view.content(),
-            view.day(),
-            counted,
-            seen && report.isNewToContent(),
-            seen && report.isNewToSpace());
-    return counted ? Outcome.COUNTED : Outcome.COOLDOWN;
+        .view(view.content(), view.day(), view.counted(), view.newToContent(), view.newToSpace());
+    return view.counted() ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
   @Override
   public Outcome wish(BatchItem.Wish wish) {
     filter.add(wish.pair());
-    if (wish.isView()) {
+    if (wish.hasViewMarks()) {
       return viewOnce(wish);
     } else if (report.isNew(wish.key())) {
       return window.wish(wish);
@@ -67,13 +64,10 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
   }
 
   private Outcome viewOnce(BatchItem.Wish wish) {
-    report.nextView();
-    if (!report.isNew(wish.key())) {
+    if (judged(report.judge(wish.key(), wish.content(), wish.day(), BatchItem.Rule.ONCE))
+        == Outcome.DUPLICATE) {
       return Outcome.DUPLICATE;
     }
-    window
-        .counts()
-        .view(wish.content(), wish.day(), false, report.isNewToContent(), report.isNewToSpace());
     return window.wish(wish).changed() ? Outcome.COUNTED : Outcome.COOLDOWN;
   }
 
@@ -82,7 +76,7 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
     if (!report.isNew(edited.key())) {
       return Outcome.DUPLICATE;
     }
-    window.edit(edited.edit());
+    window.edit(edited.edit(), time, edited.rank());
     return Outcome.EDITED;
   }
 }

@@ -3,13 +3,16 @@ package dev.tally.counter.live;
 import com.google.common.math.LongMath;
 import dev.tally.counter.node.Admission;
 import dev.tally.journal.BatchItem;
+import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Job;
 import dev.tally.model.Outcome;
-import dev.tally.store.Head;
+import dev.tally.store.Flush;
 import dev.tally.store.Row;
+import it.unimi.dsi.fastutil.longs.Long2LongArrayMap;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +28,9 @@ public final class Window {
   private final WindowLikes likes;
   private final Map<String, Edit.Progress> imports = new HashMap<>();
   private final List<Edit.Baseline> baselines = new ArrayList<>();
-  private final List<Head.Queued> jobs = new ArrayList<>();
+  private final List<Flush.Queued> jobs = new ArrayList<>();
+  private final Long2LongMap batches = new Long2LongArrayMap();
+  private final Map<List<String>, Long> setAt = new HashMap<>();
   private long firstTime;
   private long bytes;
   private long mostCarried;
@@ -36,12 +41,26 @@ public final class Window {
     likes = new WindowLikes(number);
   }
 
-  /**
-   * @param time when the batch was made, by the clock
-   */
-  void addBatch(long time, int size) {
-    firstTime = isEmpty() ? time : firstTime;
+  void addBatch(Entry.Batch batch, int size) {
+    firstTime = isEmpty() ? batch.time() : firstTime;
     bytes += size;
+    batches.put(batch.writer(), batch.number());
+  }
+
+  /** The number of the writer's last batch here, or 0. */
+  public long lastBatch(long writer) {
+    return batches.get(writer);
+  }
+
+  /**
+   * Edits that are appended again come in any order, so of two that set one thing the later wins.
+   */
+  private boolean isLatest(List<String> target, long time, long rank) {
+    if (rank < setAt.getOrDefault(target, 0L)) {
+      return false;
+    }
+    setAt.merge(target, Math.min(time, rank), Math::max);
+    return true;
   }
 
   Outcome wish(BatchItem.Wish wish) {
@@ -53,13 +72,15 @@ public final class Window {
     return Outcome.of(step.before(), step.state());
   }
 
-  void edit(Edit edit) {
+  void edit(Edit edit, long time, long rank) {
     mostCarried = LongMath.saturatedAdd(mostCarried, edit.mostCarried());
     edit.accept(
         new Edit.Visitor<Object>() {
           @Override
           public Object tags(Edit.Tags tags) {
-            counts.setTags(tags.content(), tags.tags());
+            if (isLatest(List.of("tags", tags.content()), time, rank)) {
+              counts.setTags(tags.content(), tags.tags());
+            }
             return tags;
           }
 
@@ -70,12 +91,15 @@ public final class Window {
 
           @Override
           public Object progress(Edit.Progress progress) {
-            return imports.merge(progress.name(), progress, (old, next) -> next);
+            if (isLatest(List.of("import", progress.name()), time, rank)) {
+              imports.put(progress.name(), progress);
+            }
+            return progress;
           }
 
           @Override
           public Object job(Job job) {
-            return jobs.add(new Head.Queued(number, job));
+            return jobs.add(new Flush.Queued(number, job));
           }
         });
   }
@@ -101,7 +125,7 @@ public final class Window {
   }
 
   Admission.Held held() {
-    return isEmpty() ? Admission.Held.NOTHING : new Admission.Held(size(), bytes, firstTime);
+    return isEmpty() ? Admission.Held.NOTHING : new Admission.Held(size(), bytes, 0, firstTime);
   }
 
   public long number() {
@@ -129,7 +153,7 @@ public final class Window {
     return baselines;
   }
 
-  public List<Head.Queued> jobs() {
+  public List<Flush.Queued> jobs() {
     return jobs;
   }
 

@@ -8,7 +8,7 @@ import dev.tally.journal.Journal;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
-import dev.tally.store.Head;
+import dev.tally.store.Flush;
 import dev.tally.store.Row;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +28,15 @@ public final class Windows {
   private List<Window> list = List.of(new Window(0));
 
   private boolean anchored;
+
+  /** The seal that the journal begins with, until a flush has vouched for it. */
+  private Journal.@Nullable Cursor anchor;
+
+  private long discards;
   private boolean whole;
   private long retired;
   private long awaited;
-  private Head.Flush stored = Head.Flush.NONE;
+  private Flush stored = Flush.NONE;
   private long era;
   private long generation;
   private long itemsSeen;
@@ -54,7 +59,7 @@ public final class Windows {
     list = List.of(new Window(0));
     retired = 0;
     awaited = 0;
-    stored = Head.Flush.NONE;
+    stored = Flush.NONE;
     era++;
     generation++;
     forgetStore();
@@ -97,7 +102,7 @@ public final class Windows {
   }
 
   public Fold fold(Entry.Batch batch, int bytes, byte[] report) {
-    open().addBatch(batch.time(), bytes + report.length);
+    open().addBatch(batch, bytes + report.length);
     itemsSeen += batch.items().size();
     return new Fold(open(), filter, batch, report);
   }
@@ -105,6 +110,7 @@ public final class Windows {
   private void endWindow(Journal.Cursor at, long window) {
     if (!anchored) {
       anchored = true;
+      anchor = at;
       retired = window;
       list = List.of(new Window(window + 1));
       // A row that was loaded since the reset may be older than this anchor.
@@ -118,28 +124,34 @@ public final class Windows {
     list = Stream.concat(list.stream(), Stream.of(new Window(window + 1))).toList();
   }
 
-  private void retire(Head.Flush flush) {
+  private void retire(Flush flush) {
     if (flush.upTo() < retired) {
       return;
     }
     stored = flush;
-    if (flush.upTo() == retired) {
+    Journal.Cursor seal = flush.upTo() == retired ? anchor : sealOf(flush.upTo());
+    anchor = null;
+    boolean ours = seal != null && (flush.seal() == 0 || seal.id() == flush.seal());
+    if (flush.upTo() == retired && (seal == null || ours)) {
       return;
     }
-    Journal.Cursor seal = sealOf(flush.upTo());
-    if (seal != null && seal.id() == flush.seal()) {
+    if (ours && flush.plain()) {
       list.stream().filter(window -> window.number() <= flush.upTo()).forEach(cache::add);
     } else {
       forgetStore();
     }
-    // After a wipe or a rollback the store is ahead, and the open window moves above it.
-    List<Window> left = list.stream().filter(window -> window.number() > flush.upTo()).toList();
-    list = left.isEmpty() ? List.of(new Window(flush.upTo() + 1)) : left;
+    if (ours) {
+      list = list.stream().filter(window -> window.number() > flush.upTo()).toList();
+    } else {
+      // The flush came from another life of the journal. Writers append again what it lacks.
+      discards += list.stream().allMatch(Window::isEmpty) ? 0 : 1;
+      list = List.of(new Window(flush.upTo() + 1));
+    }
     retired = flush.upTo();
     era++;
     flushedAt = loop.millis();
     flushing = false;
-    flushMillis = seal == null ? 0 : flushedAt - sealedAt;
+    flushMillis = ours ? flushedAt - sealedAt : 0;
   }
 
   private void forgetStore() {
@@ -183,8 +195,8 @@ public final class Windows {
   }
 
   /** Every unfinished job, oldest first. */
-  public List<Head.Queued> jobs() {
-    List<Head.Queued> jobs = new ArrayList<>(stored.jobs());
+  public List<Flush.Queued> jobs() {
+    List<Flush.Queued> jobs = new ArrayList<>(stored.jobs());
     for (Window window : list) {
       jobs.addAll(window.jobs());
     }
@@ -200,8 +212,23 @@ public final class Windows {
     return Math.max(0, Edit.Baseline.MAX_CARRIED - carried);
   }
 
-  public boolean isRepairing() {
-    return stored.repair().isPresent();
+  /** The last flush that the journal has told of. */
+  public Flush stored() {
+    return stored;
+  }
+
+  /** The number of the writer's last batch that the store or the journal holds. */
+  public long lastBatch(long writer) {
+    long last = stored.batches().getOrDefault(writer, 0L);
+    for (int i = list.size() - 1; i >= 0; i--) {
+      last = Math.max(last, list.get(i).lastBatch(writer));
+    }
+    return last;
+  }
+
+  /** Rises whenever windows leave that no flush has stored. */
+  public long discards() {
+    return discards;
   }
 
   public Admission.Held held() {

@@ -32,13 +32,21 @@ public final class Admission {
 
   private static final int MAX_SMALL_WRITE = 100;
 
-  /** What one space's windows hold. */
-  public record Held(long rows, long bytes, long oldestTime) {
-    public static final Held NOTHING = new Held(0, 0, Long.MAX_VALUE);
+  /**
+   * What one space holds.
+   *
+   * @param bytes in the journal
+   * @param keptBytes of the batches that this node keeps until they are flushed
+   */
+  public record Held(long rows, long bytes, long keptBytes, long oldestTime) {
+    public static final Held NOTHING = new Held(0, 0, 0, Long.MAX_VALUE);
 
     public Held plus(Held other) {
       return new Held(
-          rows + other.rows, bytes + other.bytes, Math.min(oldestTime, other.oldestTime));
+          rows + other.rows,
+          bytes + other.bytes,
+          keptBytes + other.keptBytes,
+          Math.min(oldestTime, other.oldestTime));
     }
   }
 
@@ -122,8 +130,8 @@ public final class Admission {
   }
 
   /** Charges this node's own batch. Other nodes have their own rations. */
-  public void spend(int moreRows, int moreBytes) {
-    credit -= isPressing() ? share(moreRows, moreBytes) : 0;
+  public void spend(Held more) {
+    credit -= isPressing() ? share(more) : 0;
   }
 
   /** Whether the next batch must wait for the next ration. */
@@ -132,12 +140,14 @@ public final class Admission {
   }
 
   private double share() {
-    return share(held.rows(), held.bytes());
+    return share(held);
   }
 
-  private double share(long someRows, long someBytes) {
-    return Math.max(
-        (double) someRows / limits.unflushedRows(), (double) someBytes / limits.unflushedBytes());
+  private double share(Held some) {
+    return Doubles.max(
+        (double) some.rows() / limits.unflushedRows(),
+        (double) some.bytes() / limits.unflushedBytes(),
+        (double) some.keptBytes() / limits.keptBytes());
   }
 
   public int waiting() {

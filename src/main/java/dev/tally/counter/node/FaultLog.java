@@ -1,5 +1,6 @@
 package dev.tally.counter.node;
 
+import dev.tally.model.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,10 +24,24 @@ public final class FaultLog {
   public void raise(Throwable cause) {
     metrics.fault(kind);
     if (!raised) {
-      log.warn("Space {}: {} failed, so {}. Cause: {}", space, kind, consequence, cause.toString());
+      log.warn(
+          "Space {}: {} failed, so {}. Cause: {}",
+          space,
+          kind,
+          consequence,
+          cause instanceof Problem ? cause.getMessage() : cause.toString());
       log.debug("Where it failed", cause);
     }
     raised = true;
+  }
+
+  /** What to tell a caller of a failure. One that is no refusal is the store's, and is raised. */
+  public Problem refusal(Throwable failure, Problem otherwise) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    }
+    raise(failure);
+    return otherwise;
   }
 
   public void clear() {

@@ -22,6 +22,7 @@ public final class Metrics {
   private final DistributionSummary batchSize;
   private final DistributionSummary flushRows;
   private final Timer flushTime;
+  private final io.micrometer.core.instrument.Counter journalLosses;
 
   public Metrics(
       MeterRegistry registry,
@@ -44,6 +45,10 @@ public final class Metrics {
             .register(registry);
     flushTime =
         Timer.builder("tally.flush").description("From seal to retirement").register(registry);
+    journalLosses =
+        io.micrometer.core.instrument.Counter.builder("tally.journal.losses")
+            .description("Times that this node found a journal emptied or rolled back")
+            .register(registry);
     gauge("tally.journal.bytes", "Unflushed entries, in all spaces", admission::bytes);
     gauge(
         "tally.unflushed.rows", "Contents, days and likes that wait for a flush", admission::rows);
@@ -77,6 +82,10 @@ public final class Metrics {
   public void flushed(int rows, long millis) {
     flushRows.record(rows);
     flushTime.record(Duration.ofMillis(millis));
+  }
+
+  public void journalLost() {
+    journalLosses.increment();
   }
 
   /** A failed flush, lookup or recovery, or a lost journal. */

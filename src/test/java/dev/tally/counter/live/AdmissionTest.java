@@ -7,7 +7,9 @@ import dev.tally.async.Deadlines;
 import dev.tally.counter.Counters;
 import dev.tally.counter.node.Admission;
 import dev.tally.counter.node.Limits;
+import dev.tally.journal.Entry;
 import dev.tally.testing.ManualLoop;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -16,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class AdmissionTest {
   private static final int ROWS = 300_000;
 
-  private final Admission admission = new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 0));
+  private final Admission admission =
+      new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 1, 0));
   private final Windows windows = new Windows(null, null, new ManualLoop());
   private int contents;
 
@@ -64,12 +67,12 @@ class AdmissionTest {
   }
 
   private void landOwn(int rows) {
-    admission.spend(rows, rows);
+    admission.spend(new Admission.Held(rows, rows, 0, 0));
     land(rows);
   }
 
   private void land(int rows) {
-    windows.open().addBatch(0, rows);
+    windows.open().addBatch(new Entry.Batch(1, 1, 0, 0, List.of()), rows);
     for (int i = 0; i < rows; i++) {
       windows.open().counts().view("c" + contents++, 0, true, false, false);
     }

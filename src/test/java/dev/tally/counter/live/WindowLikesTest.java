@@ -54,6 +54,7 @@ class WindowLikesTest {
             liked,
             1,
             false,
+            Like.ON_ARRIVAL,
             Like.NONE));
   }
 }
