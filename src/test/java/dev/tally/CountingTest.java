@@ -3,6 +3,7 @@ package dev.tally;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tally.testing.Mode;
 import dev.tally.testing.TestTally;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -246,7 +247,8 @@ class CountingTest extends BothModes {
     assertThat(view("77", dated).getBoolean("counted")).isFalse();
     tally.clock().advance(Duration.ofHours(25));
     tally.flush();
-    assertThat(view("77", dated).getBoolean("counted")).isTrue();
+    // Redis goes by its own clock, so that one node's cannot end the marks of all.
+    assertThat(view("77", dated).getBoolean("counted")).isEqualTo(mode == Mode.EMBEDDED);
   }
 
   @Test

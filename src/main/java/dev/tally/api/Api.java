@@ -2,6 +2,7 @@ package dev.tally.api;
 
 import static io.vertx.core.Future.failedFuture;
 
+import dev.tally.async.ErrorWatch;
 import dev.tally.command.CounterClient;
 import dev.tally.config.Settings;
 import dev.tally.model.Problem;
@@ -42,6 +43,7 @@ public final class Api {
     if (failure instanceof Problem problem) {
       return problem;
     }
+    ErrorWatch.inspect(failure);
     log.error("A request failed unexpectedly", failure);
     return new Problem(500, "an unexpected error; the service's log has the cause");
   }

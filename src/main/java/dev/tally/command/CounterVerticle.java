@@ -49,6 +49,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   private final Function<Function<Context, CounterClient>, Future<?>> callers;
   private final String address = "tally.counter." + UUID.randomUUID();
   private Supplier<Future<?>> shutdown = Future::succeededFuture;
+  private boolean stopping;
 
   /**
    * @param callers deploys the verticles that send commands, given a client for any context
@@ -88,7 +89,16 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .start()
         .compose(
             started -> {
-              setup.timer().start(context, setup.flushInterval(), counters::onTimer);
+              setup
+                  .timer()
+                  .start(
+                      context,
+                      setup.flushInterval(),
+                      () -> {
+                        if (!stopping) {
+                          counters.onTimer();
+                        }
+                      });
               shutdown =
                   () ->
                       flushLast(counters)
@@ -114,6 +124,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   @Override
   public Future<?> stop() {
     vertx.eventBus().unregisterCodec(address);
+    stopping = true;
     return shutdown.get();
   }
 

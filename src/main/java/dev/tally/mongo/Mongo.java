@@ -10,6 +10,7 @@ import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.ext.mongo.MongoClient;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -54,6 +55,7 @@ public record Mongo(Store store, Indexes indexes, Supplier<Future<?>> closer) {
             start -> {
               var client =
                   new VertxInternals.MongoWithDriver(context.owner(), url.config(url.database()));
+              Supplier<Future<?>> closer = ((MongoClient) client)::close;
               Driver driver = Driver.of(context, client.database(url.database()));
               DatabaseStamp stamp =
                   new DatabaseStamp(
@@ -61,13 +63,11 @@ public record Mongo(Store store, Indexes indexes, Supplier<Future<?>> closer) {
                       new MongoSchema(driver, Driver.of(context, client.database("admin"))));
               return stamp
                   .start()
-                  .onFailure(failure -> client.close())
+                  .onFailure(failure -> closer.get())
                   .map(
                       started ->
                           new Mongo(
-                              new MongoStore(driver, stamp),
-                              new MongoIndexes(driver),
-                              client::close));
+                              new MongoStore(driver, stamp), new MongoIndexes(driver), closer));
             });
   }
 }

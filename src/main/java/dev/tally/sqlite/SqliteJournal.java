@@ -22,6 +22,9 @@ final class SqliteJournal implements Journal {
   private static final int ENTRIES_PER_DELETE = 32;
   private static final long SWEEP_NANOS = 500_000;
 
+  /** One step of a trim that takes this long is stuck. */
+  private static final long MAX_SWEEP_SECONDS = 10;
+
   /** Kept in memory, so that a current cursor costs no query. */
   private record State(long first, Cursor last, long fence) {}
 
@@ -185,7 +188,8 @@ final class SqliteJournal implements Journal {
 
   @Override
   public Future<Void> finishTrim() {
-    return Sequence.repeat(this::sweepSome).recover(failure -> failedFuture(unwritable(failure)));
+    return Sequence.repeat(() -> sweepSome().timeout(MAX_SWEEP_SECONDS, TimeUnit.SECONDS))
+        .recover(failure -> failedFuture(unwritable(failure)));
   }
 
   private Future<Boolean> sweepSome() {

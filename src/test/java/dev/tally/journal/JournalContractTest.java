@@ -8,6 +8,7 @@ import static dev.tally.journal.Marks.SKIPPED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.tally.journal.Journal.Break;
 import dev.tally.journal.Journal.Cursor;
 import dev.tally.journal.Journal.Draft;
@@ -310,9 +311,11 @@ class JournalContractTest extends EveryBackend {
             i == 0 || random.nextBoolean() ? NOTHING : random.nextInt(i));
       }
       Draft draft = draft(marks);
+      Logged last = Iterables.getLast(fake.entries());
+      Cursor fakeEnd = new Cursor(EPOCH, last.seq(), last.id());
       assertThat(append(draft))
           .as("batch %d", batch)
-          .isEqualTo(((Page) fake.append(Cursor.start(EPOCH), draft).result()).report());
+          .isEqualTo(((Page) fake.append(fakeEnd, draft).result()).report());
     }
   }
 

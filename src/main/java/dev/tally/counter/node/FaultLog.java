@@ -1,5 +1,6 @@
 package dev.tally.counter.node;
 
+import dev.tally.async.ErrorWatch;
 import dev.tally.model.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ public final class FaultLog {
   }
 
   public void raise(Throwable cause) {
+    ErrorWatch.inspect(cause);
     metrics.fault(kind);
     if (!raised) {
       log.warn(
