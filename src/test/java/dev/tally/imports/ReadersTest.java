@@ -130,6 +130,18 @@ class ReadersTest {
     assertThat(service.applied).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-01-31 10:%s", "31/Jan/2026:01:%s +0000"})
+  void aTimeIsReadTheSameWhateverCameBeforeIt(String form) {
+    StringBuilder file = new StringBuilder("path,time\n");
+    for (String time : List.of("00:07", "00:59", "00:61", "00:02", "01:02")) {
+      file.append("/a,").append(form.formatted(time)).append('\n');
+    }
+    assertThat(Reading.of(VIEWS, file.toString()).items())
+        .map(item -> Long.parseLong(item.replaceAll("\\D", "")) - 1769821200000L)
+        .containsExactly(7000L, 59_000L, 2000L, 62_000L);
+  }
+
   @Test
   void aRowCanBeAnUnlikeAndMustBeOfADeclaredKind() {
     Reading reading =

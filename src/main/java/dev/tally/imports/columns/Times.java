@@ -66,6 +66,8 @@ public final class Times {
   private static final Pattern TWO_NUMBERS =
       Pattern.compile("(?:\\p{Alpha}++,? )?(\\d\\d?)([-/. ]) ?(\\d\\d?)[-/., ]");
   private static final Pattern COMMA_FRACTION = Pattern.compile("(?<=:\\d\\d:\\d\\d),");
+  private static final Pattern SECONDS =
+      Pattern.compile("(?:[\\d-]{10}[T ]|\\d\\d/\\w{3}/\\d{4}:)\\d\\d:\\d\\d:(\\d\\d)");
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
   private static final Pattern COMPACT =
@@ -86,6 +88,7 @@ public final class Times {
   private final List<DateTimeFormatter> forms = new ArrayList<>(COMMON);
   private String lastText = "";
   private long lastMillis;
+  private int secondsAt;
 
   public Times(ZoneId zone, @Nullable DateOrder order, boolean serial) {
     this.zone = zone;
@@ -129,10 +132,27 @@ public final class Times {
 
   public long epochMillis(String text) {
     if (text.isEmpty() || !text.equals(lastText)) {
-      lastMillis = parse(text);
+      int second = secondOf(text);
+      lastMillis = second < 0 ? parse(text) : lastMillis + 1000L * (second - secondOf(lastText));
       lastText = text;
     }
     return lastMillis;
+  }
+
+  /**
+   * The second of a time that differs from the last in nothing else, as most in a log do; or -1.
+   */
+  private int secondOf(String text) {
+    return secondsAt > 0
+            && text.length() == lastText.length()
+            && text.regionMatches(0, lastText, 0, secondsAt)
+            && text.regionMatches(
+                secondsAt + 2, lastText, secondsAt + 2, text.length() - secondsAt - 2)
+            && text.charAt(secondsAt) >= '0'
+            && text.charAt(secondsAt) <= '5'
+            && DIGIT.matches(text.charAt(secondsAt + 1))
+        ? Integer.parseInt(text, secondsAt, secondsAt + 2, 10)
+        : -1;
   }
 
   private long parse(String text) {
@@ -148,6 +168,8 @@ public final class Times {
     if (millis < 0 || millis >= YEAR_10000_MILLIS) {
       throw new BadLine("the time is before 1970 or after 9999", text);
     }
+    Matcher seconds = SECONDS.matcher(text);
+    secondsAt = seconds.lookingAt() ? seconds.start(1) : 0;
     return millis;
   }
 
