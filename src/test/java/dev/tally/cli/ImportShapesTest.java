@@ -41,7 +41,7 @@ class ImportShapesTest {
           likes  | 1;5;1769821200~2;5;1769821300                         | the user   | /5 2
           views  | session,order_id,seen~s,9,/x                          | "seen"     | /x 1 by 1
           views  | path,is_bot,device_type~/x,0,phone~/x,0,tv~/x,1,tv    |            | /x 2
-          views  | path,bot~/x,0.00E+00~/x,０~/x,1.0 | | /x 2
+          views  | path,bot~/x,0E+00~/x,０~/x,1.0 | | /x 2
           views  | path,method,status~/x,GET,ok~/x,GET,gone | "gone" | /x 1
           views  | path,event~/x,click~/x,page_view                      | "click"    | /x 1
           views  | url~https://www.a.example/x~http://a.example/x        |            | /x 2

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which tables say yes and no. */
 public final class Truth {
-  private static final Pattern WHOLE = Pattern.compile("(-?\\d)[.,]0++(?:[eE]\\+?0++)?");
+  private static final Pattern WHOLE = Pattern.compile("(-?\\d)(?:[.,]0++)?(?:[eE]\\+?0++)?");
 
   private static final Pattern UNSET = Pattern.compile("(?i)000[01]-.*|none|null|na[nt]|n/a");
 
