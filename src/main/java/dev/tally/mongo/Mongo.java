@@ -63,7 +63,7 @@ public record Mongo(Store store, Indexes indexes, Supplier<Future<?>> closer) {
                       new MongoSchema(driver, Driver.of(context, client.database("admin"))));
               return stamp
                   .start()
-                  .onFailure(failure -> closer.get())
+                  .recover(failure -> closer.get().transform(closed -> failedFuture(failure)))
                   .map(
                       started ->
                           new Mongo(
