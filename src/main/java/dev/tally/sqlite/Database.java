@@ -6,7 +6,6 @@ import dev.tally.async.ErrorWatch;
 import dev.tally.store.Store;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -24,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -141,7 +141,7 @@ final class Database {
 
   /** Runs the work on this connection's thread, and completes on the context. */
   <T> Future<T> run(Work<T> work) {
-    Promise<T> promise = Promise.promise();
+    CompletableFuture<T> done = new CompletableFuture<>();
     if (thread.isShutdown()) {
       return failedFuture("the store is closed");
     }
@@ -149,20 +149,21 @@ final class Database {
         () -> {
           try {
             T result = work.run();
-            context.runOnContext(turn -> promise.complete(result));
+            context.runOnContext(turn -> done.complete(result));
           } catch (SQLException | RuntimeException e) {
             forgetStatements(e);
-            context.runOnContext(turn -> promise.fail(e));
+            context.runOnContext(turn -> done.completeExceptionally(e));
           } catch (Error e) {
             // The executor would replace its thread, and leave the caller waiting for ever.
             context.runOnContext(
                 turn -> {
                   ErrorWatch.inspect(e);
-                  promise.fail(e);
+                  done.completeExceptionally(e);
                 });
           }
         });
-    return promise.future();
+    // Vert.x silently drops what a callback throws, unless its future has a context.
+    return Future.fromCompletionStage(done, context);
   }
 
   /** Between the steps of a chore, so that it takes little of the thread and the disk. */

@@ -65,12 +65,33 @@ class EmbeddedFaultsIT extends Rig {
   void aStoreInANewerFormatIsRefused() throws SQLException {
     TallyProcess node = start(node());
     node.terminate();
-    try (var store =
-            DriverManager.getConnection("jdbc:sqlite:" + node.folder().resolve("data/store.db"));
-        var statement = store.createStatement()) {
-      statement.execute("PRAGMA user_version = 999");
-    }
+    execute(node, "store.db", "PRAGMA user_version = 999");
 
     assertThat(refusalOf(node)).contains("format", "999");
+  }
+
+  @Test
+  void aStartOnDamagedFilesSaysWhatItCannotRead() throws SQLException {
+    TallyProcess node = start(node().set("TALLY_FLUSH_INTERVAL", "10m"));
+    caller.insist(node, "POST /v1/contents/post/views?user=ann");
+    node.kill();
+
+    // The entry itself can be decoded; it fails only when it is counted.
+    execute(node, "journal.db", "UPDATE entries SET report = x''");
+    node.start();
+    assertThat(node.log()).contains("Space default", "cannot be read");
+    caller.call(node, "POST /v1/contents/post/views").assertPromptRefusal();
+    node.kill();
+
+    execute(node, "store.db", "UPDATE heads SET head = substr(head, 1, 5)");
+    assertThat(refusalOf(node)).contains("cannot read the head of space default");
+  }
+
+  private static void execute(TallyProcess node, String file, String sql) throws SQLException {
+    Path path = node.folder().resolve("data").resolve(file);
+    try (var database = DriverManager.getConnection("jdbc:sqlite:" + path);
+        var statement = database.createStatement()) {
+      statement.execute(sql);
+    }
   }
 }

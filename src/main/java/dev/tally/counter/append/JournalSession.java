@@ -325,7 +325,12 @@ public final class JournalSession {
       // The draft may yet land, so it is never sent again: its callers wait out their deadline.
       fault = reply.cause();
     } else if (reply.result() instanceof Journal.Page page) {
-      fault = follow(from, page, call);
+      try {
+        fault = follow(from, page, call);
+      } catch (RuntimeException e) {
+        // Thrown on, it would leave this session busy for ever.
+        fault = e;
+      }
       current = !page.more();
     } else {
       if (call != null) {
@@ -355,16 +360,14 @@ public final class JournalSession {
       Journal.Cursor from, Journal.Page page, AppendQueue.@Nullable Call call) {
     Journal.Cursor at = from;
     for (Journal.Logged logged : page.entries()) {
-      Entry entry;
+      at = new Journal.Cursor(from.epoch(), logged.seq(), logged.id());
       try {
-        entry = Entry.decode(logged.body());
+        windows.apply(at, Entry.decode(logged.body()), logged.body().length, logged.report());
       } catch (RuntimeException e) {
         refuseAll();
         return new IllegalStateException(
             "its entry " + logged.seq() + " cannot be read (" + e + ")", UNREADABLE);
       }
-      at = new Journal.Cursor(from.epoch(), logged.seq(), logged.id());
-      windows.apply(at, entry, logged.body().length, logged.report());
     }
     cursor = at;
     behind = page.more();

@@ -10,6 +10,7 @@ import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
+import dev.tally.model.Problem;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.store.Head;
@@ -176,6 +177,7 @@ public final class Recovery {
   private Future<Head> head(long stamp) {
     return node.store()
         .head(space.name())
+        .recover(failure -> failedFuture(failure instanceof Problem ? failure : noHead(failure)))
         .compose(
             stored ->
                 stored.isPresent()
@@ -184,6 +186,16 @@ public final class Recovery {
                         .create(
                             space.name(),
                             Head.initial(secret, space.urlIds(), Roster.of(stamp, stamp))));
+  }
+
+  private IllegalStateException noHead(Throwable cause) {
+    return new IllegalStateException(
+        "cannot read the head of space "
+            + space.name()
+            + ": the store is away, damaged, or was written by another version ("
+            + cause
+            + ")",
+        cause);
   }
 
   private Future<JournalSession.Link> open(long name) {
