@@ -21,7 +21,7 @@ record Audit(Caller caller, TallyProcess node, String space) {
     // Rankings come from the store, where counts may come from the node's memory.
     Map<String, Long> storedViews = ranking("views");
     Map<String, Long> storedLikes = ranking("likes");
-    for (JsonObject content : items("/v1/contents?id=" + String.join("&id=", Load.CONTENTS))) {
+    for (JsonObject content : contents()) {
       String id = content.getString("id");
       String name = space + "/" + id;
       Ledger.Allowed allowed = ledger.allowed(space, id);
@@ -41,6 +41,10 @@ record Audit(Caller caller, TallyProcess node, String space) {
     assertSpaceAddsUp("likes", storedLikes);
     assertThat(caller.insist(node, "GET /v1/check?space=" + space).body())
         .contains("\"mismatches\":0");
+  }
+
+  List<JsonObject> contents() {
+    return items("/v1/contents?id=" + String.join("&id=", Load.CONTENTS));
   }
 
   private void assertSpaceAddsUp(String count, Map<String, Long> byContent) {

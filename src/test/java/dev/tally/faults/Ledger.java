@@ -13,9 +13,10 @@ import java.util.Set;
 /**
  * The plain model: every acknowledged write, and the counts that they allow.
  *
- * <p>While Redis keeps its data, each range is one number. Around a loss, the writes that were not
- * known to be flushed are in doubt: each may be gone, or, with its key gone, may have applied at
- * every attempt. Each loss may also let a viewer count once more. Nothing else is forgiven.
+ * <p>While Redis keeps its data, each range is one number. When it loses some, no acknowledged
+ * write may go. But a view that was under way has lost its key, and may apply at every attempt, and
+ * a viewer may count once more. Only if a node fails too are the writes in doubt that were not
+ * known to be flushed. Nothing else is forgiven.
  */
 final class Ledger {
   /** Each of {@code mustLike} is a liker, and every liker is one of {@code mayLike}. */
@@ -26,6 +27,7 @@ final class Ledger {
 
   private final Map<List<String>, List<Line>> lines = new HashMap<>();
   private final List<Range<Long>> losses = new ArrayList<>();
+  private final List<Range<Long>> doubts = new ArrayList<>();
   private int visitsPerViewer = 1;
 
   /** Books writes as acknowledged now. One user's likes must be booked in the order sent. */
@@ -38,10 +40,16 @@ final class Ledger {
     }
   }
 
-  /** Redis has lost data, and the last flush known to be complete was asked for at that time. */
-  synchronized void lostSince(long flushNanos) {
-    losses.add(Range.closed(flushNanos, System.nanoTime()));
+  /** Redis has lost data, between that time and now. */
+  synchronized void lostSince(long nanos) {
+    losses.add(Range.closed(nanos, System.nanoTime()));
     forgetViewers();
+  }
+
+  /** A node has failed too, and the last flush known to be complete was asked for at that time. */
+  synchronized void doubtSince(long flushNanos) {
+    doubts.add(Range.closed(flushNanos, System.nanoTime()));
+    lostSince(flushNanos);
   }
 
   synchronized void forgetViewers() {
@@ -56,11 +64,11 @@ final class Ledger {
     Set<String> mustLike = new HashSet<>();
     Set<String> mayLike = new HashSet<>();
     for (Line line : lines.getOrDefault(List.of(space, content), List.of())) {
-      boolean sure = losses.stream().noneMatch(line.nanos()::isConnected);
+      boolean sure = doubts.stream().noneMatch(line.nanos()::isConnected);
       String user = line.write().user();
       if (user == null) {
         leastAnonymous += sure ? 1 : 0;
-        mostAnonymous += sure ? 1 : line.attempts();
+        mostAnonymous += losses.stream().anyMatch(line.nanos()::isConnected) ? line.attempts() : 1;
       } else if (line.write().isView()) {
         viewerAttempts.add(user, line.attempts());
         if (sure) {

@@ -26,6 +26,9 @@ import java.util.stream.IntStream;
 final class Load implements AutoCloseable {
   static final List<String> CONTENTS = IntStream.range(0, 20).mapToObj(i -> "c" + i).toList();
 
+  /** On the others, no viewer who counts again after a loss can hide a lost view. */
+  private static final List<String> WITH_VIEWERS = CONTENTS.subList(0, 10);
+
   private static final int WRITERS = 6;
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -68,15 +71,23 @@ final class Load implements AutoCloseable {
     }
   }
 
-  /**
-   * Flushes, then runs a fault in which Redis may lose data. Once the fault returns, whatever is
-   * sent and acknowledged must be kept again.
-   */
+  /** Runs a fault in which Redis may lose data. Every acknowledged event must still be kept. */
   void losing(Runnable fault) {
-    long flushNanos = System.nanoTime();
-    spaces.forEach(space -> caller.insist(nodes.get(0), "POST /v1/flush?space=" + space));
+    long startNanos = System.nanoTime();
     fault.run();
-    ledger.lostSince(flushNanos);
+    ledger.lostSince(startNanos);
+  }
+
+  /** Flushes, then runs a fault of both Redis and a node, which may lose what came after. */
+  void losingWithANode(Runnable fault) {
+    long flushNanos = System.nanoTime();
+    flush();
+    fault.run();
+    ledger.doubtSince(flushNanos);
+  }
+
+  void flush() {
+    spaces.forEach(space -> caller.insist(nodes.get(0), "POST /v1/flush?space=" + space));
   }
 
   /** Redis has lost its marks, but no event. */
@@ -92,7 +103,25 @@ final class Load implements AutoCloseable {
     for (String space : spaces) {
       nodes.forEach(node -> new Audit(caller, node, space).assertAgreesWith(ledger));
     }
-    System.out.printf("%s events acknowledged, after %s retries%n", events, retries);
+    report();
+  }
+
+  private void report() {
+    long viewsDue = 0, likesDue = 0, views = 0, likes = 0;
+    for (String space : spaces) {
+      for (JsonObject content : new Audit(caller, nodes.get(0), space).contents()) {
+        Ledger.Allowed allowed = ledger.allowed(space, content.getString("id"));
+        if (!WITH_VIEWERS.contains(content.getString("id"))) {
+          viewsDue += allowed.views().lowerEndpoint();
+          views += content.getLong("views");
+        }
+        likesDue += allowed.mustLike().size();
+        likes += content.getLong("likes");
+      }
+    }
+    System.out.printf(
+        "%s events acknowledged, after %s retries; views of contents with no viewers due %s, counted %s; likes due %s, counted %s%n",
+        events, retries, viewsDue, views, likesDue, likes);
   }
 
   @Override
@@ -121,7 +150,12 @@ final class Load implements AutoCloseable {
     String liker = "liker-" + writer + "-" + random.nextInt(10);
     return switch (random.nextInt(6)) {
       case 0, 1 -> new Write("view", content, null, key);
-      case 2 -> new Write("view", content, "viewer-" + random.nextInt(200), key);
+      case 2 ->
+          new Write(
+              "view",
+              WITH_VIEWERS.get(random.nextInt(WITH_VIEWERS.size())),
+              "viewer-" + random.nextInt(200),
+              key);
       case 3 -> new Write("like", content, liker, key);
       case 4 -> new Write("unlike", content, liker, key);
       // A like that nothing later overwrites, so that its loss cannot be hidden.

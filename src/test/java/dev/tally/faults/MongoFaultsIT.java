@@ -3,6 +3,7 @@ package dev.tally.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import dev.tally.testing.MongoProcess;
 import dev.tally.testing.RedisProcess;
 import dev.tally.testing.TallyProcess;
@@ -35,7 +36,7 @@ class MongoFaultsIT extends Rig {
       assertThat(caller.call(node, "GET /health/ready").status()).isEqualTo(200);
       pause(100);
     }
-    assertThat(gauge(node, "tally_oldest_unflushed_seconds")).isGreaterThan(Form.pick(2, 55));
+    assertThat(metric(node, "tally_oldest_unflushed_seconds")).isGreaterThan(Form.pick(2, 55));
     mongo.thaw();
 
     load.awaitProgress();
@@ -46,15 +47,25 @@ class MongoFaultsIT extends Rig {
         .isEqualTo(views);
   }
 
-  private double gauge(TallyProcess node, String name) {
-    return caller
-        .call(node, "GET /metrics")
-        .body()
-        .lines()
-        .filter(line -> line.startsWith(name))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .max()
-        .orElseThrow();
+  @Test
+  @FullFormOnly
+  void likesAndFlushesGoOnSoonAfterFiveSecondsOfDroppedPackets() {
+    RedisProcess redis = redis();
+    var proxy = new DroppingProxy(vertx, mongod().port());
+    String url = "mongodb://127.0.0.1:" + proxy.port() + "/tally";
+    TallyProcess node = node().stores(redis.url(), url);
+    Load load = load(node, node().stores(redis.url(), url));
+
+    proxy.dropWhile(() -> pause(5_000));
+
+    var since = Stopwatch.createStarted();
+    caller.insist(node, "PUT /v1/contents/after/likes/ann");
+    Duration like = since.elapsed();
+    load.flush();
+    System.out.printf("A like worked after %s, and a flush after %s%n", like, since.elapsed());
+    // The longest that the driver waits for a flush's write, and as much again.
+    assertThat(since.elapsed()).isLessThan(Duration.ofSeconds(20));
+    load.finishAndAudit();
   }
 
   @Test

@@ -2,10 +2,15 @@ package dev.tally.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.TallyVerticle;
 import dev.tally.testing.MongoProcess;
 import dev.tally.testing.RedisProcess;
 import dev.tally.testing.TallyProcess;
+import dev.tally.testing.TestClock;
+import io.vertx.core.DeploymentOptions;
 import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -50,6 +55,28 @@ class NodeFaultsIT extends Rig {
     node.start();
 
     load.finishAndAudit();
+  }
+
+  @Test
+  void aNodeWhoseClockRunsTwoDaysAheadEndsNoCooldown() {
+    RedisProcess redis = redis();
+    MongoProcess mongo = mongod();
+    TallyProcess node = start(node(redis, mongo));
+    String view = "POST /v1/contents/post/views?user=ann";
+    assertThat(caller.insist(node, view).json().getBoolean("counted")).isTrue();
+
+    // Only a node in this JVM can be given a clock.
+    var clock = new TestClock();
+    clock.set(Instant.now());
+    JsonObject config =
+        JsonObject.of("http", false, "redisUrl", redis.url(), "mongoUrl", mongo.url("tally"));
+    var ahead = new TallyVerticle(clock, clock, false);
+    vertx.deployVerticle(ahead, new DeploymentOptions().setConfig(config)).await();
+    clock.advance(Duration.ofDays(2));
+    // Only the script that drops marks asks for a score.
+    eventually(() -> redis.call("INFO", "commandstats").contains("cmdstat_zscore"));
+
+    assertThat(caller.insist(node, view).json().getBoolean("counted")).isFalse();
   }
 
   @Test

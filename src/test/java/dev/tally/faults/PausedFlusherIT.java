@@ -45,7 +45,7 @@ class PausedFlusherIT extends Rig {
   void aFlusherThatWakesAfterRedisWasEmptiedHarmsNoNewEvent() {
     for (int round = 0; round < 10; round++) {
       int writesLetThrough = round;
-      load.losing(
+      load.losingWithANode(
           () -> {
             freezeInAFlush(writesLetThrough);
             redis.call("FLUSHALL");

@@ -49,6 +49,8 @@ class RedisClusterIT extends Rig {
 
     load.losing(used.get(1)::kill);
     load.awaitProgress();
+    // Or the kill below could be a second failure, before that node has restored its events.
+    load.flush();
     // A node must start although a member of the cluster is still dead.
     first.restart();
 

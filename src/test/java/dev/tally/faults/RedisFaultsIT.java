@@ -6,9 +6,19 @@ import dev.tally.testing.MongoProcess;
 import dev.tally.testing.RedisProcess;
 import dev.tally.testing.TallyProcess;
 import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RedisFaultsIT extends Rig {
+  private static final String APPEND_NONSENSE =
+      """
+      redis.call('RPUSH', KEYS[2], 'its-id..' .. struct.pack('>i4', 0) .. '?')
+      redis.call('HINCRBY', KEYS[1], 'last', 1)
+      redis.call('HSET', KEYS[1], 'lastId', 'its-id..')
+      """;
+
   @Test
   void aRedisThatKeepsItsDataCanBeFrozenAndRestartedWithoutLoss() {
     RedisProcess redis = redis("--appendonly", "yes", "--appendfsync", "always");
@@ -43,28 +53,79 @@ class RedisFaultsIT extends Rig {
   }
 
   @Test
-  void aRedisThatLosesSomeOrAllOfItsDataUndoesNothingFlushed() {
+  void aRedisThatLosesSomeOrAllOfItsDataLosesNoAcknowledgedEvent() {
     RedisProcess redis = redis();
     MongoProcess mongo = mongod();
-    TallyProcess node = node(redis, mongo);
-    Load load = load(node, node(redis, mongo));
+    // With no flush but the test's, each fault takes events that only the nodes still have.
+    TallyProcess node = node(redis, mongo).set("TALLY_FLUSH_INTERVAL", "10m");
+    Load load = load(node, node(redis, mongo).set("TALLY_FLUSH_INTERVAL", "10m"));
+    Runnable empty = () -> redis.call("FLUSHALL");
+    Runnable killWithNothingSaved =
+        () -> {
+          redis.kill();
+          redis.folder().resolve("dump.rdb").toFile().delete();
+          redis.start();
+        };
+    // A plain restart goes back to the snapshot, with marks and entries that are long flushed.
+    List<Runnable> faults = List.of(redis::restart, empty, killWithNothingSaved);
 
-    for (int round = 1; round <= Form.pick(1, 8); round++) {
+    int rounds = faults.size() * Form.pick(1, 8);
+    for (int round = 1; round <= rounds; round++) {
       redis.call("SAVE");
       String like = "PUT /v1/contents/flushed/likes/u" + round;
       caller.insist(node, like);
+      load.flush();
       load.awaitProgress();
 
-      // The restart goes back to the snapshot, with marks and entries that are long flushed.
-      load.losing(redis::restart);
-      assertCountsNoMore(node, like, round);
-      load.awaitProgress();
+      load.losing(faults.get(round % faults.size()));
 
-      load.losing(() -> redis.call("FLUSHALL"));
       assertCountsNoMore(node, like, round);
       load.awaitProgress();
     }
     load.finishAndAudit();
+    assertThat(metric(node, "tally_journal_losses_total")).isEqualTo(rounds);
+    assertThat(node.log()).contains("they are restored");
+  }
+
+  @Test
+  @FullFormOnly
+  void aRedisThatIsEmptiedAmidFlushesLosesNoAcknowledgedEvent() {
+    RedisProcess redis = redis();
+    MongoProcess mongo = mongod();
+    Load load = load(node(redis, mongo), node(redis, mongo));
+    var random = new Random(1);
+
+    for (int round = 0; round < 40; round++) {
+      pause(random.nextInt(400));
+      load.losing(random.nextBoolean() ? redis::restart : () -> redis.call("FLUSHALL"));
+    }
+    load.finishAndAudit();
+  }
+
+  @Test
+  void anEntryThatCannotBeReadClosesItsSpaceAloneUntilTheJournalIsRemoved() {
+    RedisProcess redis = redis();
+    TallyProcess node = node(redis, mongod()).set("TALLY_FLUSH_INTERVAL", "10m");
+    String spaces = "spaces: {default: {}, other: {}}";
+    node.set("TALLY_CONFIG", write(node, "tally.yaml", spaces).toString()).start();
+    String view = "POST /v1/contents/post/views";
+    IntStream.range(0, 5).forEach(i -> caller.insist(node, view));
+    String state = redis.call("KEYS", "tally:*:{default}:journal");
+    String entries = redis.call("KEYS", "tally:*:{default}:entries");
+
+    redis.call("EVAL", APPEND_NONSENSE, "2", state, entries);
+
+    caller.call(node, view).assertPromptRefusal();
+    caller.insist(node, view + "?space=other");
+    pause(Form.pick(0, 25_000));
+    JsonObject post = caller.call(node, "GET /v1/contents/post").json();
+    assertThat(post.getBoolean("stale")).isTrue();
+    assertThat(post.getInteger("views")).isEqualTo(5);
+    assertThat(node.log()).containsOnlyOnce("cannot be read");
+
+    redis.call("DEL", state, entries);
+
+    assertThat(caller.insist(node, view).json().getInteger("views")).isEqualTo(6);
   }
 
   private void assertCountsNoMore(TallyProcess node, String flushedLike, int likes) {

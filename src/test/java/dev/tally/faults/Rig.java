@@ -102,6 +102,17 @@ abstract class Rig {
     return client(mongo, "admin").runCommand(name, command).await();
   }
 
+  double metric(TallyProcess node, String name) {
+    return caller
+        .call(node, "GET /metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .max()
+        .orElseThrow();
+  }
+
   static <T extends Child> T start(T child) {
     child.start();
     return child;

@@ -1,5 +1,7 @@
 package dev.tally.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tally.testing.Child;
 import dev.tally.testing.MongoProcess;
 import dev.tally.testing.Ports;
@@ -8,7 +10,6 @@ import dev.tally.testing.RedisProcess;
 import dev.tally.testing.TallyProcess;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class SentinelIT extends Rig {
@@ -18,8 +19,7 @@ class SentinelIT extends Rig {
   private TallyProcess first;
   private Load load;
 
-  @BeforeEach
-  void startAMasterAReplicaAndTwoNodes() {
+  private void startAMasterAReplicaAndTwoNodes(String flushInterval) {
     master = redis("--repl-diskless-sync-delay", "0");
     replica = redis("--replicaof", "127.0.0.1", "" + master.port());
     eventually(() -> replica.call("INFO", "replication").contains("master_link_status:up"));
@@ -31,13 +31,31 @@ class SentinelIT extends Rig {
     String urls =
         "redis://127.0.0.1:%d,redis://%s,redis://%s"
             .formatted(Ports.free(), stale.address(), sentinel.address());
-    first = node(urls, mongo);
-    load = load(first, node(urls, mongo));
+    first = node(urls, mongo).set("TALLY_FLUSH_INTERVAL", flushInterval);
+    load = load(first, node(urls, mongo).set("TALLY_FLUSH_INTERVAL", flushInterval));
     eventually(() -> sentinel.call("REPLICAS", "main").contains("master-link-status\nok"));
   }
 
   @Test
+  void aFailoverToAReplicaThatLagsLosesNoAcknowledgedEvent() {
+    startAMasterAReplicaAndTwoNodes("10m");
+    replica.freeze();
+    master.call("CLIENT", "KILL", "TYPE", "replica");
+    // The replica lacks a flush, and then events that only the nodes have.
+    load.flush();
+    load.awaitProgress();
+
+    load.losing(master::kill);
+    replica.thaw();
+
+    load.finishAndAudit();
+    assertThat(first.log()).contains("they are restored");
+  }
+
+  @Test
+  @FullFormOnly
   void nodesFollowAFailoverFromADeadMaster() {
+    startAMasterAReplicaAndTwoNodes("200ms");
     load.losing(master::kill);
 
     load.finishAndAudit();
@@ -46,6 +64,7 @@ class SentinelIT extends Rig {
   @Test
   @FullFormOnly
   void nodesLeaveAFrozenMasterAndDoNotReturnWhenItWakes() {
+    startAMasterAReplicaAndTwoNodes("200ms");
     load.losing(master::freeze);
     load.awaitProgress();
     master.thaw();
@@ -56,13 +75,15 @@ class SentinelIT extends Rig {
 
   @Test
   @FullFormOnly
-  void twoMastersAtOnceUndoNothingFlushed() {
+  void twoMastersAtOnceLoseNoAcknowledgedEvent() {
+    startAMasterAReplicaAndTwoNodes("200ms");
     load.losing(
         () -> {
           // Until Sentinel demotes the old master it takes writes, while a new node finds the new.
           sentinel.call("FAILOVER", "main");
           eventually(() -> replica.call("ROLE").startsWith("master"));
-          first.restart();
+          first.terminate();
+          first.start();
           eventually(() -> master.call("ROLE").startsWith("slave"));
         });
 
