@@ -52,6 +52,22 @@ class ChangedStoreIT extends Rig {
     load.finishAndAudit();
   }
 
+  /** Its collections have the source's UUIDs, so it takes the source's journal for its own. */
+  @Test
+  void aCopyOfTheFilesOnTheSameRedisCostsItsSourceNoEvent() {
+    Load load = load(node(redis, mongo).set("TALLY_FLUSH_INTERVAL", "10m"));
+    load.flush();
+    MongoProcess copy = own(MongoProcess.mongod());
+    mongo.freeze();
+    Programs.run("cp", "-a", mongo.folder() + "/.", copy.folder().toString());
+    mongo.thaw();
+    TallyProcess staging = node(redis, start(copy));
+
+    load.losing(() -> totalViews(start(staging)));
+
+    load.finishAndAudit();
+  }
+
   @Test
   void newWritesCountInADumpWhoseRowsAreNewerThanItsHead() {
     TallyProcess node = start(node(redis, mongo));

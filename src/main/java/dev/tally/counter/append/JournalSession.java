@@ -381,7 +381,7 @@ public final class JournalSession {
     } else if (call != null) {
       call.declined().run();
     }
-    sent.release(windows.stored().batches().getOrDefault(sent.writer(), 0L));
+    sent.release(windows.stored());
     node.admission().measure();
     return secret != null && !behind && (discards != windows.discards() || hasLostBatches())
         ? LOST

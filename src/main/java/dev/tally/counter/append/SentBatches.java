@@ -1,6 +1,8 @@
 package dev.tally.counter.append;
 
 import com.google.common.collect.Iterables;
+import dev.tally.store.Flush;
+import dev.tally.store.Head;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -28,6 +30,9 @@ public final class SentBatches {
   private long lastNumber;
   private long bytes;
 
+  /** The era in which this node's own store flushes, as far as it knows. */
+  private long ownEra;
+
   SentBatches(long writer) {
     this.writer = writer;
   }
@@ -51,7 +56,31 @@ public final class SentBatches {
     bytes += batch.bytes();
   }
 
-  void release(long flushedNumber) {
+  /** Takes note of a head of this node's own store. */
+  public void confirm(Head head) {
+    ownEra = head.timeline().era();
+    releaseUpTo(head.done());
+  }
+
+  /**
+   * A flush that the journal tells of may have gone to a copy of the store. It is then of another
+   * era, since every node begins one when it starts.
+   */
+  public boolean isOwn(Flush flush) {
+    return flush.era() == ownEra;
+  }
+
+  void release(Flush flush) {
+    if (isOwn(flush)) {
+      releaseUpTo(flush);
+    }
+  }
+
+  private void releaseUpTo(Flush flush) {
+    releaseUpTo(flush.batches().getOrDefault(writer, 0L));
+  }
+
+  private void releaseUpTo(long flushedNumber) {
     while (!kept.isEmpty() && kept.element().number() <= flushedNumber) {
       bytes -= kept.remove().bytes();
     }
@@ -67,7 +96,7 @@ public final class SentBatches {
 
   /** Gives up all that it keeps, and becomes another writer. */
   public void restart(long nextWriter) {
-    release(Long.MAX_VALUE);
+    releaseUpTo(Long.MAX_VALUE);
     writer = nextWriter;
   }
 

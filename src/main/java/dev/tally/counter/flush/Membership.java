@@ -31,7 +31,7 @@ public final class Membership {
   private static final Problem LEFT_OUT =
       Problem.unavailable("another node has found the journal changed");
   private static final long ROLL_CALL_MILLIS = 15_000;
-  private static final long POLL_MILLIS_IN_ROLL_CALL = 200, POLL_MILLIS_IN_USE = 5000;
+  private static final long POLL_MILLIS_IN_DOUBT = 200, POLL_MILLIS_IN_USE = 5000;
 
   private final Node node;
   private final Heads heads;
@@ -96,6 +96,7 @@ public final class Membership {
   void joined(Head head) {
     seen = head.latest().point();
     joinedAfter = head.latest().upTo();
+    session.sent().confirm(head);
     note(head.roster());
   }
 
@@ -143,6 +144,7 @@ public final class Membership {
   private Future<Head> checkedHead() {
     JournalSession.Link link = session.link();
     Timeline.Point known = seen;
+    Timeline.Point told = windows.stored().point();
 
     if (link == null || !session.acceptsWrites()) {
       return failedFuture(ROLL_CALL);
@@ -160,12 +162,16 @@ public final class Membership {
               if (!session.isStill(link)) {
                 return failedFuture(ROLL_CALL);
               }
-              boolean back = head.roster().journal() != link.name() || !head.hasPassed(known);
+              boolean back =
+                  head.roster().journal() != link.name()
+                      || !head.hasPassed(known)
+                      || !head.hasPassed(told);
               if (back || (session.isShared() && !isInStep(head.roster(), link))) {
                 session.interrupt(back ? WENT_BACK : LEFT_OUT);
                 return failedFuture(ROLL_CALL);
               }
               seen = head.latest().upTo() > seen.window() ? head.latest().point() : seen;
+              session.sent().confirm(head);
               note(head.roster());
               return succeededFuture(head);
             });
@@ -199,8 +205,8 @@ public final class Membership {
       session.interrupt(LEFT_OUT);
     } else if (!polling
         && node.loop().millis() - polledAt
-            >= (!isSettled()
-                ? POLL_MILLIS_IN_ROLL_CALL
+            >= (!isSettled() || (stored.upTo() > seen.window() && !session.sent().isOwn(stored))
+                ? POLL_MILLIS_IN_DOUBT
                 : used ? POLL_MILLIS_IN_USE : Long.MAX_VALUE)) {
       polling = true;
       used = false;

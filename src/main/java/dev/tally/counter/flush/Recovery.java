@@ -222,7 +222,10 @@ public final class Recovery {
               if (!session.isStill(link) || roster.journal() != link.name() || !windows.isWhole()) {
                 return failedFuture(Heads.OVERTAKEN);
               } else if (sawRowsAhead || !head.hasPassed(told) || membership.hasGoneBack(head)) {
-                return fork(head, stamp, "was put back to an earlier state");
+                return fork(
+                    head,
+                    stamp,
+                    "was put back to an earlier state, or a copy of it has used its journal");
               }
               requireSameIds(head);
               Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
