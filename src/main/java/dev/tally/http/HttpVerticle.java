@@ -7,7 +7,7 @@ import dev.tally.async.ErrorWatch;
 import dev.tally.command.CounterClient;
 import dev.tally.config.Scope;
 import dev.tally.config.Settings;
-import dev.tally.model.Bundled;
+import dev.tally.text.Bundled;
 import dev.tally.model.Problem;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;

@@ -17,7 +17,7 @@ import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
-import dev.tally.model.PageIds;
+import dev.tally.text.PageIds;
 import dev.tally.model.Problem;
 import java.time.LocalDate;
 import java.util.ArrayList;

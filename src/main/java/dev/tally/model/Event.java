@@ -1,5 +1,7 @@
 package dev.tally.model;
 
+import dev.tally.text.Crawlers;
+
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,7 @@
 package dev.tally.model;
 
+import dev.tally.text.PageIds;
+
 import java.util.Comparator;
 
 /**

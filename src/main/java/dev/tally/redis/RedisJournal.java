@@ -10,7 +10,7 @@ import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
 import dev.tally.journal.Journal;
 import dev.tally.journal.Marks;
-import dev.tally.model.Bundled;
+import dev.tally.text.Bundled;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;

@@ -5,7 +5,7 @@ import static io.vertx.core.Future.failedFuture;
 import com.google.common.collect.Lists;
 import dev.tally.async.Sequence;
 import dev.tally.counter.node.Stores;
-import dev.tally.model.Bundled;
+import dev.tally.text.Bundled;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

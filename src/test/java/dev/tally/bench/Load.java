@@ -1,7 +1,7 @@
 package dev.tally.bench;
 
 import com.google.common.base.Splitter;
-import dev.tally.model.Bundled;
+import dev.tally.text.Bundled;
 import dev.tally.testing.Programs;
 import dev.tally.testing.TallyProcess;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.async.Sequence;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Job;
-import dev.tally.model.PageIds;
+import dev.tally.text.PageIds;
 import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;

@@ -1,4 +1,5 @@
-package dev.tally.model;
+package dev.tally.text;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 

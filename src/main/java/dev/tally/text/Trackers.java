@@ -1,4 +1,4 @@
-package dev.tally.model;
+package dev.tally.text;
 
 import java.util.List;
 import java.util.Set;

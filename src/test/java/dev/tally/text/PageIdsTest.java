@@ -1,4 +1,9 @@
-package dev.tally.model;
+package dev.tally.text;
+
+import dev.tally.model.Cooldown;
+import dev.tally.model.Ids;
+import dev.tally.model.Space;
+
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

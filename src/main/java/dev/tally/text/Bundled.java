@@ -1,4 +1,4 @@
-package dev.tally.model;
+package dev.tally.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

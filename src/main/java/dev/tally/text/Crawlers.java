@@ -1,4 +1,4 @@
-package dev.tally.model;
+package dev.tally.text;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ObjectArrays;
