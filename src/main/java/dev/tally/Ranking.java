@@ -11,12 +11,12 @@ public record Ranking(
     @Nullable LocalDate to,
     @Nullable String tag,
     @Nullable String prefix) {
-  /** By views, likes or a kind, for all time. */
+  /** By views, likes, a kind, a choice or a counter, for all time. */
   public static Ranking of(String measure) {
     return new Ranking(measure, null, null, null, null, null);
   }
 
-  /** Over all, today, 7d or 30d. */
+  /** Over all, today, 24h, 7d or 30d. */
   public Ranking over(String named) {
     return new Ranking(by, named, null, null, tag, prefix);
   }

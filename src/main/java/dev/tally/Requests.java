@@ -18,22 +18,42 @@ final class Requests {
     return new Fields().add("content", id);
   }
 
-  static Fields event(TallyEvent event) {
-    // As text, since a small number would be read as seconds.
-    Fields fields = content(event.content()).add("at", text(event.at())).add("key", event.key());
-    if (event instanceof TallyEvent.View view) {
-      return fields.add("user", view.user()).add("ip", view.ip()).add("agent", view.agent());
-    }
-    TallyEvent.Like like = (TallyEvent.Like) event;
-    return fields.add("user", like.user()).add("kind", like.kind());
+  /** The time goes as text, since a small number would be read as seconds. */
+  private static Fields event(TallyEvent event) {
+    return content(event.content()).add("at", text(event.at())).add("key", event.key());
+  }
+
+  static Fields view(TallyEvent.View view) {
+    return event(view).add("user", view.user()).add("ip", view.ip()).add("agent", view.agent());
+  }
+
+  static Fields like(TallyEvent.Like like) {
+    return event(like).add("user", like.user()).add("kind", like.kind());
+  }
+
+  static Fields add(TallyEvent.Add add, String counterField) {
+    return event(add).add(counterField, add.counter()).add("by", add.by());
+  }
+
+  static Fields describe(TallyEvent.Describe describe) {
+    return event(describe)
+        .add("title", describe.title())
+        .add("tags", describe.tags())
+        .add("hidden", describe.hidden());
   }
 
   static List<Fields> events(List<? extends TallyEvent> events) {
-    return events.stream().map(event -> event(event).add("type", type(event))).toList();
-  }
-
-  private static String type(TallyEvent event) {
-    return event instanceof TallyEvent.Like like ? (like.liked() ? "like" : "unlike") : "view";
+    return events.stream()
+        .map(
+            event ->
+                event
+                    .match(
+                        Requests::view,
+                        Requests::like,
+                        add -> add(add, "counter"),
+                        Requests::describe)
+                    .add("type", event.type()))
+        .toList();
   }
 
   /** The caller may change its list while another thread reads this one. */
@@ -64,7 +84,9 @@ final class Requests {
         .counts()
         .forEach(
             (name, count) -> (Measure.column(name).isPresent() ? fields : kinds).add(name, count));
-    return fields.add("kinds", kinds);
+    Fields counters = new Fields();
+    baseline.counters().forEach(counters::add);
+    return fields.add("kinds", kinds).add("counters", counters);
   }
 
   static List<Fields> baselines(Map<String, Baseline> byContent) {

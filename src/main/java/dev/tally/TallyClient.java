@@ -57,11 +57,23 @@ public final class TallyClient {
 
   public Future<Answer.Liked> count(TallyEvent.Like like) {
     Operation operation = like.liked() ? Operation.LIKE : Operation.UNLIKE;
-    return call(operation, Requests.event(like), Answer.Liked.class);
+    return call(operation, Requests.like(like), Answer.Liked.class);
   }
 
   public Future<Answer.Viewed> count(TallyEvent.View view) {
-    return call(Operation.VIEW, Requests.event(view), Answer.Viewed.class);
+    return call(Operation.VIEW, Requests.view(view), Answer.Viewed.class);
+  }
+
+  public Future<Answer.Added> count(TallyEvent.Add add) {
+    return call(Operation.ADD, Requests.add(add, "name"), Answer.Added.class);
+  }
+
+  public Future<Answer.Added> add(String content, String counter, long by) {
+    return count(TallyEvent.add(content, counter, by));
+  }
+
+  public Future<Answer.Content> describe(TallyEvent.Describe describe) {
+    return call(Operation.DESCRIBE, Requests.describe(describe), Answer.Content.class);
   }
 
   /** Up to 10,000, in order. An invalid one gets an error as its result, and the rest apply. */
@@ -81,7 +93,22 @@ public final class TallyClient {
 
   /** Up to 200 contents, in the order asked. */
   public Future<Answer.Contents> lookup(List<String> ids, @Nullable String user) {
-    Fields fields = new Fields().add("ids", Requests.texts(ids)).add("user", user);
+    return lookup(ids, user, 0, null);
+  }
+
+  /**
+   * With up to 10 of each one's newest likers.
+   *
+   * @param kind of those likers; null for like
+   */
+  public Future<Answer.Contents> lookup(
+      List<String> ids, @Nullable String user, int recent, @Nullable String kind) {
+    Fields fields =
+        new Fields()
+            .add("ids", Requests.texts(ids))
+            .add("user", user)
+            .add("recent", recent)
+            .add("kind", kind);
     return call(Operation.LOOKUP, fields, Answer.Contents.class);
   }
 
@@ -111,6 +138,53 @@ public final class TallyClient {
   public Future<Answer.Top> top(Ranking ranking, int limit, int offset) {
     Fields fields = Requests.ranking(ranking).add("limit", limit).add("offset", offset);
     return call(Operation.TOP, fields, Answer.Top.class);
+  }
+
+  public Future<Answer.Hottest> trending(
+      @Nullable String tag, @Nullable String prefix, int limit, int offset) {
+    Fields fields =
+        new Fields()
+            .add("tag", tag)
+            .add("prefix", prefix)
+            .add("limit", limit)
+            .add("offset", offset);
+    return call(Operation.TRENDING, fields, Answer.Hottest.class);
+  }
+
+  /** Tags by the all-time sum of their contents, or by {@code contents}, their number. */
+  public Future<Answer.Tags> topTags(String by, @Nullable String prefix, int limit, int offset) {
+    Fields fields =
+        new Fields().add("by", by).add("prefix", prefix).add("limit", limit).add("offset", offset);
+    return call(Operation.TOP_TAGS, fields, Answer.Tags.class);
+  }
+
+  /** Contents whose id or title holds the text, most viewed first. */
+  public Future<Answer.Found> search(String text, int limit) {
+    return call(
+        Operation.SEARCH, new Fields().add("q", text).add("limit", limit), Answer.Found.class);
+  }
+
+  /** The likes that were given since the cursor and still stand. An empty page means up to date. */
+  public Future<Answer.Feed> newLikes(int limit, @Nullable String cursor) {
+    return call(Operation.NEW_LIKES, Requests.page(limit, cursor), Answer.Feed.class);
+  }
+
+  /** The last 48. */
+  public Future<Answer.LastHours> hours(String content) {
+    return call(Operation.CONTENT_HOURS, Requests.content(content), Answer.LastHours.class);
+  }
+
+  public Future<Answer.LastHours> hours() {
+    return call(Operation.HOURS, new Fields(), Answer.LastHours.class);
+  }
+
+  public Future<Answer.Totals> tagTotals(String tag) {
+    return call(Operation.TOTALS, new Fields().add("tag", tag), Answer.Totals.class);
+  }
+
+  /** Up to 90. */
+  public Future<Answer.Days> tagDays(String tag, @Nullable LocalDate from, @Nullable LocalDate to) {
+    return call(Operation.DAYS, Requests.dates(from, to).add("tag", tag), Answer.Days.class);
   }
 
   /** Replaces a content's tags. */
@@ -181,6 +255,21 @@ public final class TallyClient {
 
   public Future<Void> delete(String content) {
     return call(Operation.DELETE, Requests.content(content), Answer.Done.class).mapEmpty();
+  }
+
+  /** Moves a user's likes to another, as at a login. */
+  public Future<Void> mergeUser(String user, String into) {
+    return call(
+            Operation.MERGE_USER,
+            new Fields().add("user", user).add("into", into),
+            Answer.Done.class)
+        .mapEmpty();
+  }
+
+  /** A page of a user's likes of every kind: in every space, unless this client names one. */
+  public Future<Answer.OfUser> user(String user, @Nullable String cursor) {
+    return call(
+        Operation.USER, new Fields().add("user", user).add("cursor", cursor), Answer.OfUser.class);
   }
 
   /** Withdraws a user's likes and forgets them: in every space, unless this client names one. */

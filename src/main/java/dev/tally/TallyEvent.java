@@ -1,6 +1,8 @@
 package dev.tally;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Something to count, such as {@code TallyEvent.like("77", "10").withKind("bookmark")}. */
@@ -18,7 +20,26 @@ public sealed interface TallyEvent {
     return new Like(content, user, false, null, null, null);
   }
 
+  /** Changes a counter. */
+  static Add add(String content, String counter, long by) {
+    return new Add(content, counter, by, null, null);
+  }
+
+  /** Changes nothing until it is given a title, tags or whether it is hidden. */
+  static Describe describe(String content) {
+    return new Describe(content, null, null, null, null);
+  }
+
   String content();
+
+  /** Its name in a batch. */
+  String type();
+
+  <R> R match(
+      Function<View, R> view,
+      Function<Like, R> like,
+      Function<Add, R> add,
+      Function<Describe, R> describe);
 
   /** When it happened, if not just now. */
   @Nullable Instant at();
@@ -34,6 +55,20 @@ public sealed interface TallyEvent {
       @Nullable Instant at,
       @Nullable String key)
       implements TallyEvent {
+    @Override
+    public String type() {
+      return "view";
+    }
+
+    @Override
+    public <R> R match(
+        Function<View, R> view,
+        Function<Like, R> like,
+        Function<Add, R> add,
+        Function<Describe, R> describe) {
+      return view.apply(this);
+    }
+
     public View byUser(String viewer) {
       return new View(content, viewer, ip, agent, at, key);
     }
@@ -52,6 +87,72 @@ public sealed interface TallyEvent {
     }
   }
 
+  record Add(String content, String counter, long by, @Nullable Instant at, @Nullable String key)
+      implements TallyEvent {
+    @Override
+    public String type() {
+      return "add";
+    }
+
+    @Override
+    public <R> R match(
+        Function<View, R> view,
+        Function<Like, R> like,
+        Function<Add, R> add,
+        Function<Describe, R> describe) {
+      return add.apply(this);
+    }
+
+    public Add withTime(Instant time) {
+      return new Add(content, counter, by, time, key);
+    }
+
+    public Add withKey(String idempotencyKey) {
+      return new Add(content, counter, by, at, idempotencyKey);
+    }
+  }
+
+  /** A part that is null stays as it is. */
+  record Describe(
+      String content,
+      @Nullable String title,
+      @Nullable List<String> tags,
+      @Nullable Boolean hidden,
+      @Nullable String key)
+      implements TallyEvent {
+    @Override
+    public String type() {
+      return "describe";
+    }
+
+    @Override
+    public <R> R match(
+        Function<View, R> view,
+        Function<Like, R> like,
+        Function<Add, R> add,
+        Function<Describe, R> describe) {
+      return describe.apply(this);
+    }
+
+    /** An empty one removes it. */
+    public Describe withTitle(String text) {
+      return new Describe(content, text, tags, hidden, key);
+    }
+
+    public Describe withTags(List<String> all) {
+      return new Describe(content, title, List.copyOf(all), hidden, key);
+    }
+
+    public Describe withHidden(boolean fromRankings) {
+      return new Describe(content, title, tags, fromRankings, key);
+    }
+
+    @Override
+    public @Nullable Instant at() {
+      return null;
+    }
+  }
+
   /**
    * @param liked false for an unlike
    */
@@ -63,6 +164,20 @@ public sealed interface TallyEvent {
       @Nullable Instant at,
       @Nullable String key)
       implements TallyEvent {
+    @Override
+    public String type() {
+      return liked ? "like" : "unlike";
+    }
+
+    @Override
+    public <R> R match(
+        Function<View, R> view,
+        Function<Like, R> like,
+        Function<Add, R> add,
+        Function<Describe, R> describe) {
+      return like.apply(this);
+    }
+
     public Like withKind(String declaredKind) {
       return new Like(content, user, liked, declaredKind, at, key);
     }

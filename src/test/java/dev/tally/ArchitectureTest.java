@@ -43,7 +43,8 @@ class ArchitectureTest {
           List.of(".journal"),
           List.of(".store"),
           List.of(".config", ".async"),
-          List.of(".model"), List.of(".text"));
+          List.of(".model"),
+          List.of(".text"));
 
   private static final int MAX_FILES = 22;
 

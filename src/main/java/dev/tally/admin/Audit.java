@@ -34,12 +34,15 @@ final class Audit {
 
     /** Those remembered by a space whose cooldown is {@code once}. */
     long viewers;
+
+    boolean misscored;
   }
 
   private final Snapshot snapshot;
   private final Scan contentRows;
   private final Scan dayRows;
   private final NavigableMap<String, Account> open = new TreeMap<>(Ids.ORDER);
+  private final TagAudit tags;
   private Account space = new Account();
   private Counts sum = Counts.ZERO;
   private String firstOpenId = "";
@@ -48,8 +51,13 @@ final class Audit {
 
   Audit(Snapshot snapshot) {
     this.snapshot = snapshot;
+    tags = new TagAudit(snapshot);
     contentRows = new Scan(snapshot, Indexes.Table.CONTENTS);
     dayRows = new Scan(snapshot, Indexes.Table.DAYS);
+  }
+
+  TagAudit tags() {
+    return tags;
   }
 
   boolean isDone() {
@@ -97,7 +105,17 @@ final class Audit {
   private void addDay(Row.Count day) {
     Account account = account(day.key().id());
     account.days = account.days.plus(day.counts());
+    account.misscored |= isMisscored(day);
     account.datedBaselines = account.datedBaselines.plus(day.baseline());
+  }
+
+  private boolean isMisscored(Row.Count row) {
+    return !snapshot
+        .head()
+        .traits()
+        .choices()
+        .withScores(row.counts())
+        .equals(row.counts().only(measure -> measure.type() != Measure.Type.FALL));
   }
 
   private Account account(String id) {
@@ -146,7 +164,11 @@ final class Audit {
     }
     contents++;
     sum = sum.plus(row.counts());
+    tags.add(row);
     List<String> faults = new ArrayList<>();
+    if (account.misscored || isMisscored(row)) {
+      faults.add("a score of a choice is not the sum of its weights");
+    }
     compare(row.counts(), row.baseline().plus(account.days), "its baseline and days", faults);
     Counts baselines = row.baseline().plus(account.datedBaselines);
     compare(
@@ -178,7 +200,7 @@ final class Audit {
   }
 
   private static void compare(Counts stored, Counts expected, String parts, List<String> faults) {
-    for (String label : stored.minus(expected).byLabel().keySet()) {
+    for (String label : stored.minus(expected).counted().byLabel().keySet()) {
       Measure measure = Measure.labelled(label);
       faults.add(
           measure

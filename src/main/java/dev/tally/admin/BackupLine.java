@@ -1,5 +1,6 @@
 package dev.tally.admin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(name = "like", value = BackupLine.Like.class),
   @JsonSubTypes.Type(name = "unlike", value = BackupLine.Unlike.class),
   @JsonSubTypes.Type(name = "import", value = BackupLine.Import.class),
+  @JsonSubTypes.Type(name = "tag", value = BackupLine.Tag.class),
   @JsonSubTypes.Type(name = "end", value = BackupLine.End.class)
 })
 sealed interface BackupLine {
@@ -36,15 +38,36 @@ sealed interface BackupLine {
       long upTo,
       @JsonSetter(nulls = Nulls.SET) long carried,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<Era> eras,
-      @JsonSetter(nulls = Nulls.SET) @Nullable String upgradeZone)
+      @JsonSetter(nulls = Nulls.SET) @Nullable String upgradeZone,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<Keyed> choices,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Trend trending)
       implements BackupLine {}
+
+  /**
+   * @param key what goes into the hash of its rows' pairs
+   * @param name empty unless it is scored
+   */
+  record Keyed(String key, String name, Map<String, Integer> weights) {}
+
+  record Trend(long halfLifeMillis, Map<String, Double> weights) {}
+
+  record Tag(String tag, Map<String, Long> counts) implements BackupLine {}
 
   record Era(String id, long firstWindow) {}
 
   /**
    * @param id empty for the space's own counts
    */
-  record Content(String id, Map<String, Long> counts, Map<String, Long> baseline, List<String> tags)
+  record Content(
+      String id,
+      Map<String, Long> counts,
+      Map<String, Long> baseline,
+      List<String> tags,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String title,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean hidden,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          Map<String, Map<String, Long>> hours,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_DEFAULT) long heat)
       implements BackupLine {}
 
   record Day(String id, String date, Map<String, Long> counts, Map<String, Long> baseline)
@@ -60,6 +83,7 @@ sealed interface BackupLine {
       long since,
       long arrival,
       @JsonSetter(nulls = Nulls.SET) @Nullable String date,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean listed,
       long wishedAt)
       implements BackupLine {}
 

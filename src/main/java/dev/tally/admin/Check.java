@@ -42,16 +42,13 @@ public final class Check {
 
   private Future<Void> space(Snapshot snapshot) {
     Audit audit = new Audit(snapshot);
-    return Sequence.repeat(
-            () ->
-                audit
-                    .next()
-                    .compose(
-                        found -> {
-                          mismatches += found.size();
-                          return output.write(JsonLines.write(found));
-                        })
-                    .map(written -> !audit.isDone()))
+    return Sequence.repeat(() -> audit.next().compose(this::report).map(written -> !audit.isDone()))
+        .compose(done -> audit.tags().report(this::report))
         .onSuccess(done -> contents += audit.contents());
+  }
+
+  private Future<Void> report(List<Mismatch> found) {
+    mismatches += found.size();
+    return output.write(JsonLines.write(found));
   }
 }

@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** The edge where records become lines of JSON, and a backup's lines become records. */
-final class JsonLines {
+public final class JsonLines {
   /** Unknown fields pass, so that a newer format is refused for its number and not its shape. */
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -25,7 +25,7 @@ final class JsonLines {
 
   private JsonLines() {}
 
-  static byte[] write(List<?> records) {
+  public static byte[] write(List<?> records) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
       for (Object record : records) {

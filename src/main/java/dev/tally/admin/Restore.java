@@ -13,8 +13,11 @@ import dev.tally.command.CounterClient;
 import dev.tally.command.WriteCommand;
 import dev.tally.config.SpaceSettings;
 import dev.tally.counter.SpaceRestore;
+import dev.tally.model.Counts;
 import dev.tally.model.Period;
 import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
@@ -46,7 +49,7 @@ public final class Restore {
   private record Target(SpaceRestore.Begun begun, RecordWriter record) {}
 
   /** A space whose record is whole. */
-  private record Written(SpaceRestore.Begun begun, Head.Pending rows) {}
+  private record Written(SpaceRestore.Begun begun, Head.Pending rows, Counts totals) {}
 
   private final Vertx vertx;
   private final CounterClient client;
@@ -57,6 +60,7 @@ public final class Restore {
   private @Nullable Target target;
   private int format;
   private int lastDay;
+  private Counts totals = Counts.ZERO;
   private long lineNumber;
   private long rows;
   private boolean ended;
@@ -93,7 +97,10 @@ public final class Restore {
       }
       rows++;
       SpaceRestore.Begun begun = target.begun();
-      Row row = RowLines.row(line, begun.source().traits().secret());
+      Row row = RowLines.row(line, begun.source().traits());
+      if (row instanceof Row.Count count && count.key().equals(RowKey.Count.total(Subject.SPACE))) {
+        totals = count.counts();
+      }
       if (row instanceof Row.Count count && count.key().period() instanceof Period.Day day) {
         lastDay = Math.max(lastDay, day.epochDay());
       }
@@ -170,12 +177,14 @@ public final class Restore {
 
   private Future<?> endRows() {
     Target current = target;
+    Counts ofSpace = totals;
+    totals = Counts.ZERO;
     return current == null
         ? succeededFuture()
         : current
             .record()
             .finish(current.begun().flush(lastDay))
-            .onSuccess(record -> written.add(new Written(current.begun(), record)));
+            .onSuccess(record -> written.add(new Written(current.begun(), record, ofSpace)));
   }
 
   private Future<?> end(BackupLine.End end) {
@@ -198,10 +207,14 @@ public final class Restore {
             stored ->
                 Sequence.each(
                     Iterables.filter(stored, space -> !spaces.contains(space)), this::requireEmpty))
-        .compose(empty -> sendForEach(each -> new BackupCommand.VerifyRestore(each.begun())))
+        .compose(
+            empty ->
+                sendForEach(each -> new BackupCommand.VerifyRestore(each.begun(), each.totals())))
         .compose(
             verified ->
-                sendForEach(each -> new BackupCommand.CommitRestore(each.begun(), each.rows())));
+                sendForEach(
+                    each ->
+                        new BackupCommand.CommitRestore(each.begun(), each.rows(), each.totals())));
   }
 
   private Future<?> requireEmpty(String space) {

@@ -1,21 +1,31 @@
 package dev.tally.admin;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Ids;
 import dev.tally.model.Like;
+import dev.tally.model.Moment;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
 import dev.tally.model.Subject;
+import dev.tally.store.Hours;
 import dev.tally.store.Row;
+import dev.tally.store.Traits;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
@@ -44,11 +54,23 @@ final class RowLines {
             String id = count.key().id();
             Map<String, Long> counts = count.counts().byLabel();
             Map<String, Long> baseline = count.baseline().byLabel();
+            Description description = count.description();
             return count
                 .key()
                 .period()
                 .match(
-                    () -> new BackupLine.Content(id, counts, baseline, count.tags()),
+                    () ->
+                        count.key().subject() instanceof Subject.Tag
+                            ? new BackupLine.Tag(id, counts)
+                            : new BackupLine.Content(
+                                id,
+                                counts,
+                                baseline,
+                                description.tags(),
+                                Strings.emptyToNull(description.title()),
+                                description.hidden(),
+                                hours(count.recent().hours()),
+                                count.recent().heat()),
                     day -> new BackupLine.Day(id, date(day), counts, baseline));
           }
 
@@ -60,7 +82,8 @@ final class RowLines {
                 like.kind(),
                 like.place().since(),
                 like.place().arrival(),
-                like.day().isPresent() ? date(like.day().getAsInt()) : null,
+                like.held().day().isPresent() ? date(like.held().day().getAsInt()) : null,
+                like.held().listed(),
                 like.wishedAt());
           }
 
@@ -81,19 +104,55 @@ final class RowLines {
     return LocalDate.ofEpochDay(day).toString();
   }
 
-  static Row row(BackupLine line, Secret secret) {
+  private static Map<String, Map<String, Long>> hours(Hours hours) {
+    Map<String, Map<String, Long>> byTime = new LinkedHashMap<>();
+    hours
+        .byHour()
+        .forEach((hour, counts) -> byTime.put(Moment.startOf(hour).toString(), counts.byLabel()));
+    return byTime;
+  }
+
+  private static Hours hours(Map<String, Map<String, Long>> byTime) {
+    SortedMap<Integer, Counts> hours = new TreeMap<>();
+    try {
+      names("hours", List.copyOf(byTime.keySet()))
+          .forEach(
+              time ->
+                  hours.put(
+                      Moment.quarterOf(Instant.parse(time).toEpochMilli()),
+                      counts(requireNonNull(byTime.get(time)))));
+    } catch (DateTimeParseException | ArithmeticException e) {
+      throw Problem.invalid("each of hours must be a time in UTC");
+    }
+    return Hours.of(hours);
+  }
+
+  static Row row(BackupLine line, Traits traits) {
     if (line instanceof BackupLine.Content content) {
       return new Row.Count(
           RowKey.Count.total(subject(content.id())),
           counts(content.counts()),
           counts(content.baseline()),
-          names("tags", content.tags()),
+          Description.of(
+              names("tags", content.tags()),
+              content.title() == null
+                  ? ""
+                  : Ids.text("title", content.title(), Description.MAX_TITLE_BYTES),
+              content.hidden()),
+          null,
+          new Row.Recent(hours(content.hours()), content.heat()),
+          0);
+    } else if (line instanceof BackupLine.Tag tag) {
+      return new Row.Count(
+          RowKey.Count.total(new Subject.Tag(name("tag", tag.tag()))),
+          counts(tag.counts()),
+          Counts.ZERO,
           0);
     } else if (line instanceof BackupLine.Day day) {
       RowKey.Count key = RowKey.Count.day(subject(day.id()), day(day.date()));
-      return new Row.Count(key, counts(day.counts()), counts(day.baseline()), List.of(), 0);
+      return new Row.Count(key, counts(day.counts()), counts(day.baseline()), 0);
     } else if (line instanceof BackupLine.Like like) {
-      return liked(like, secret);
+      return liked(like, traits);
     } else if (line instanceof BackupLine.Unlike remains) {
       return new Row.Unliked(bits("pair", remains.pair()), remains.wishedAt(), 0);
     } else if (line instanceof BackupLine.Import progress) {
@@ -103,7 +162,7 @@ final class RowLines {
     throw Problem.invalid("it is out of place");
   }
 
-  private static Row liked(BackupLine.Like like, Secret secret) {
+  private static Row liked(BackupLine.Like like, Traits traits) {
     String content = Ids.text("content", like.content(), Ids.MAX_CONTENT_BYTES);
     if (!ALIAS.matcher(like.user()).matches()) {
       Ids.user("user", like.user());
@@ -112,12 +171,14 @@ final class RowLines {
       name("kind", like.kind());
     }
     return new Row.Liked(
-        secret.pair(content, like.user(), like.kind()),
+        traits.pair(content, like.user(), like.kind()),
         content,
         like.user(),
-        like.kind(),
-        new Place(like.since(), like.arrival()),
-        like.date() == null ? OptionalInt.empty() : OptionalInt.of(day(like.date())),
+        new Like.Held(
+            like.kind(),
+            new Place(like.since(), like.arrival()),
+            like.date() == null ? OptionalInt.empty() : OptionalInt.of(day(like.date())),
+            like.listed()),
         like.wishedAt(),
         0);
   }
@@ -147,7 +208,8 @@ final class RowLines {
   }
 
   private static Counts counts(Map<String, Long> measures) {
-    names("measures", List.copyOf(measures.keySet()));
+    // A tab parts a label's type from its name.
+    names("measures", measures.keySet().stream().map(label -> label.replace('\t', ' ')).toList());
     return Counts.labelled(measures);
   }
 

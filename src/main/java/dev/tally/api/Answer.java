@@ -1,6 +1,8 @@
 package dev.tally.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,13 @@ public sealed interface Answer {
   /** No body. */
   record Done() implements Answer {}
 
-  record Liked(boolean liked, boolean changed, long likes) implements Answer {}
+  /**
+   * @param replaced the kind of the same choice that this like withdrew
+   */
+  record Liked(boolean liked, boolean changed, long likes, @Nullable String replaced)
+      implements Answer {}
+
+  record Added(long count) implements Answer {}
 
   /**
    * @param reason cooldown, bot or duplicate, unless it counted
@@ -30,9 +38,30 @@ public sealed interface Answer {
       long visitors,
       @Nullable Boolean liked,
       @Nullable Map<String, Kind> kinds,
+      @Nullable Map<String, Votes> choices,
+      @Nullable Map<String, Long> counters,
       @Nullable List<String> tags,
+      @Nullable String title,
+      @Nullable Boolean hidden,
+      @Nullable List<Liker> recent,
       @Nullable Boolean stale)
       implements Answer {}
+
+  /**
+   * @param score the sum of the weights
+   * @param chosen only if a user was named; empty, and null in JSON, if they hold none of its kinds
+   */
+  record Votes(
+      long count,
+      long score,
+      @JsonSerialize(using = EmptyAsNull.Writer.class)
+          @JsonDeserialize(using = EmptyAsNull.Reader.class)
+          @Nullable String chosen) {}
+
+  /**
+   * @param partial true if it gave up before the last content
+   */
+  record Found(List<Content> items, @Nullable Boolean partial) implements Answer {}
 
   record Kind(long count, @Nullable Boolean liked) {}
 
@@ -44,12 +73,14 @@ public sealed interface Answer {
   record Results(@Nullable Boolean applied, List<Result> results) implements Answer {}
 
   /**
-   * A view has {@code counted}, a like or an unlike {@code changed}, an invalid one {@code error}.
+   * A view or an addition has {@code counted}, a like or an unlike {@code changed}, an invalid one
+   * {@code error}.
    */
   record Result(
       @Nullable Boolean counted,
       @Nullable String reason,
       @Nullable Boolean changed,
+      @Nullable String replaced,
       @Nullable String error) {}
 
   record Likers(
@@ -70,19 +101,64 @@ public sealed interface Answer {
 
   record Top(List<Ranked> items) implements Answer {}
 
-  record Ranked(String id, long count) {}
+  record Ranked(String id, long count, @Nullable String title) {}
+
+  record Hottest(List<Hot> items) implements Answer {}
+
+  record Hot(String id, double score, @Nullable String title) {}
+
+  record Tags(List<RankedTag> items) implements Answer {}
+
+  record RankedTag(String tag, long count) {}
+
+  record LastHours(List<Hour> hours) implements Answer {}
+
+  /** Likes, kinds and counters are the hour's net change. */
+  record Hour(
+      String hour,
+      long views,
+      long likes,
+      @Nullable Map<String, Kind> kinds,
+      @Nullable Map<String, Votes> choices,
+      @Nullable Map<String, Long> counters) {}
+
+  /**
+   * @param restarted true if the feed has begun again, since the store has gone back
+   */
+  record Feed(List<NewLike> items, String next, @Nullable Boolean restarted) implements Answer {}
+
+  record NewLike(String id, String user, String kind, String at) {}
+
+  /** A page before the last may be short or empty. Over HTTP, all pages come as one stream. */
+  record OfUser(
+      List<GivenLike> items, @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next)
+      implements Answer {}
+
+  record GivenLike(String space, String id, String kind, String at) {}
 
   record Days(List<Day> days) implements Answer {}
 
-  /** Likes and kinds are the day's net change. */
+  /** Likes, kinds and counters are the day's net change. */
   record Day(
-      String date, long views, long visitors, long likes, @Nullable Map<String, Kind> kinds) {}
+      String date,
+      long views,
+      long visitors,
+      long likes,
+      @Nullable Map<String, Kind> kinds,
+      @Nullable Map<String, Votes> choices,
+      @Nullable Map<String, Long> counters) {}
 
+  /**
+   * @param contents how many have the tag, if one was named
+   */
   record Totals(
       long views,
       long visitors,
       long likes,
       @Nullable Map<String, Kind> kinds,
+      @Nullable Map<String, Votes> choices,
+      @Nullable Map<String, Long> counters,
+      @Nullable Long contents,
       @Nullable Boolean stale)
       implements Answer {}
 
@@ -93,11 +169,21 @@ public sealed interface Answer {
 
   record Spaces(List<Rules> items) implements Answer {}
 
+  record Trend(String halfLife, Map<String, Double> weights) {}
+
+  /**
+   * In the shape of the settings.
+   *
+   * @param kinds those that are in no choice
+   */
   record Rules(
       String name,
       String cooldown,
       String timezone,
       List<String> kinds,
+      @Nullable Map<String, Map<String, Integer>> choices,
+      @Nullable List<String> counters,
+      Trend trending,
       String ids,
       @Nullable List<String> params,
       List<String> origins) {}

@@ -25,7 +25,7 @@ final class Batch<T> {
         item.refuseOthers(known);
         valid.add(reader.apply(input.within(item)));
       } catch (Problem problem) {
-        errors[i] = new Answer.Result(null, null, null, problem.detail());
+        errors[i] = new Answer.Result(null, null, null, null, problem.detail());
       }
     }
   }

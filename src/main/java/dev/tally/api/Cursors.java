@@ -7,6 +7,8 @@ import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.query.Changes;
+import dev.tally.query.NewLikes;
+import dev.tally.query.UserLikes;
 import dev.tally.store.Timeline;
 import java.util.Base64;
 import java.util.function.Function;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Cursors {
   private static final Problem INVALID =
       Problem.invalid("cursor must be the next of an earlier page of this list");
-  private static final Problem FOREIGN = Problem.invalid("cursor is from another space's changes");
+  private static final Problem FOREIGN = Problem.invalid("cursor is from another space");
 
   private static final Pattern PLACE = Pattern.compile("l(-?\\d+):(-?\\d+)");
   private static final Pattern CHANGE =
@@ -28,7 +30,63 @@ final class Cursors {
   /** As format 1 wrote it, with no space and no era. */
   private static final Pattern FIRST_ERA_CHANGE = Pattern.compile("(?s)c(-?\\d+):(.*)");
 
+  private static final Pattern NEW_LIKE = Pattern.compile("n([^:]+):(-?\\d+):(\\d+):(\\d+)");
+  private static final Pattern IN_SPACE = Pattern.compile("(?s)u([^:]+):(-?\\d+):(-?\\d+):(.*)");
+
+  /** Among a user's likes in all spaces. */
+  record InSpace(String space, UserLikes.Position position) {}
+
   private Cursors() {}
+
+  static @Nullable String write(@Nullable InSpace at) {
+    return at == null
+        ? null
+        : encode(
+            "u"
+                + Joiner.on(':')
+                    .join(
+                        at.space(),
+                        at.position().below().since(),
+                        at.position().below().arrival(),
+                        at.position().kind()));
+  }
+
+  static InSpace inSpace(Fields fields) {
+    return decode(
+        fields,
+        new InSpace("", UserLikes.Position.START),
+        text -> {
+          MatchResult parts = match(IN_SPACE, text);
+          return new InSpace(
+              parts.group(1),
+              new UserLikes.Position(
+                  parts.group(4), new Place(number(parts, 2), number(parts, 3))));
+        });
+  }
+
+  static String write(Space space, NewLikes.Cursor cursor) {
+    return encode(
+        "n"
+            + Joiner.on(':')
+                .join(space.name(), cursor.seen().era(), cursor.seen().window(), cursor.arrival()));
+  }
+
+  static NewLikes.Cursor newLikes(Space space, Fields fields) {
+    return decode(
+        fields,
+        NewLikes.Cursor.START,
+        text -> {
+          MatchResult parts = match(NEW_LIKE, text);
+          return new NewLikes.Cursor(number(parts, 4), seen(space, parts));
+        });
+  }
+
+  private static Timeline.Point seen(Space space, MatchResult parts) {
+    if (!parts.group(1).equals(space.name())) {
+      throw FOREIGN;
+    }
+    return new Timeline.Point(number(parts, 2), number(parts, 3));
+  }
 
   static @Nullable String write(@Nullable Place place) {
     return place == null ? null : encode("l" + place.since() + ':' + place.arrival());
@@ -65,13 +123,7 @@ final class Cursors {
                 new Timeline.Point(Timeline.FIRST_ERA, number(old, 1)));
           }
           MatchResult parts = match(CHANGE, text);
-          if (!parts.group(1).equals(space.name())) {
-            throw FOREIGN;
-          }
-          return new Changes.Cursor(
-              number(parts, 4),
-              parts.group(5),
-              new Timeline.Point(number(parts, 2), number(parts, 3)));
+          return new Changes.Cursor(number(parts, 4), parts.group(5), seen(space, parts));
         });
   }
 

@@ -3,6 +3,7 @@ package dev.tally.api;
 import dev.tally.command.ReadCommand;
 import dev.tally.command.WriteCommand;
 import dev.tally.counter.append.Write;
+import dev.tally.counter.live.Effect;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
@@ -21,21 +22,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tags, baselines, merges, deletes, erasures and the batches of imports. */
+/** Descriptions, baselines, merges, deletes, erasures and the batches of imports. */
 final class Edits {
   /** The largest integer that JavaScript holds exactly. */
   private static final long MAX_COUNT = (1L << 53) - 1;
 
   private static final int MAX_NAME_BYTES = 256;
   private static final Set<String> IMPORTED_FIELDS =
-      Set.of("content", "views", "visitors", "likes", "kinds", "tags", "date", "total");
+      Set.of("content", "views", "visitors", "likes", "kinds", "counters", "tags", "date", "total");
 
   private Edits() {}
 
   static Future<Answer.Content> tags(Input input) {
-    String content = input.content();
-    return apply(input, new Edit.Tags(content, input.tags()))
-        .compose(done -> Reads.content(input, content, null));
+    return describe(input, Edit.Describe.tags(input.content(), input.tags()));
+  }
+
+  static Future<Answer.Content> describe(Input input, Edit.Describe describe) {
+    return apply(input, describe).compose(done -> Reads.content(input, describe.content(), null));
   }
 
   static Future<Answer.Content> baseline(Input input) {
@@ -64,6 +67,14 @@ final class Edits {
                   Measure.ofKind(input.space().kind("each of kinds", name)),
                   kinds.number(name, 0, 0, MAX_COUNT)));
     }
+    if (fields.has("counters")) {
+      Fields counters = Fields.object("counters", fields.value("counters"));
+      counters.forEach(
+          (name, value) ->
+              counts.put(
+                  Measure.ofCounter(input.space().counter("each of counters", name)),
+                  counters.number(name, 0, -MAX_COUNT, MAX_COUNT)));
+    }
     int day = input.day("date", input.today());
     if (day > input.today()) {
       throw Problem.invalid("date must not be after today");
@@ -89,9 +100,7 @@ final class Edits {
 
   /** In every space, unless one is named. */
   static Future<Answer.Done> erase(Input input) {
-    String user = input.fields().requiredText("user");
-    // Nobody can act as an anonymous liker here, but one that a list shows can be erased.
-    Ids.user("user", user.startsWith(Ids.ANONYMOUS) ? user.substring(1) : user);
+    String user = input.listedUser();
     return input
         .send(new WriteCommand.Erase(input.space(), !input.fields().has("space"), user))
         .map(new Answer.Done());
@@ -148,13 +157,13 @@ final class Edits {
     Edit.Baseline baseline = baseline(item, Subject.content(content));
     List<Edit> edits = new ArrayList<>(baseline.counts().isEmpty() ? List.of() : List.of(baseline));
     if (item.fields().has("tags")) {
-      edits.add(new Edit.Tags(content, item.tags()));
+      edits.add(Edit.Describe.tags(content, item.tags()));
     }
     return edits;
   }
 
-  private static boolean applied(List<Outcome> outcomes) {
-    return outcomes.get(outcomes.size() - 1) == Outcome.EDITED;
+  private static boolean applied(List<Effect> outcomes) {
+    return outcomes.get(outcomes.size() - 1).outcome() == Outcome.EDITED;
   }
 
   private static String name(Input input) {

@@ -6,6 +6,7 @@ import dev.tally.model.Problem;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,9 @@ public final class Fields {
   private Object[] slots = new Object[8];
 
   private int size;
+
+  /** The names that a JSON body gave a null. */
+  private Set<String> nulls = Set.of();
 
   /** A null is the same as no value. Of several values with one name, the first is the value. */
   public Fields add(String name, @Nullable Object value) {
@@ -51,6 +55,7 @@ public final class Fields {
 
   public Fields merge(Fields more) {
     more.forEach(this::merge);
+    more.nulls.forEach(this::addNull);
     return this;
   }
 
@@ -62,6 +67,16 @@ public final class Fields {
     for (int i = 0; i < size; i += 2) {
       each.accept((String) slots[i], slots[i + 1]);
     }
+  }
+
+  void addNull(String name) {
+    nulls = nulls.isEmpty() ? new HashSet<>() : nulls;
+    nulls.add(name);
+  }
+
+  /** For the few fields whose null means more than their absence. */
+  boolean isNull(String name) {
+    return nulls.contains(name);
   }
 
   public boolean has(String name) {

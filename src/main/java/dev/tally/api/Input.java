@@ -3,6 +3,8 @@ package dev.tally.api;
 import com.google.common.primitives.Doubles;
 import dev.tally.command.Command;
 import dev.tally.command.CounterClient;
+import dev.tally.model.Description;
+import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
 import dev.tally.model.Measure;
@@ -32,6 +34,7 @@ public record Input(
   private static final int MAX_IDS = 200;
   private static final int MAX_KEY_BYTES = 256;
 
+  private static final long MAX_ADDED = 1_000_000_000;
   private static final int MAX_TAGS = 16;
   private static final int MAX_TAG_BYTES = 128;
   private static final long MAX_AHEAD_MILLIS = 60_000;
@@ -121,8 +124,48 @@ public record Input(
       case "view" -> view();
       case "like" -> wish(true);
       case "unlike" -> wish(false);
-      default -> throw Problem.invalid("type must be view, like or unlike");
+      case "add" -> add("counter");
+      case "describe" -> new Event.Describe(describe(), key());
+      default -> throw Problem.invalid("type must be view, like, unlike, add or describe");
     };
+  }
+
+  Event.Add add(String counterField) {
+    return new Event.Add(
+        content(),
+        space.counter(counterField, fields.requiredText(counterField)),
+        fields.number("by", 1, -MAX_ADDED, MAX_ADDED),
+        at(),
+        key());
+  }
+
+  /** A null title, or an empty one, removes it. */
+  Edit.Describe describe() {
+    String title = fields.isNull("title") ? "" : fields.text("title");
+    Edit.Describe describe =
+        new Edit.Describe(
+            content(),
+            fields.has("tags") ? tags() : null,
+            title == null || title.isEmpty()
+                ? title
+                : Ids.text("title", title, Description.MAX_TITLE_BYTES),
+            fields.has("hidden") ? fields.flag("hidden") : null);
+    if (describe.tags() == null && describe.title() == null && describe.hidden() == null) {
+      throw Problem.invalid("title, tags or hidden is required");
+    }
+    return describe;
+  }
+
+  /** Nobody can act as an anonymous liker here, but one that a list shows can be named. */
+  String listedUser() {
+    String user = fields.requiredText("user");
+    Ids.user("user", user.startsWith(Ids.ANONYMOUS) ? user.substring(1) : user);
+    return user;
+  }
+
+  @Nullable String tag() {
+    String tag = fields.text("tag");
+    return tag == null ? null : tag("tag", tag);
   }
 
   private @Nullable String key() {

@@ -118,7 +118,11 @@ public final class Json {
   private Fields object(int depth) throws IOException {
     Fields fields = new Fields();
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      fields.add(name, value(name, parser.nextToken(), depth + 1));
+      Object value = value(name, parser.nextToken(), depth + 1);
+      if (value == null) {
+        fields.addNull(name);
+      }
+      fields.add(name, value);
     }
     return fields;
   }

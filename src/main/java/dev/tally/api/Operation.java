@@ -6,6 +6,7 @@ import static dev.tally.config.Scope.WRITE;
 
 import com.google.common.base.CaseFormat;
 import dev.tally.config.Scope;
+import dev.tally.model.Ids;
 import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import java.util.Set;
@@ -30,45 +31,68 @@ public enum Operation {
       WRITE,
       "id content user kind at key",
       input -> Writes.wish(input, input.wish(false))),
-  CONTENT(
-      "GET /v1/contents/{id}",
-      READ,
-      "id content user",
-      input -> Reads.content(input, input.content(), input.user())),
+  ADD("POST /v1/contents/{id}/counters/{name}", WRITE, "id content name by at key", Writes::add),
+  CONTENT("GET /v1/contents/{id}", READ, "id content user recent kind", Reads::content),
   CONTENTS(
       "GET /v1/contents",
       READ,
-      "id ids user",
-      input -> Reads.contents(input, input.ids(), input.user())),
+      "id ids user recent kind",
+      input -> Reads.withRecent(input, input.ids())),
   LOOKUP(
       "POST /v1/lookup",
       READ,
-      "ids user",
-      input -> Reads.contents(input, input.ids(), input.user())),
+      "ids user recent kind",
+      input -> Reads.withRecent(input, input.ids())),
   EVENTS("POST /v1/events", WRITE, "events", Writes::events),
   LIKERS("GET /v1/contents/{id}/likes", READ, "id content kind limit cursor", Queries::likers),
   LIKES("GET /v1/users/{user}/likes", READ, "user kind limit cursor", Queries::likes),
-  TOP("GET /v1/top", READ, "by period from to tag prefix limit offset", Queries::top),
+  TOP("GET /v1/top", READ, "by period from to tag prefix limit offset", Finds::top),
+  TRENDING("GET /v1/trending", READ, "tag prefix limit offset", Finds::trending),
+  TOP_TAGS("GET /v1/tags", READ, "by prefix limit offset", Finds::tags),
+  SEARCH("GET /v1/search", READ, "q limit", Finds::search),
+  NEW_LIKES("GET /v1/likes", READ, "limit cursor", Queries::feed),
+  DESCRIBE(
+      "PATCH /v1/contents/{id}",
+      WRITE,
+      "id content title tags hidden",
+      input -> Edits.describe(input, input.describe())),
   TAGS("PUT /v1/contents/{id}/tags", WRITE, "id content tags", Edits::tags),
   CONTENT_DAYS(
       "GET /v1/contents/{id}/days",
       READ,
       "id content from to",
-      input -> Queries.days(input, Subject.content(input.content()))),
-  DAYS("GET /v1/days", READ, "from to", input -> Queries.days(input, Subject.SPACE)),
-  TOTALS("GET /v1/totals", READ, "", Reads::totals),
+      input -> Series.days(input, Subject.content(input.content()))),
+  DAYS("GET /v1/days", READ, "from to tag", Series::days),
+  CONTENT_HOURS(
+      "GET /v1/contents/{id}/hours",
+      READ,
+      "id content",
+      input -> Series.hours(input, Subject.content(input.content()))),
+  HOURS("GET /v1/hours", READ, "", input -> Series.hours(input, Subject.SPACE)),
+  TOTALS("GET /v1/totals", READ, "tag", Reads::totalsOfAny),
   CHANGES("GET /v1/changes", READ, "limit cursor", Queries::changes),
   SPACES("GET /v1/spaces", READ, "", Reads::spaces),
   FLUSH("POST /v1/flush", WRITE, "", Writes::flush),
   CONTENT_BASELINE(
       "PUT /v1/contents/{id}/baseline",
       ADMIN,
-      "id content views visitors likes kinds date total",
+      "id content views visitors likes kinds counters date total",
       Edits::baseline),
   BASELINE(
-      "PUT /v1/baseline", ADMIN, "views visitors likes kinds date total", Edits::spaceBaseline),
+      "PUT /v1/baseline",
+      ADMIN,
+      "views visitors likes kinds counters date total",
+      Edits::spaceBaseline),
   MERGE("POST /v1/contents/{id}/merge", ADMIN, "id content into", Edits::merge),
   DELETE("DELETE /v1/contents/{id}", ADMIN, "id content", Edits::delete),
+  MERGE_USER(
+      "POST /v1/users/{user}/merge",
+      WRITE,
+      "user into",
+      input ->
+          Writes.mergeUser(
+              input, input.listedUser(), Ids.user("into", input.fields().requiredText("into")))),
+  USER("GET /v1/users/{user}", ADMIN, "user cursor", Queries::ofUser),
   ERASE("DELETE /v1/users/{user}", ADMIN, "user", Edits::erase),
   PROGRESS("GET /v1/imports/{name}", ADMIN, "name", Edits::progress),
   IMPORT(

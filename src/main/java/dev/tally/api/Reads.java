@@ -4,17 +4,81 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.command.CounterClient;
 import dev.tally.command.ReadCommand;
+import dev.tally.counter.Content;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
+import dev.tally.model.Measure;
+import dev.tally.model.Place;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
+import dev.tally.store.Indexes;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Live counts. */
 public final class Reads {
+  private static final int MAX_RECENT = 10;
+
   private Reads() {}
+
+  /** As {@link #contents}, with the newest likers if the request asks for them. */
+  static Future<Answer.Contents> withRecent(Input input, List<String> ids) {
+    int recent = (int) input.fields().number("recent", 0, 0, MAX_RECENT);
+    if (recent == 0) {
+      return contents(input, ids, input.user());
+    }
+    Space space = input.space();
+    String kind = input.kind();
+    return input
+        .send(
+            new ReadCommand.LiveCounts(
+                space, ids.stream().map(Subject::content).toList(), input.user()))
+        .compose(
+            reading ->
+                Future.all(
+                        reading.contents().stream()
+                            .map(
+                                content ->
+                                    newestLikers(input, content, kind, recent)
+                                        .map(
+                                            likers ->
+                                                Answers.content(
+                                                    space, content, likers, reading.stale())))
+                            .toList())
+                    .map(
+                        all -> new Answer.Contents(all.list(), Answers.onlyTrue(reading.stale()))));
+  }
+
+  private static Future<List<Answer.Liker>> newestLikers(
+      Input input, Content content, String kind, int limit) {
+    return content.counts().get(Measure.ofKind(kind)) == 0
+        ? succeededFuture(List.of())
+        : input
+            .send(
+                new ReadCommand.Likes(
+                    input.space(), Indexes.Side.CONTENT, content.id(), kind, Place.TOP, limit))
+            .map(page -> Answers.likers(page.likes()));
+  }
+
+  static Future<Answer.Content> content(Input input) {
+    return input.fields().has("recent")
+        ? withRecent(input, List.of(input.content())).map(read -> read.items().get(0))
+        : content(input, input.content(), input.user());
+  }
+
+  /** The space's, which are live, or a tag's, which are stored. */
+  static Future<Answer.Totals> totalsOfAny(Input input) {
+    String tag = input.tag();
+    return tag == null
+        ? totals(input)
+        : input
+            .send(new ReadCommand.StoredTotal(input.space(), new Subject.Tag(tag)))
+            .map(
+                row ->
+                    Answers.totals(
+                        input.space(), row.counts(), row.counts().get(Measure.CONTENTS), false));
+  }
 
   static Future<Answer.Content> content(Input input, String id, @Nullable String user) {
     return read(input, Subject.content(id), user)
@@ -42,15 +106,9 @@ public final class Reads {
   public static Future<Answer.Totals> totals(Input input) {
     return read(input, Subject.SPACE, null)
         .map(
-            reading -> {
-              Counts counts = reading.contents().get(0).counts();
-              return new Answer.Totals(
-                  counts.views(),
-                  counts.visitors(),
-                  counts.likes(),
-                  Answers.kinds(input.space(), counts, null),
-                  Answers.onlyTrue(reading.stale()));
-            });
+            reading ->
+                Answers.totals(
+                    input.space(), reading.contents().get(0).counts(), null, reading.stale()));
   }
 
   public static Future<Counts> counts(Input input, Subject subject) {

@@ -1,8 +1,11 @@
 package dev.tally.api;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import dev.tally.command.WriteCommand;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.append.Write;
+import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
@@ -10,10 +13,12 @@ import dev.tally.model.Problem;
 import io.vertx.core.Future;
 import java.util.Set;
 
-/** Likes and views. */
+/** Likes, views and counters. */
 public final class Writes {
   static final Set<String> EVENT_FIELDS =
-      Set.of("type", "content", "user", "kind", "ip", "agent", "at", "key");
+      Set.of(
+          "type", "content", "user", "kind", "ip", "agent", "at", "key", "counter", "by", "title",
+          "tags", "hidden");
 
   private Writes() {}
 
@@ -23,13 +28,11 @@ public final class Writes {
         .map(
             counted -> {
               Outcome outcome = outcome(counted);
-              if (counted.counts() == null) {
-                throw Problem.unavailable("the store is away");
-              }
               return new Answer.Liked(
                   outcome.liked(),
                   outcome.changed(),
-                  counted.counts().get(Measure.ofKind(wish.kind())));
+                  counts(counted).get(Measure.ofKind(wish.kind())),
+                  counted.effect().replaced());
             });
   }
 
@@ -40,15 +43,41 @@ public final class Writes {
             counted ->
                 new Answer.Viewed(
                     outcome(counted) == Outcome.COUNTED,
-                    Answers.result(counted.outcome()).reason(),
+                    Answers.result(counted.effect()).reason(),
                     counted.counts() == null ? null : counted.counts().views()));
   }
 
+  static Future<Answer.Added> add(Input input) {
+    Event.Add add = input.add("name");
+    return input
+        .send(new WriteCommand.Add(input.space(), add))
+        .map(
+            counted -> {
+              outcome(counted);
+              return new Answer.Added(counts(counted).get(Measure.ofCounter(add.counter())));
+            });
+  }
+
+  /** Nothing moves from a user to themselves, as when someone logs in twice. */
+  public static Future<Answer.Done> mergeUser(Input input, String user, String into) {
+    return (user.equals(into)
+            ? succeededFuture()
+            : input.send(new WriteCommand.MergeUser(input.space(), user, into)))
+        .map(new Answer.Done());
+  }
+
+  private static Counts counts(SpaceCounter.Counted counted) {
+    if (counted.counts() == null) {
+      throw Problem.unavailable("the store is away");
+    }
+    return counted.counts();
+  }
+
   private static Outcome outcome(SpaceCounter.Counted counted) {
-    if (counted.outcome() == Outcome.KEY_REUSED) {
+    if (counted.effect().outcome() == Outcome.KEY_REUSED) {
       throw Answers.KEY_REUSED;
     }
-    return counted.outcome();
+    return counted.effect().outcome();
   }
 
   static Future<Answer.Results> events(Input input) {

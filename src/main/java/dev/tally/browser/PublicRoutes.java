@@ -71,7 +71,8 @@ final class PublicRoutes {
   void mount(Router router) {
     router.route("/public/*").handler(origins::addHeaders);
     router
-        .optionsWithRegex("/public/(?:view|like|token|counts|totals|top|live|badge.svg)")
+        .optionsWithRegex(
+            "/public/(?:view|like|token|claim|counts|totals|top|trending|live|badge.svg)")
         .handler(origins::preflight);
     router.post("/public/view").handler(json(this::view));
     router.put("/public/like").handler(json(request -> wish(request, true)));
@@ -79,7 +80,9 @@ final class PublicRoutes {
     router.post("/public/token").handler(json(this::token));
     Routes.read(router, "/public/counts").handler(json(this::counts));
     Routes.read(router, "/public/totals").handler(json(this::totals));
-    Routes.read(router, "/public/top").handler(json(this::top));
+    Routes.read(router, "/public/top").handler(json(request -> ranking(request, Operation.TOP)));
+    Routes.read(router, "/public/trending")
+        .handler(json(request -> ranking(request, Operation.TRENDING)));
     Routes.read(router, "/public/live").handler(admitted(this::live));
     Routes.read(router, "/public/badge.svg")
         .handler(admitted(this::badge))
@@ -200,13 +203,13 @@ final class PublicRoutes {
     return Reads.totals(request.input());
   }
 
-  private Future<? extends Answer> top(PublicRequest request) {
+  private Future<? extends Answer> ranking(PublicRequest request, Operation operation) {
     if (!request.site().publicRankings()) {
       throw new Problem(
           403, "this space's rankings need a key, unless it sets publicRankings: true");
     }
-    request.query().dropEmpty(any -> true).refuseRepeats(Operation.TOP.fields()::contains);
-    return Operation.TOP.serve(request.input());
+    request.query().dropEmpty(any -> true).refuseRepeats(operation.fields()::contains);
+    return operation.serve(request.input());
   }
 
   private Future<?> live(PublicRequest request) {
@@ -233,6 +236,8 @@ final class PublicRoutes {
     Future<?> viewed = counting ? badgeView(request) : succeededFuture();
     return viewed
         .compose(done -> Reads.counts(request.input(), subject))
-        .onSuccess(counts -> Badge.send(request.response(), label, counts.get(measure)));
+        .onSuccess(
+            counts ->
+                Badge.send(request.response(), label, request.space().valueOf(measure, counts)));
   }
 }

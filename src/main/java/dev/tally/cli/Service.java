@@ -1,6 +1,7 @@
 package dev.tally.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,7 +22,9 @@ import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,7 @@ final class Service implements Destination {
       String name,
       String timezone,
       List<String> kinds,
+      @Nullable Map<String, Map<String, Integer>> choices,
       String ids,
       @Nullable List<String> params) {}
 
@@ -71,7 +75,16 @@ final class Service implements Destination {
             .findFirst()
             .orElseThrow(() -> new Problem(404, "the service has no space " + name));
     return new SpaceRules(
-        ZoneId.of(found.timezone()), found.kinds(), found.ids().equals("url"), found.params());
+        ZoneId.of(found.timezone()),
+        Stream.concat(
+                found.kinds().stream(),
+                requireNonNullElse(found.choices(), Map.<String, Map<String, Integer>>of())
+                    .values()
+                    .stream()
+                    .flatMap(weights -> weights.keySet().stream()))
+            .toList(),
+        found.ids().equals("url"),
+        found.params());
   }
 
   @Override

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 
 import dev.tally.counter.FlushPause;
 import dev.tally.counter.SpaceRestore;
+import dev.tally.model.Counts;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import dev.tally.store.Head;
@@ -97,17 +98,31 @@ public sealed interface BackupCommand<R> extends Command<R> {
     }
   }
 
-  record VerifyRestore(SpaceRestore.Begun begun) implements BackupCommand<Head> {
+  record VerifyRestore(SpaceRestore.Begun begun, Counts totals) implements BackupCommand<Head> {
     @Override
     public Future<Head> run(Target target) {
-      return target.stored(begun.space()).compose(counter -> counter.restore().verify(begun));
+      return target
+          .stored(begun.space())
+          .compose(
+              counter ->
+                  counter
+                      .restore()
+                      .verify(begun)
+                      .map(
+                          head -> {
+                            counter.restore().adopt(begun, totals);
+                            return head;
+                          }));
     }
   }
 
-  record CommitRestore(SpaceRestore.Begun begun, Head.Pending rows) implements BackupCommand<Void> {
+  record CommitRestore(SpaceRestore.Begun begun, Head.Pending rows, Counts totals)
+      implements BackupCommand<Void> {
     @Override
     public Future<Void> run(Target target) {
-      return target.stored(begun.space()).compose(counter -> counter.restore().commit(begun, rows));
+      return target
+          .stored(begun.space())
+          .compose(counter -> counter.restore().commit(begun, rows, totals));
     }
   }
 

@@ -5,16 +5,27 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
+import dev.tally.model.Job;
+import dev.tally.model.Measure;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
+import dev.tally.model.Trending;
+import dev.tally.query.Basis;
 import dev.tally.query.Changes;
 import dev.tally.query.LikeLists;
+import dev.tally.query.NewLikes;
 import dev.tally.query.Rankings;
+import dev.tally.query.TextSearch;
+import dev.tally.query.UserLikes;
 import dev.tally.store.Indexes;
+import dev.tally.store.Row;
+import dev.tally.store.Rows;
 import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -57,11 +68,102 @@ public sealed interface ReadCommand<R> extends Command<R> {
     }
   }
 
-  record Top(Space space, Rankings.Query query, int places, boolean stranger)
-      implements ReadCommand<List<Indexes.Rank>> {
+  record TagDays(Space space, String tag, int from, int to) implements ReadCommand<List<Counts>> {
     @Override
-    public Future<List<Indexes.Rank>> run(Target target) {
-      return target.rankings().top(target.of(space), query, places, stranger);
+    public Future<List<Counts>> run(Target target) {
+      return target.rankings().days(target.of(space), tag, from, to);
+    }
+  }
+
+  record StoredTotal(Space space, Subject subject) implements ReadCommand<Row.Count> {
+    @Override
+    public Future<Row.Count> run(Target target) {
+      return target
+          .of(space)
+          .storedTotals(List.of(subject))
+          .map(found -> new Rows(found).total(subject));
+    }
+  }
+
+  record Top(Space space, Rankings.Query query, int places, boolean stranger)
+      implements ReadCommand<List<Rankings.Placed>> {
+    @Override
+    public Future<List<Rankings.Placed>> run(Target target) {
+      SpaceCounter counter = target.of(space);
+      boolean byScore = query.basis().sources().get(0).measure().type() == Measure.Type.SCORE;
+      return (byScore
+              ? counter.awaitRebuilt(Job.Rebuild.Part.SCORES)
+              : Future.<Void>succeededFuture())
+          .compose(rebuilt -> target.rankings().top(counter, query, places, stranger));
+    }
+  }
+
+  /**
+   * @param rules those that the heats were made by
+   */
+  record Heats(List<Rankings.Placed> places, Trending rules) {}
+
+  record Hottest(Space space, @Nullable String tag, String prefix, int places, boolean stranger)
+      implements ReadCommand<Heats> {
+    @Override
+    public Future<Heats> run(Target target) {
+      SpaceCounter counter = target.of(space);
+      return counter
+          .awaitRebuilt(Job.Rebuild.Part.TRENDING)
+          .compose(
+              rebuilt -> {
+                Trending rules = counter.traits().trending();
+                // By the day, so that the question stays the same for the cache.
+                long least =
+                    rules.leastHeat(
+                        Instant.ofEpochMilli(counter.now())
+                            .truncatedTo(ChronoUnit.DAYS)
+                            .toEpochMilli());
+                return target
+                    .rankings()
+                    .top(
+                        counter,
+                        new Rankings.Query(new Basis.Hot(least), tag, prefix),
+                        places,
+                        stranger)
+                    .map(placed -> new Heats(placed, rules));
+              });
+    }
+  }
+
+  record Search(Space space, String text, int limit) implements ReadCommand<TextSearch.Found> {
+    @Override
+    public Future<TextSearch.Found> run(Target target) {
+      return new TextSearch(target.of(space), text, limit).run();
+    }
+  }
+
+  record Feed(Space space, NewLikes.Cursor cursor, int limit)
+      implements ReadCommand<NewLikes.Page> {
+    @Override
+    public Future<NewLikes.Page> run(Target target) {
+      return NewLikes.after(target.of(space), cursor, limit);
+    }
+  }
+
+  /**
+   * Of every space that the store knows.
+   *
+   * @param any the one whose limits the read falls under
+   */
+  record SpaceNames(Space any) implements ReadCommand<List<String>> {
+    @Override
+    public Future<List<String>> run(Target target) {
+      return target.of(any).bounded(target.counters().store()::spaces);
+    }
+  }
+
+  /** The space need not be declared. */
+  record OfUser(String space, String user, UserLikes.Position from, int limit)
+      implements ReadCommand<UserLikes.Page> {
+    @Override
+    public Future<UserLikes.Page> run(Target target) {
+      return target.stored(space).compose(counter -> UserLikes.page(counter, user, from, limit));
     }
   }
 

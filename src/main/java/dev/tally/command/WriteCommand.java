@@ -4,11 +4,13 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
 import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.UserMerge;
 import dev.tally.counter.append.Write;
+import dev.tally.counter.live.Effect;
 import dev.tally.model.Event;
 import dev.tally.model.Job;
-import dev.tally.model.Outcome;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.List;
@@ -24,10 +26,29 @@ public sealed interface WriteCommand<R> extends Command<R> {
     }
   }
 
-  record Apply(Space space, Write write) implements WriteCommand<List<Outcome>> {
+  /**
+   * Its answer needs the count, and a refusal after it has landed would invite a second one. So the
+   * row is read first, and is then in the cache.
+   */
+  record Add(Space space, Event.Add add) implements WriteCommand<SpaceCounter.Counted> {
     @Override
-    public Future<List<Outcome>> run(Target target) {
+    public Future<SpaceCounter.Counted> run(Target target) {
+      SpaceCounter counter = target.of(space);
+      return counter.load(Subject.content(add.content())).compose(loaded -> counter.count(add));
+    }
+  }
+
+  record Apply(Space space, Write write) implements WriteCommand<List<Effect>> {
+    @Override
+    public Future<List<Effect>> run(Target target) {
       return target.of(space).write(write);
+    }
+  }
+
+  record MergeUser(Space space, String user, String into) implements WriteCommand<Void> {
+    @Override
+    public Future<Void> run(Target target) {
+      return new UserMerge(target.of(space), user, into).run();
     }
   }
 

@@ -81,6 +81,10 @@ final class Section {
     return raw(key) != null;
   }
 
+  boolean isMapping(String key) {
+    return raw(key) instanceof JsonObject;
+  }
+
   Set<String> keys() {
     return values.fieldNames();
   }
@@ -117,7 +121,7 @@ final class Section {
     return value == null ? fallback : value.toString();
   }
 
-  private static <T> T parse(String name, String text, Function<String, T> parser) {
+  static <T> T parse(String name, String text, Function<String, T> parser) {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {

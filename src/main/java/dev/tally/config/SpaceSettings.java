@@ -1,15 +1,11 @@
 package dev.tally.config;
 
 import dev.tally.model.Cooldown;
-import dev.tally.model.Ids;
-import dev.tally.model.Measure;
-import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A declared space: its rules, and what it opens to browsers. */
@@ -17,8 +13,6 @@ public record SpaceSettings(Space space, Site site) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
   private static final Pattern PARAM = Pattern.compile("[^\\s?#%&=,*]{1,64}");
   private static final int MAX_PARAMS = 32;
-  private static final int MAX_KINDS = 32;
-  private static final int MAX_KIND_BYTES = 64;
 
   private enum IdRule {
     EXACT,
@@ -36,11 +30,7 @@ public record SpaceSettings(Space space, Site site) {
               + name
               + ": a space's name must be 1 to 64 letters, digits, dots, dashes or underscores");
     }
-    List<String> kinds = section.list("kinds", SpaceSettings::kind);
-    if (kinds.size() > MAX_KINDS || Set.copyOf(kinds).size() < kinds.size()) {
-      throw new IllegalArgumentException(
-          section.name("kinds") + " must be at most " + MAX_KINDS + " different names");
-    }
+    MeasureSettings measures = new MeasureSettings(section);
     boolean urlIds =
         section.get("ids", "exact", text -> Section.choice(IdRule.class, text)) == IdRule.URL;
     Space space =
@@ -52,9 +42,12 @@ public record SpaceSettings(Space space, Site site) {
             section.has("timezone")
                 ? section.get("timezone", "", SpaceSettings::timezone)
                 : timezone,
-            kinds.isEmpty() ? List.of(Measure.LIKES.name()) : kinds,
+            measures.kinds(),
             urlIds,
-            section.has("params") ? params(section, urlIds) : null);
+            section.has("params") ? params(section, urlIds) : null,
+            measures.choices(),
+            measures.counters(),
+            measures.trending());
     SpaceSettings settings = new SpaceSettings(space, Site.read(section));
     section.refuseUnknownKeys();
     return settings;
@@ -95,17 +88,5 @@ public record SpaceSettings(Space space, Site site) {
       throw Section.mustBe("a list of parameters' whole names, such as [p, t]", text);
     }
     return text;
-  }
-
-  private static String kind(String text) {
-    if (Measure.column(text).isPresent()) {
-      throw new IllegalArgumentException(
-          "must not hold \"" + text + "\", which is a reserved name");
-    }
-    try {
-      return Ids.text("each", text, MAX_KIND_BYTES);
-    } catch (Problem problem) {
-      throw new IllegalArgumentException(problem.detail(), problem);
-    }
   }
 }

@@ -10,11 +10,11 @@ import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
+import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -52,13 +52,15 @@ final class LiveReader {
             loaded -> {
               Row.Count row = loaded.rows().count(key);
               return row.upTo() <= retired
-                  ? succeededFuture(row.counts().plus(unflushed))
+                  ? succeededFuture(row.counts().counted().plus(unflushed))
                   : afterReplay(() -> read(List.of(content), null, null))
                       .map(contents -> contents.get(0).counts());
             });
   }
 
-  Future<List<Content>> read(List<Subject> ids, @Nullable String user, @Nullable Secret secret) {
+  Future<List<Content>> read(List<Subject> ids, @Nullable String user, @Nullable Traits traits) {
+    List<String> choices =
+        user == null ? List.of() : requireNonNull(traits).choices().keysOf(space.kinds());
     List<Row.@Nullable Count> cached = new ArrayList<>(ids.size());
     List<RowKey.Pair> pairs = new ArrayList<>(ids.size());
     List<RowKey> missing = new ArrayList<>(2);
@@ -68,9 +70,9 @@ final class LiveReader {
       if (row == null) {
         missing.add(RowKey.Count.total(id));
       }
-      for (int kind = 0; user != null && kind < space.kinds().size(); kind++) {
+      for (int choice = 0; user != null && choice < choices.size(); choice++) {
         RowKey.Pair pair =
-            requireNonNull(secret).pair(id.storedId(), user, space.kinds().get(kind));
+            requireNonNull(traits).secret().pair(id.storedId(), user, choices.get(choice));
         pairs.add(pair);
         if (windows.mustLookUp(pair)) {
           missing.add(pair);
@@ -88,7 +90,7 @@ final class LiveReader {
                 era == windows.era()
                     ? succeededFuture(
                         contents(ids, cached, user != null ? pairs : null, loaded.rows()))
-                    : afterReplay(() -> read(ids, user, secret)));
+                    : afterReplay(() -> read(ids, user, traits)));
   }
 
   private List<Content> contents(
@@ -97,24 +99,26 @@ final class LiveReader {
       @Nullable List<RowKey.Pair> pairs,
       Rows loaded) {
     List<Content> contents = new ArrayList<>(ids.size());
+    int each = pairs == null || ids.isEmpty() ? 0 : pairs.size() / ids.size();
     for (int i = 0; i < ids.size(); i++) {
       Row.Count row = cached.get(i);
       Row.Count live =
           windows.live(row != null ? row : loaded.count(RowKey.Count.total(ids.get(i))));
       contents.add(
-          Content.of(live, pairs == null ? null : liked(pairs, i * space.kinds().size(), loaded)));
+          Content.of(
+              live, pairs == null ? null : liked(pairs.subList(i * each, (i + 1) * each), loaded)));
     }
     return contents;
   }
 
-  private Set<String> liked(List<RowKey.Pair> pairs, int first, Rows loaded) {
+  private Set<String> liked(List<RowKey.Pair> pairs, Rows loaded) {
     Set<String> liked = Set.of();
-    for (int kind = 0; kind < space.kinds().size(); kind++) {
-      RowKey.Pair pair = pairs.get(first + kind);
+    for (RowKey.Pair pair : pairs) {
       Like unflushed = windows.like(pair);
-      if ((unflushed != null ? unflushed : loaded.like(pair)).liked()) {
+      Like.Held held = (unflushed != null ? unflushed : loaded.like(pair)).held();
+      if (held != null) {
         liked = new HashSet<>(liked);
-        liked.add(space.kinds().get(kind));
+        liked.add(held.kind());
       }
     }
     return liked;

@@ -11,6 +11,7 @@ import dev.tally.counter.flush.Heads;
 import dev.tally.counter.flush.Membership;
 import dev.tally.counter.flush.Recovery;
 import dev.tally.counter.flush.Upgrade;
+import dev.tally.counter.live.Effect;
 import dev.tally.counter.live.PairFilter;
 import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
@@ -26,13 +27,16 @@ import dev.tally.model.Event;
 import dev.tally.model.Job;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
+import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import dev.tally.store.Store;
+import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Supplier;
@@ -49,7 +53,7 @@ public final class SpaceCounter {
   /**
    * @param counts the content's, just after the event; null if the store is away
    */
-  public record Counted(Outcome outcome, @Nullable Counts counts) {}
+  public record Counted(Effect effect, @Nullable Counts counts) {}
 
   /**
    * @param stale whether the journal was away, so that recent writes may be missing
@@ -86,12 +90,17 @@ public final class SpaceCounter {
         new FaultLog(space.name(), "read", "lists, days and rankings get 503", node.metrics());
   }
 
+  /** Brings a subject's total into the cache. */
+  public Future<?> load(Subject subject) {
+    return node.admission().admit(1, () -> inTime(reader.countsNow(subject)));
+  }
+
   /** One event, answered with its content's counts. */
   public Future<Counted> count(Event event) {
-    Future<List<Outcome>> outcome;
+    Future<List<Effect>> outcome;
     if (event instanceof Event.Crawl) {
-      node.metrics().events(Outcome.BOT);
-      outcome = catchUp().map(List.of(Outcome.BOT));
+      node.metrics().events(1, only -> Outcome.BOT);
+      outcome = catchUp().map(List.of(Effect.of(Outcome.BOT)));
     } else {
       outcome = append(Write.of(List.of(event)));
     }
@@ -106,7 +115,7 @@ public final class SpaceCounter {
    * Gives the outcomes of the events, then of the edits. Baselines and jobs change stored rows, so
    * they are answered after the flush that carries them out.
    */
-  public Future<List<Outcome>> write(Write write) {
+  public Future<List<Effect>> write(Write write) {
     if (write.size() == 0) {
       return succeededFuture(List.of());
     } else if (write.hasJob() && windows.jobs().size() >= MAX_JOBS) {
@@ -132,7 +141,7 @@ public final class SpaceCounter {
                     .forEach(job -> log.info("Space {}: {}", space.name(), ((Job) job).account())));
   }
 
-  private Future<List<Outcome>> append(Write write) {
+  private Future<List<Effect>> append(Write write) {
     return node.admission().admitWrite(write.size(), () -> session.write(write));
   }
 
@@ -153,8 +162,8 @@ public final class SpaceCounter {
   private Future<List<Content>> read(List<Subject> ids, @Nullable String user, boolean current) {
     return user != null && current && !recovery.isDone()
         ? bounded(heads::read)
-            .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.secret())))
-        : reader.read(ids, user, recovery.secret());
+            .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.traits())))
+        : reader.read(ids, user, recovery.traits());
   }
 
   public Future<Edit.Progress> progress(String name) {
@@ -204,13 +213,21 @@ public final class SpaceCounter {
     return new SpaceRestore(node, this, session, heads);
   }
 
+  /** Those of the subjects' totals that the store has. */
+  public Future<List<Row.Count>> storedTotals(List<Subject> subjects) {
+    return bounded(
+            () ->
+                node.store().get(space.name(), subjects.stream().map(RowKey.Count::total).toList()))
+        .map(found -> found.stream().map(Row.Count.class::cast).toList());
+  }
+
   /** A subject's stored total and days. */
   public Future<Rows> storedDays(Subject subject, int from, int to) {
     return bounded(() -> node.countsOf(space.name(), subject, from, to));
   }
 
   boolean takesWrites() {
-    return recovery.isDone() && windows.stored().repair().isEmpty();
+    return recovery.isDone() && !windows.stored().isUpgrading();
   }
 
   public Future<Head> head() {
@@ -230,7 +247,22 @@ public final class SpaceCounter {
   }
 
   public Secret secret() {
-    return recovery.secret();
+    return recovery.traits().secret();
+  }
+
+  public Traits traits() {
+    return recovery.traits();
+  }
+
+  /** Completes once the stored rows hold this part by today's rules. */
+  public Future<Void> awaitRebuilt(Job.Rebuild.Part part) {
+    return windows.stored().rebuild(part).isEmpty()
+        ? succeededFuture()
+        : node.deadlines()
+            .within(
+                flush(true),
+                Problem.unavailable(
+                    "the space's rules have changed, and its scores are being rebuilt"));
   }
 
   /** The clock's time, in epoch milliseconds. */
@@ -293,6 +325,9 @@ public final class SpaceCounter {
   void watch() {
     session.watch();
     recovery.watch();
+    if (recovery.takeJobRequest()) {
+      flushOnce();
+    }
     membership.watch();
     scheduler.watch();
   }

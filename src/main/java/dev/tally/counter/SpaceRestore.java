@@ -6,12 +6,14 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.flush.Heads;
 import dev.tally.counter.node.Node;
+import dev.tally.model.Counts;
 import dev.tally.model.Job;
 import dev.tally.model.Problem;
 import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
+import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +116,20 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
                                 + " was written to during the restore, and now holds other data")));
   }
 
-  public Future<Void> commit(Begun begun, Head.Pending rows) {
+  /**
+   * The backup's traits, under this node's rules.
+   *
+   * @param totals the backup's
+   * @throws Problem if its data forbids those rules
+   */
+  public Traits adopt(Begun begun, Counts totals) {
+    Traits source = begun.source().traits();
+    return counter.space().isDeclared()
+        ? source.under(counter.space(), totals)
+        : source.metIn(counter.space());
+  }
+
+  public Future<Void> commit(Begun begun, Head.Pending rows, Counts totals) {
     return Heads.retried(
         () ->
             verify(begun)
@@ -125,7 +140,7 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
                             : pin(
                                 head.adopt(
                                     begun.source(),
-                                    counter.space(),
+                                    adopt(begun, totals),
                                     rows.chunks() == 0 ? null : rows))));
   }
 

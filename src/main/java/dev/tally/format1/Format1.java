@@ -3,9 +3,11 @@ package dev.tally.format1;
 import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Edit;
 import dev.tally.model.Job;
 import dev.tally.model.Like;
+import dev.tally.model.Moment;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
@@ -60,7 +62,7 @@ public final class Format1 {
   private Head head() {
     return new Head(
         in.number(),
-        new Traits(new Secret(in.fixed(), in.fixed()), in.flag(), null, true),
+        Traits.plain(new Secret(in.fixed(), in.fixed()), in.flag(), true),
         flush(),
         in.flag() ? new Head.Pending(in.fixed(), in.count(), flush()) : null,
         in.map(in::fixed),
@@ -109,18 +111,29 @@ public final class Format1 {
     boolean liked = in.flag();
     long at = in.number();
     boolean dated = in.flag();
-    Like prior = new Like(in.flag() ? place() : null, in.number());
+    Like prior = new Like(in.flag() ? held(kind) : null, in.number());
     return new BatchItem.Wish(
-        key, content, day, pair, user, kind, liked, at, dated, dated ? at : Like.ON_ARRIVAL, prior);
+        key,
+        content,
+        Moment.onDay(day),
+        pair,
+        user,
+        kind,
+        liked,
+        at,
+        false,
+        dated ? at : Like.ON_ARRIVAL,
+        null,
+        prior);
   }
 
   private BatchItem.View view(BatchItem.Rule rule) {
-    return new BatchItem.View(in.count(), in.text(), in.count(), rule);
+    return new BatchItem.View(in.count(), in.text(), Moment.onDay(in.count()), rule);
   }
 
   private Edit edit() {
     return switch (in.tag()) {
-      case 't' -> new Edit.Tags(in.text(), in.list(in::text));
+      case 't' -> Edit.Describe.tags(in.text(), in.list(in::text));
       case 'b' -> new Edit.Baseline(countKey(), in.map(in::measure), in.flag());
       case 'p' -> new Edit.Progress(in.text(), in.number(), in.text());
       case 'm' -> new Job.Merge(in.text(), in.text());
@@ -141,17 +154,16 @@ public final class Format1 {
   /** A chunk does not hold its rows' window. */
   private Row row() {
     return switch (in.tag()) {
-      case 'c' -> new Row.Count(countKey(), counts(), counts(), in.list(in::text), 0);
-      case 'l' ->
-          new Row.Liked(
-              pair(),
-              in.text(),
-              in.text(),
-              in.text(),
-              place(),
-              OptionalInt.empty(),
-              in.number(),
+      case 'c' ->
+          new Row.Count(
+              countKey(),
+              counts(),
+              counts(),
+              Description.of(in.list(in::text), "", false),
+              null,
+              Row.Recent.NONE,
               0);
+      case 'l' -> new Row.Liked(pair(), in.text(), in.text(), held(in.text()), in.number(), 0);
       case 'u' -> new Row.Unliked(pair(), in.number(), 0);
       case 'i' -> new Row.Import(new RowKey.Import(in.text()), in.number(), in.text(), 0);
       default -> throw in.unknownTag();
@@ -172,7 +184,7 @@ public final class Format1 {
     return new RowKey.Pair(in.fixed(), in.fixed());
   }
 
-  private Place place() {
-    return new Place(in.number(), in.number());
+  private Like.Held held(String kind) {
+    return new Like.Held(kind, new Place(in.number(), in.number()), OptionalInt.empty(), false);
   }
 }

@@ -22,7 +22,7 @@ public final class AdminRoutes implements Routes {
   private static final Logger log = LoggerFactory.getLogger(AdminRoutes.class);
 
   private static final String JSON = "application/json";
-  private static final String JSON_LINES = "application/x-ndjson";
+  static final String JSON_LINES = "application/x-ndjson";
   private static final int MAX_STREAMS = 4;
 
   private final HttpServices http;

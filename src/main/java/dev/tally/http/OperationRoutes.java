@@ -2,11 +2,15 @@ package dev.tally.http;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
+import dev.tally.admin.JsonLines;
+import dev.tally.admin.Output;
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
 import dev.tally.api.Json;
 import dev.tally.api.Operation;
+import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
 import dev.tally.model.Problem;
 import io.micrometer.core.instrument.Timer;
@@ -19,6 +23,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -76,6 +81,8 @@ final class OperationRoutes {
             (answer, failure) -> {
               if (failure != null) {
                 http.replies().refuse(request.response(), failure);
+              } else if (answer instanceof Answer.OfUser first) {
+                stream(request, route, first);
               } else {
                 http.replies().answer(request.response(), answer);
               }
@@ -83,6 +90,38 @@ final class OperationRoutes {
                   .computeIfAbsent(route.operation(), this::timer)
                   .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
             });
+  }
+
+  /** Every page, as JSON lines. */
+  private void stream(HttpServerRequest request, Route route, Answer.OfUser first) {
+    Fields target = fromTarget(request, route);
+    Output output =
+        new StreamedResponse(
+            request.response().putHeader(HttpHeaders.CONTENT_TYPE, AdminRoutes.JSON_LINES),
+            AdminRoutes.JSON_LINES);
+    AtomicReference<Answer.OfUser> page = new AtomicReference<>(first);
+    Sequence.repeat(
+            () -> {
+              Answer.OfUser current = requireNonNull(page.get());
+              Fields next =
+                  new Fields()
+                      .add("user", target.text("user"))
+                      .add("space", target.text("space"))
+                      .add("cursor", current.next());
+              return output
+                  .write(JsonLines.write(current.items()))
+                  .compose(
+                      written ->
+                          current.next() == null
+                              ? succeededFuture(false)
+                              : http.api()
+                                  .call(client, route.operation(), next)
+                                  .onSuccess(answer -> page.set((Answer.OfUser) answer))
+                                  .map(true));
+            })
+        .onComplete(
+            done -> request.response().end(),
+            failure -> http.replies().refuse(request.response(), failure));
   }
 
   private Future<? extends Answer> call(HttpServerRequest request, Route route) {

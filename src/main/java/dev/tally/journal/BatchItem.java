@@ -1,7 +1,10 @@
 package dev.tally.journal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
+import dev.tally.model.Moment;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Decoder;
@@ -9,6 +12,7 @@ import dev.tally.store.EditCodec;
 import dev.tally.store.Encoder;
 import dev.tally.store.Row;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** An event or an edit, as the journal holds it. */
 public sealed interface BatchItem {
@@ -26,6 +30,8 @@ public sealed interface BatchItem {
 
     R wish(Wish wish);
 
+    R add(Add add);
+
     R edited(Edited edited);
   }
 
@@ -33,14 +39,14 @@ public sealed interface BatchItem {
 
   static BatchItem read(Decoder in) {
     return switch (in.tag()) {
-      case 'n' -> new View(in.count(), in.text(), in.count(), Rule.NO_VIEWER);
-      case 'a' -> new View(in.count(), in.text(), in.count(), Rule.ALWAYS);
-      case 'c' -> new View(in.count(), in.text(), in.count(), Rule.COOLDOWN);
+      case 'n' -> new View(in.count(), in.text(), in.moment(), Rule.NO_VIEWER);
+      case 'a' -> new View(in.count(), in.text(), in.moment(), Rule.ALWAYS);
+      case 'c' -> new View(in.count(), in.text(), in.moment(), Rule.COOLDOWN);
       case 'w' ->
           new Wish(
               in.count(),
               in.text(),
-              in.count(),
+              in.moment(),
               in.pair(),
               in.text(),
               in.text(),
@@ -48,8 +54,10 @@ public sealed interface BatchItem {
               in.number(),
               in.flag(),
               in.flag() ? in.number() : Like.ON_ARRIVAL,
+              in.optional(in::held),
               in.like());
-      case 'j' -> new Judged(in.count(), in.text(), in.count(), in.flag(), in.flag(), in.flag());
+      case '+' -> new Add(in.count(), in.text(), in.moment(), in.text(), in.number());
+      case 'j' -> new Judged(in.count(), in.text(), in.moment(), in.flag(), in.flag(), in.flag());
       case 'e' -> new Edited(in.count(), EditCodec.read(in), in.number());
       default -> throw in.unknownTag();
     };
@@ -70,7 +78,7 @@ public sealed interface BatchItem {
     }
   }
 
-  record View(int key, String content, int day, Rule rule) implements BatchItem {
+  record View(int key, String content, Moment when, Rule rule) implements BatchItem {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.view(this);
@@ -78,7 +86,7 @@ public sealed interface BatchItem {
 
     @Override
     public void writeTo(Encoder out) {
-      out.tag(rule.tag).number(key).text(content).number(day);
+      out.tag(rule.tag).number(key).text(content).moment(when);
     }
   }
 
@@ -86,7 +94,12 @@ public sealed interface BatchItem {
    * A view whose marks have been read. It is appended again in this form, and so keeps its outcome.
    */
   record Judged(
-      int key, String content, int day, boolean counted, boolean newToContent, boolean newToSpace)
+      int key,
+      String content,
+      Moment when,
+      boolean counted,
+      boolean newToContent,
+      boolean newToSpace)
       implements BatchItem {
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -98,7 +111,7 @@ public sealed interface BatchItem {
       out.tag('j')
           .number(key)
           .text(content)
-          .number(day)
+          .moment(when)
           .flag(counted)
           .flag(newToContent)
           .flag(newToSpace);
@@ -108,34 +121,46 @@ public sealed interface BatchItem {
   /**
    * A like or an unlike; or, with the hidden kind, a view that counts once and has a view's marks.
    *
+   * @param listed whether a like that it begins is in the feed
    * @param rank see {@link Like#after}
+   * @param moved the like that it takes from one user, or brings to another; it counts on that
+   *     like's day
    * @param prior the pair's state before this window, which the fence on its batch vouches for
    */
   record Wish(
       int key,
       String content,
-      int day,
+      Moment when,
       RowKey.Pair pair,
       String user,
       String kind,
       boolean liked,
       long at,
-      boolean dated,
+      boolean listed,
       long rank,
+      Like.@Nullable Held moved,
       Like prior)
       implements BatchItem {
     public Like applyTo(Like before, long arrival) {
-      return before.after(liked, at, rank, arrival);
+      return before.after(leaves(before, arrival), at, rank);
     }
 
-    /**
-     * @param countedOn the day of the like, if the pair is liked
-     */
-    public Row.Pair row(Like like, OptionalInt countedOn, long upTo) {
-      Place place = like.place();
-      return place == null
+    private Like.@Nullable Held leaves(Like before, long arrival) {
+      if (!liked) {
+        return before.holds(kind) ? null : before.held();
+      } else if (moved != null) {
+        return requireNonNullElse(before.held(), moved);
+      }
+      return before.holds(kind)
+          ? before.held()
+          : new Like.Held(kind, new Place(at, arrival), OptionalInt.of(when.day()), listed);
+    }
+
+    public Row.Pair row(Like like, long upTo) {
+      Like.Held held = like.held();
+      return held == null
           ? new Row.Unliked(pair, like.wishedAt(), upTo)
-          : new Row.Liked(pair, content, user, kind, place, countedOn, like.wishedAt(), upTo);
+          : new Row.Liked(pair, content, user, held, like.wishedAt(), upTo);
     }
 
     /** Whether it is a view that counts once, on its first way through the journal. */
@@ -147,7 +172,7 @@ public sealed interface BatchItem {
     public Wish again(int nextKey, RowKey.Pair nextPair, Like nextPrior) {
       long fixed = rank == Like.ON_ARRIVAL ? Math.max(at, prior.wishedAt() + 1) : rank;
       return new Wish(
-          nextKey, content, day, nextPair, user, kind, liked, at, dated, fixed, nextPrior);
+          nextKey, content, when, nextPair, user, kind, liked, at, listed, fixed, moved, nextPrior);
     }
 
     @Override
@@ -157,9 +182,21 @@ public sealed interface BatchItem {
 
     @Override
     public void writeTo(Encoder out) {
-      out.tag('w').number(key).text(content).number(day).pair(pair).text(user).text(kind);
-      out.flag(liked).number(at).flag(dated).flag(rank != Like.ON_ARRIVAL);
-      (rank == Like.ON_ARRIVAL ? out : out.number(rank)).like(prior);
+      out.tag('w').number(key).text(content).moment(when).pair(pair).text(user).text(kind);
+      out.flag(liked).number(at).flag(listed).flag(rank != Like.ON_ARRIVAL);
+      (rank == Like.ON_ARRIVAL ? out : out.number(rank)).optional(moved, out::held).like(prior);
+    }
+  }
+
+  record Add(int key, String content, Moment when, String counter, long by) implements BatchItem {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.add(this);
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+      out.tag('+').number(key).text(content).moment(when).text(counter).number(by);
     }
   }
 

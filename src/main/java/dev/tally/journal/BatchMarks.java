@@ -1,5 +1,6 @@
 package dev.tally.journal;
 
+import dev.tally.model.Moment;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -107,9 +108,9 @@ public final class BatchMarks {
     }
 
     /** What the next view did. Call it once for each, in order. */
-    public BatchItem.Judged judge(int key, String content, int day, BatchItem.Rule rule) {
+    public BatchItem.Judged judge(int key, String content, Moment when, BatchItem.Rule rule) {
       if (rule == BatchItem.Rule.NO_VIEWER) {
-        return new BatchItem.Judged(key, content, day, true, false, false);
+        return new BatchItem.Judged(key, content, when, true, false, false);
       }
       view += 2;
       boolean counted =
@@ -118,7 +119,7 @@ public final class BatchMarks {
       return new BatchItem.Judged(
           key,
           content,
-          day,
+          when,
           counted,
           report[view] == Marks.ABSENT,
           report[view + 1] == Marks.ABSENT);

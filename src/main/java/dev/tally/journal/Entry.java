@@ -17,6 +17,8 @@ public sealed interface Entry {
     void flushed(Flushed flushed);
 
     void awaited(Awaited awaited);
+
+    void rekeyed();
   }
 
   Encoder writeTo(Encoder out);
@@ -34,6 +36,7 @@ public sealed interface Entry {
       case 'S' -> new Seal(in.number());
       case 'F' -> new Flushed(Flush.read(in));
       case 'A' -> new Awaited(in.number());
+      case 'K' -> new Rekeyed();
       default -> throw in.unknownTag();
     };
   }
@@ -84,6 +87,19 @@ public sealed interface Entry {
     @Override
     public Encoder writeTo(Encoder out) {
       return flush.writeTo(out.tag('F'));
+    }
+  }
+
+  /** The head has other choices now, so every node must read it before it takes a like. */
+  record Rekeyed() implements Entry {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.rekeyed();
+    }
+
+    @Override
+    public Encoder writeTo(Encoder out) {
+      return out.tag('K');
     }
   }
 

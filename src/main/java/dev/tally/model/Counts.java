@@ -84,11 +84,19 @@ public record Counts(long views, long visitors, long likes, Map<Measure, Long> o
     return ZERO.minus(this);
   }
 
-  /** The sum of the numbers above zero, or the largest long. */
-  public long positiveSum() {
-    return measures().values().stream()
-        .filter(count -> count > 0)
-        .reduce(0L, LongMath::saturatedAdd);
+  /** Without the measures that are {@link Measure#isDerived}. */
+  public Counts counted() {
+    return others.isEmpty() || others.keySet().stream().noneMatch(Measure::isDerived)
+        ? this
+        : only(measure -> !measure.isDerived());
+  }
+
+  /** How far adding these can take any sum away from zero, or the largest long. */
+  public long reach() {
+    return counted().measures().entrySet().stream()
+        .filter(each -> each.getValue() > 0 || each.getKey().type() == Measure.Type.COUNTER)
+        .mapToLong(each -> Math.abs(each.getValue()))
+        .reduce(0, LongMath::saturatedAdd);
   }
 
   public boolean isZero() {

@@ -1,14 +1,17 @@
 package dev.tally.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A change that is not counted but set. */
-public sealed interface Edit permits Edit.Tags, Edit.Baseline, Edit.Progress, Job {
+public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress, Job {
   <R> R accept(Visitor<R> visitor);
 
   interface Visitor<R> {
-    R tags(Tags tags);
+    R describe(Describe describe);
 
     R baseline(Baseline baseline);
 
@@ -25,10 +28,36 @@ public sealed interface Edit permits Edit.Tags, Edit.Baseline, Edit.Progress, Jo
     return 0;
   }
 
-  record Tags(String content, List<String> tags) implements Edit {
+  /** Sets parts of a {@link Description}. A null leaves that part as it is. */
+  record Describe(
+      String content, @Nullable List<String> tags, @Nullable String title, @Nullable Boolean hidden)
+      implements Edit {
+    public static Describe tags(String content, List<String> tags) {
+      return new Describe(content, tags, null, null);
+    }
+
+    public static Describe all(String content, Description all) {
+      return new Describe(content, all.tags(), all.title(), all.hidden());
+    }
+
+    public Description applyTo(Description before) {
+      return Description.of(
+          requireNonNullElse(tags, before.tags()),
+          requireNonNullElse(title, before.title()),
+          requireNonNullElse(hidden, before.hidden()));
+    }
+
+    public Describe then(Describe next) {
+      return new Describe(
+          content,
+          next.tags != null ? next.tags : tags,
+          next.title != null ? next.title : title,
+          next.hidden != null ? next.hidden : hidden);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
-      return visitor.tags(this);
+      return visitor.describe(this);
     }
 
     @Override
@@ -45,7 +74,7 @@ public sealed interface Edit permits Edit.Tags, Edit.Baseline, Edit.Progress, Jo
    * @param total whether the numbers are the counts wanted now, baseline included
    */
   record Baseline(RowKey.Count row, Map<Measure, Long> counts, boolean total) implements Edit {
-    /** What baselines may ever add to a space. The rest of a long is left for events. */
+    /** What baselines and counters may ever add to a space. The rest of a long is for events. */
     public static final long MAX_CARRIED = 9_200_000_000_000_000_000L;
 
     @Override
@@ -60,7 +89,7 @@ public sealed interface Edit permits Edit.Tags, Edit.Baseline, Edit.Progress, Jo
 
     @Override
     public long mostCarried() {
-      return Counts.of(counts).positiveSum();
+      return Counts.of(counts).reach();
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.tally.model;
 
 import dev.tally.text.Crawlers;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +25,12 @@ public sealed interface Event {
     R wish(Wish wish);
 
     R crawl(Crawl crawl);
+
+    R add(Add add);
+
+    R describe(Describe describe);
+
+    R move(Move move);
   }
 
   record View(String content, @Nullable Viewer viewer, long at, @Nullable String key)
@@ -41,10 +46,17 @@ public sealed interface Event {
     }
   }
 
+  /** An event that concerns one user's row on its content. */
+  sealed interface OfLiker extends Event {
+    String user();
+
+    String kind();
+  }
+
   /** A like or an unlike: the state that a user wants. */
   record Wish(
       String content, String user, String kind, boolean liked, long at, @Nullable String key)
-      implements Event {
+      implements OfLiker {
     @Override
     public String identity() {
       return (liked ? "like\0" : "unlike\0") + content + '\0' + user + '\0' + kind;
@@ -53,6 +65,56 @@ public sealed interface Event {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.wish(this);
+    }
+  }
+
+  /** A change of a counter. */
+  record Add(String content, String counter, long by, long at, @Nullable String key)
+      implements Event {
+    @Override
+    public String identity() {
+      return "add\0" + content + '\0' + counter + '\0' + by;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.add(this);
+    }
+  }
+
+  /** An edit that takes its turn among a batch's events. */
+  record Describe(Edit.Describe edit, @Nullable String key) implements Event {
+    @Override
+    public String content() {
+      return edit.content();
+    }
+
+    @Override
+    public String identity() {
+      return "describe\0" + content();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.describe(this);
+    }
+  }
+
+  /** Half of a like's move between users. The half that leaves comes just before the other. */
+  record Move(String content, String user, String kind, boolean leaves) implements OfLiker {
+    @Override
+    public @Nullable String key() {
+      return null;
+    }
+
+    @Override
+    public String identity() {
+      return "move\0" + content + '\0' + user;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.move(this);
     }
   }
 

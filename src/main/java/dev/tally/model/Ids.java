@@ -1,7 +1,6 @@
 package dev.tally.model;
 
 import dev.tally.text.PageIds;
-
 import java.util.Comparator;
 
 /**

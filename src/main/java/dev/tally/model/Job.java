@@ -1,6 +1,7 @@
 package dev.tally.model;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An edit of any number of rows, which is carried out a page in each flush. */
@@ -20,7 +21,11 @@ public sealed interface Job extends Edit {
 
     R erase(Erase erase);
 
+    R mergeUser(MergeUser merge);
+
     R repair(Repair repair);
+
+    R rebuild(Rebuild rebuild);
   }
 
   @Override
@@ -81,6 +86,62 @@ public sealed interface Job extends Edit {
     @Override
     public String account() {
       return "erased a user";
+    }
+  }
+
+  record MergeUser(String user, String into) implements Job {
+    @Override
+    public boolean holds(String content, String liker) {
+      return liker.equals(user) || liker.equals(into);
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.mergeUser(this);
+    }
+
+    @Override
+    public String account() {
+      return "merged a user into another";
+    }
+  }
+
+  /**
+   * Works out again what rows derive from their counts, after the rules for that have changed.
+   *
+   * @param inDays whether it is still in the days, which come before the contents
+   * @param after the last row of those that is done
+   */
+  record Rebuild(Set<Part> parts, boolean inDays, RowKey.@Nullable Count after) implements Job {
+    public enum Part {
+      SCORES,
+      TRENDING,
+      /** Only format 1 lacks the totals of tags. */
+      TAGS
+    }
+
+    public static Rebuild of(Set<Part> parts) {
+      return new Rebuild(parts, parts.contains(Part.SCORES), null);
+    }
+
+    /** Whether it has passed this content. */
+    public boolean hasPassed(String content) {
+      return !inDays && after != null && Ids.ORDER.compare(content, after.id()) <= 0;
+    }
+
+    @Override
+    public boolean holds(String content, String user) {
+      return false;
+    }
+
+    @Override
+    public <R> R match(Cases<R> cases) {
+      return cases.rebuild(this);
+    }
+
+    @Override
+    public String account() {
+      return "rebuilt the scores";
     }
   }
 

@@ -1,14 +1,15 @@
 package dev.tally.model;
 
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether one user likes one content, with one kind.
+ * What one user has given one content, of one choice. A plain kind is a choice of one.
  *
- * @param place null unless they do
+ * @param held null if nothing
  * @param wishedAt the time of the latest like or unlike, which an earlier dated one cannot undo
  */
-public record Like(@Nullable Place place, long wishedAt) {
+public record Like(@Nullable Held held, long wishedAt) {
   public static final Like NONE = new Like(null, 0);
 
   /** The hidden kind that remembers a viewer in a space whose cooldown is {@code once}. */
@@ -17,27 +18,30 @@ public record Like(@Nullable Place place, long wishedAt) {
   /** The rank of a wish that comes after all that arrived before it, whatever the clocks say. */
   public static final long ON_ARRIVAL = Long.MAX_VALUE;
 
-  public boolean liked() {
-    return place != null;
-  }
+  /** The rank of a wish that changes nothing. */
+  public static final long NEVER = -1;
 
-  /** What becoming this does to the counts. */
-  public Counts change(String kind, Like before) {
-    return liked() == before.liked()
-        ? Counts.ZERO
-        : Counts.of(Measure.ofKind(kind), liked() ? 1 : -1);
+  /**
+   * A like that stands. It stays the same when it moves to another content or user.
+   *
+   * @param day the epoch day on which it was counted; format 1 did not keep it
+   * @param listed whether it is in the feed of new likes
+   */
+  public record Held(String kind, Place place, OptionalInt day, boolean listed) {}
+
+  public boolean holds(String kind) {
+    return held != null && held.kind().equals(kind);
   }
 
   /**
    * The one rule for likes: live answers and the flush both use it.
    *
+   * @param next what the wish leaves, unless a later wish is known
    * @param rank the time by which it is compared with other wishes, or {@link #ON_ARRIVAL}
    */
-  public Like after(boolean liked, long at, long rank, long arrival) {
-    if (rank < wishedAt) {
-      return this;
-    }
-    Place next = !liked ? null : place != null ? place : new Place(at, arrival);
-    return new Like(next, Math.max(rank == ON_ARRIVAL ? at : rank, wishedAt));
+  public Like after(@Nullable Held next, long at, long rank) {
+    return rank < wishedAt
+        ? this
+        : new Like(next, Math.max(rank == ON_ARRIVAL ? at : rank, wishedAt));
   }
 }

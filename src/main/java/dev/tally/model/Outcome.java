@@ -5,7 +5,7 @@ public enum Outcome {
   COUNTED,
   COOLDOWN,
   BOT,
-  /** A view, or an edit, whose key was seen before. */
+  /** A view, an addition or an edit whose key was seen before. */
   DUPLICATE,
   /** An event whose key was seen before on another event. */
   KEY_REUSED,
@@ -15,11 +15,11 @@ public enum Outcome {
   STILL_UNLIKED,
   EDITED;
 
-  public static Outcome of(Like before, Like after) {
-    if (before.liked() == after.liked()) {
-      return after.liked() ? STILL_LIKED : STILL_UNLIKED;
+  public static Outcome of(boolean before, boolean after) {
+    if (before == after) {
+      return after ? STILL_LIKED : STILL_UNLIKED;
     }
-    return after.liked() ? LIKED : UNLIKED;
+    return after ? LIKED : UNLIKED;
   }
 
   public boolean changed() {

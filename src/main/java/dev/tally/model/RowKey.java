@@ -7,6 +7,11 @@ import java.util.function.Function;
 public sealed interface RowKey {
   <R> R match(Function<Count, R> count, Function<Pair, R> pair, Function<Import, R> progress);
 
+  /** The name under which the stores keep it. */
+  default String shelf(String space) {
+    return match(count -> count.subject().shelf(space), pair -> space, progress -> space);
+  }
+
   /** In the stores' order: by id, and a subject's total before its days. */
   record Count(Subject subject, Period period) implements RowKey, Comparable<Count> {
     public static Count total(Subject subject) {
@@ -42,7 +47,9 @@ public sealed interface RowKey {
     }
   }
 
-  /** A keyed hash of user, content and kind, so that what an unlike leaves behind names nobody. */
+  /**
+   * A keyed hash of user, content and choice, so that what an unlike leaves behind names nobody.
+   */
   record Pair(long high, long low) implements RowKey {
     public static Pair of(byte[] bytes) {
       ByteBuffer buffer = ByteBuffer.wrap(bytes);

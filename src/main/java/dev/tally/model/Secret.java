@@ -68,8 +68,11 @@ public final class Secret {
     return keys.hash(key.getBytes(UTF_8));
   }
 
-  public RowKey.Pair pair(String content, String user, String kind) {
-    byte[] text = (content + '\0' + kind + '\0' + user).getBytes(UTF_8);
+  /**
+   * @param choice the key of the kind's choice, or a plain kind itself
+   */
+  public RowKey.Pair pair(String content, String user, String choice) {
+    byte[] text = (content + '\0' + choice + '\0' + user).getBytes(UTF_8);
     return new RowKey.Pair(pairHighs.hash(text), pairLows.hash(text));
   }
 

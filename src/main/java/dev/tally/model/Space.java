@@ -1,13 +1,16 @@
 package dev.tally.model;
 
+import com.google.common.collect.Streams;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One site or kind of content, and its counting rules.
  *
+ * @param kinds those of its choices too
  * @param urlIds whether every spelling of a page's URL is one content id
  * @param params the only query parameters that such an id keeps; null for all but the trackers
  */
@@ -17,27 +20,83 @@ public record Space(
     ZoneId timezone,
     List<String> kinds,
     boolean urlIds,
-    @Nullable List<String> params) {
+    @Nullable List<String> params,
+    List<Choice> choices,
+    List<String> counters,
+    Trending trending) {
   public static final String DEFAULT = "default";
 
   public Space(
       String name, Cooldown cooldown, ZoneId timezone, List<String> kinds, boolean urlIds) {
-    this(name, cooldown, timezone, kinds, urlIds, null);
+    this(name, cooldown, timezone, kinds, urlIds, null, List.of(), List.of(), Trending.DEFAULT);
+  }
+
+  /** A space that the store knows and the settings do not has no rules of its own. */
+  public boolean isDeclared() {
+    return !kinds.isEmpty();
   }
 
   /** The space's own string for a kind, so that events share it. A refusal names the field. */
   public String kind(String field, String kind) {
-    int index = kinds.indexOf(kind);
-    if (index < 0) {
-      throw Problem.invalid(
-          field + " must be one of this space's kinds: " + String.join(", ", kinds));
-    }
-    return kinds.get(index);
+    return find(field, "kinds", kinds, kind);
   }
 
-  /** The measure of a label or a kind. A refusal names the field. */
+  /** The kinds that are in no choice. */
+  public List<String> plainKinds() {
+    return kinds.stream()
+        .filter(kind -> choices.stream().noneMatch(choice -> choice.kinds().contains(kind)))
+        .toList();
+  }
+
+  public String counter(String field, String counter) {
+    return find(field, "counters", counters, counter);
+  }
+
+  private static String find(String field, String what, List<String> declared, String name) {
+    int index = declared.indexOf(name);
+    if (index < 0) {
+      throw Problem.invalid(
+          field
+              + " must be one of this space's "
+              + what
+              + (declared.isEmpty()
+                  ? ", and it declares none"
+                  : ": " + String.join(", ", declared)));
+    }
+    return declared.get(index);
+  }
+
+  public boolean declares(String name) {
+    return kinds.contains(name) || counters.contains(name) || choice(name).isPresent();
+  }
+
+  public Optional<Choice> choice(String name) {
+    return choices.stream().filter(choice -> choice.name().equals(name)).findAny();
+  }
+
+  /** The measure of a label, a kind, a counter or a choice. A refusal names the field. */
   public Measure measure(String field, String name) {
-    return Measure.column(name).orElseGet(() -> Measure.ofKind(kind(field, name)));
+    Optional<Measure> known = Measure.column(name).or(() -> choice(name).map(Choice::measure));
+    if (known.isPresent() || kinds.contains(name)) {
+      return known.orElseGet(() -> Measure.ofKind(name));
+    }
+    List<String> all =
+        Streams.concat(kinds.stream(), choices.stream().map(Choice::name), counters.stream())
+            .toList();
+    return Measure.ofCounter(
+        find(field, all.equals(kinds) ? "kinds" : "kinds, choices or counters", all, name));
+  }
+
+  /** A measure's number, which for a choice is worked out from its kinds. */
+  public long valueOf(Measure measure, Counts counts) {
+    return measure.type() == Measure.Type.SCORE
+        ? choice(measure.name()).map(choice -> choice.score(counts)).orElse(0L)
+        : counts.get(measure);
+  }
+
+  public Moment momentOf(long at, long now) {
+    return new Moment(
+        dayOf(at), now - at > trending.horizonMillis() ? Moment.NO_QUARTER : Moment.quarterOf(at));
   }
 
   /** The epoch day, in this space's zone, of a time in epoch milliseconds. */

@@ -36,12 +36,12 @@ enum CountSource {
   }
 
   String index(Measure measure) {
-    return prefix + (measure.hasColumn() ? measure.label() : "kinds");
+    return prefix + measure.indexedField().orElse("kinds");
   }
 
   /** What a filter needs for the measure's index to serve it. */
   Document ranked(String space, Measure measure) {
-    return measure.hasColumn()
+    return measure.indexedField().isPresent()
         ? doc("space", space)
         : doc("space", space).append(prefix + "hasKinds", true);
   }

@@ -13,7 +13,6 @@ import java.net.URLDecoder;
 import java.time.LocalDate;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Locale;
 import org.bson.Document;
 
 /**
@@ -49,11 +48,11 @@ final class Layout {
   }
 
   static String collection(Indexes.Table table) {
-    return table.name().toLowerCase(Locale.ROOT);
+    return table.storedName();
   }
 
   static String id(String space, RowKey key) {
-    return space
+    return key.shelf(space)
         + ':'
         + key.match(
             count -> count.period().match(count::id, day -> count.id() + BEFORE_DAY + date(day)),
@@ -91,7 +90,7 @@ final class Layout {
 
   /** The path of a measure's number. */
   static String path(Measure measure) {
-    return measure.hasColumn() ? measure.label() : "kinds." + field(measure);
+    return measure.indexedField().orElseGet(() -> "kinds." + field(measure));
   }
 
   /** Escaped, so that it can only be a name. */

@@ -17,8 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.bson.BsonRegularExpression;
 import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -71,24 +74,17 @@ final class MongoIndexes implements Indexes {
             found ->
                 new Rank(
                     found.id(),
-                    (source == CountSource.LATEST_DAYS ? found.latest() : found)
-                        .counts()
-                        .get(measure)))
+                    (source == CountSource.LATEST_DAYS ? found.latest() : found).valueOf(measure)))
         .map(ranks -> ranks.stream().filter(rank -> !rank.id().isEmpty()).limit(limit).toList());
   }
 
   @Override
   public Future<List<Rank>> sum(
-      String space, Measure measure, Span span, Selection selection, int limit) {
+      String space, Measure measure, Span span, Prefix prefix, int limit) {
     Function<CountSource, List<Document>> rows =
         source ->
             List.of(
-                doc(
-                    "$match",
-                    inRow(
-                        selection.match(
-                            prefix -> filter(space, measure, span, source, prefix),
-                            among -> filter(space, span, source, among)))),
+                doc("$match", inRow(filter(space, measure, span, source, prefix))),
                 // This keeps the group out of the slot-based engine, which spills it and takes
                 // three times as long.
                 doc(
@@ -141,30 +137,80 @@ final class MongoIndexes implements Indexes {
         rank -> new Rank(rank.getString("_id"), rank.get("count", Number.class).longValue()));
   }
 
-  private static Document filter(String space, Span span, CountSource source, Among among) {
-    List<Subject> subjects = among.ids().stream().map(Subject::content).toList();
-    if (source == CountSource.OWN_DAYS) {
-      return doc(
-          "$or",
-          subjects.stream()
-              .map(
-                  subject ->
-                      between(
-                          space,
-                          new RowKey.Count(subject, span.from()),
-                          new RowKey.Count(subject, span.to())))
-              .toList());
-    }
-    return within(
-        span,
-        source,
-        doc(
-            "_id",
-            doc(
-                "$in",
-                subjects.stream()
-                    .map(subject -> Layout.id(space, RowKey.Count.total(subject)))
-                    .toList())));
+  @Override
+  public Future<List<String>> prefixed(String shelf, Prefix prefix, String after, int limit) {
+    Document range =
+        doc("$gte", shelf + ':' + prefix.text())
+            .append("$gt", shelf + ':' + after)
+            .append("$lt", shelf + ':' + prefix.end());
+    return driver.list(ids(range, limit), StoredFields::afterSpace);
+  }
+
+  @Override
+  public Future<Optional<String>> idAhead(String space, String after, int places) {
+    return driver
+        .list(
+            ids(doc("$gt", space + ':' + after).append("$lt", space + ';'), 1).skip(places - 1),
+            StoredFields::afterSpace)
+        .map(ids -> ids.stream().findAny());
+  }
+
+  private FindPublisher<StoredFields> ids(Document range, int limit) {
+    return query("contents", doc("_id", range), BY_ID, doc("_id", 1), limit)
+        .projection(doc("_id", 1));
+  }
+
+  @Override
+  public Future<List<Row.Count>> matching(
+      String space, String text, String after, String last, int limit) {
+    BsonRegularExpression holdsText = new BsonRegularExpression(Pattern.quote(text), "i");
+    Document filter =
+        doc("_id", doc("$gt", space + ':' + after).append("$lte", space + ':' + last))
+            .append(
+                "$and",
+                List.of(
+                    anyOf(holdsText, "id", "title"),
+                    anyOf(
+                        MongoSchema.EXISTS,
+                        "views",
+                        "visitors",
+                        "likes",
+                        "kinds",
+                        "tags",
+                        "title",
+                        "hidden")));
+    return driver.list(
+        query("contents", filter, BY_ID, doc("views", -1).append("id", 1), limit),
+        StoredFields::count);
+  }
+
+  private static Document anyOf(Object condition, String... fields) {
+    return doc("$or", Stream.of(fields).map(field -> inRow(doc(field, condition))).toList());
+  }
+
+  @Override
+  public Future<List<Row.Count>> daysOf(String space, List<String> contents, int from, int to) {
+    List<Document> ranges =
+        contents.stream()
+            .map(Subject::content)
+            .map(
+                content ->
+                    between(space, RowKey.Count.day(content, from), RowKey.Count.day(content, to)))
+            .toList();
+    return contents.isEmpty()
+        ? succeededFuture(List.of())
+        : driver.list(
+            query("days", doc("$or", ranges), BY_ID, new Document(), Integer.MAX_VALUE),
+            StoredFields::count);
+  }
+
+  @Override
+  public Future<List<Row.Liked>> listed(
+      String space, long fromArrival, long belowArrival, int limit) {
+    Document filter =
+        doc("space", space).append("listed", doc("$gte", fromArrival).append("$lt", belowArrival));
+    return driver.list(
+        query("likes", filter, "listed", doc("listed", 1), limit), StoredFields::liked);
   }
 
   private static Document filter(
@@ -289,11 +335,12 @@ final class MongoIndexes implements Indexes {
 
   @Override
   public Future<List<Row>> all(String space, Table table, @Nullable RowKey after, int limit) {
-    Document range = after == null ? doc("$gte", space + ':') : doc("$gt", Layout.id(space, after));
+    Document range =
+        after == null ? doc("$gte", table.shelf(space) + ':') : doc("$gt", Layout.id(space, after));
     return driver.list(
         query(
             Layout.collection(table),
-            doc("_id", range.append("$lt", space + ';')),
+            doc("_id", range.append("$lt", table.shelf(space) + ';')),
             BY_ID,
             doc("_id", 1),
             limit),

@@ -4,6 +4,7 @@ import static dev.tally.mongo.Layout.doc;
 import static dev.tally.mongo.Layout.inRow;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import dev.tally.async.Sequence;
@@ -11,7 +12,6 @@ import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.bson.Document;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,15 +53,18 @@ record MongoSchema(Driver driver, Driver admin) {
             .append("key", inRow(doc("space", 1).append("upTo", 1).append("id", 1))));
     contents.add(
         partial("tags", doc("space", 1).append("tags", 1).append("id", 1), doc("tags", EXISTS)));
+    contents.add(
+        partial("heat", doc("space", 1).append("heat", -1).append("id", 1), doc("heat", EXISTS)));
     List<Document> likes =
-        Stream.of("content", "user")
-            .map(
-                side ->
-                    partial(
-                        side,
-                        doc("space", 1).append(side, 1).append("kind", 1).append("place", 1),
-                        doc(side, EXISTS)))
-            .toList();
+        Lists.newArrayList(
+            partial("listed", doc("space", 1).append("listed", 1), doc("listed", EXISTS)));
+    for (String side : List.of("content", "user")) {
+      likes.add(
+          partial(
+              side,
+              doc("space", 1).append(side, 1).append("kind", 1).append("place", 1),
+              doc(side, EXISTS)));
+    }
     return Future.all(
         create("contents", contents),
         create("days", CountSource.OWN_DAYS.indexes()),

@@ -179,13 +179,13 @@ final class MongoStore implements Store {
 
   /** Cuts rows into commands, a share at a time. */
   private final class Bulks {
-    private record Target(Table table, boolean inserts) {}
+    private record Target(Table table, boolean inserts, boolean moving) {}
 
     private final String space;
     private final Iterator<Put> left;
 
-    /** The last share is built, and its days and all before them are written. */
-    private Future<?> daysWritten = succeededFuture();
+    /** The last share is built, and its moving rows and all before them are written. */
+    private Future<?> movesWritten = succeededFuture();
 
     Bulks(String space, Iterator<Put> left) {
       this.space = space;
@@ -194,10 +194,10 @@ final class MongoStore implements Store {
 
     Future<Boolean> sendNext() {
       Future<Map<Target, BulkCommand>> share =
-          daysWritten.compose(before -> driver.context().executeBlocking(this::build, false));
-      daysWritten = share.compose(commands -> send(commands, true));
-      return daysWritten
-          .compose(days -> send(share.result(), false))
+          movesWritten.compose(before -> driver.context().executeBlocking(this::build, false));
+      movesWritten = share.compose(commands -> send(commands, true));
+      return movesWritten
+          .compose(moved -> send(share.result(), false))
           .map(sent -> !share.result().isEmpty());
     }
 
@@ -211,18 +211,16 @@ final class MongoStore implements Store {
         bytes +=
             commands
                 .computeIfAbsent(
-                    new Target(Table.of(row.key()), put.isNew()),
+                    new Target(Table.of(row.key()), put.isNew(), put.isMoving()),
                     target -> new BulkCommand(Layout.collection(target.table()), target.inserts()))
                 .add(Layout.id(space, row.key()), out -> new RowWriter(out, space).write(row));
       }
       return commands;
     }
 
-    private Future<?> send(Map<Target, BulkCommand> commands, boolean days) {
+    private Future<?> send(Map<Target, BulkCommand> commands, boolean moving) {
       return Future.join(
-          Maps.filterKeys(commands, target -> (target.table() == Table.DAYS) == days)
-              .values()
-              .stream()
+          Maps.filterKeys(commands, target -> target.moving() == moving).values().stream()
               .map(command -> command.send(driver))
               .toList());
     }

@@ -1,8 +1,12 @@
 package dev.tally.mongo;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Measure;
+import dev.tally.model.Trending;
+import dev.tally.store.Hours;
 import dev.tally.store.Row;
+import org.bson.BsonBinary;
 import org.bson.BsonWriter;
 
 /**
@@ -19,16 +23,18 @@ record RowWriter(BsonWriter out, String space) implements Row.Visitor<Row> {
 
   @Override
   public Row count(Row.Count row) {
-    out.writeString("space", space);
+    out.writeString("space", row.key().shelf(space));
     out.writeString("id", row.key().id());
     if (!row.key().isTotal()) {
       out.writeString("day", Layout.date(row.key().period()));
     }
     numbers(row.counts(), row.baseline());
-    if (!row.tags().isEmpty()) {
-      out.writeStartArray("tags");
-      row.tags().forEach(out::writeString);
-      out.writeEndArray();
+    describe(row.description());
+    if (!row.recent().hours().equals(Hours.NONE)) {
+      out.writeBinaryData("hours", new BsonBinary(row.recent().hours().packed()));
+    }
+    if (row.recent().heat() != Trending.COLD) {
+      out.writeInt64("heat", row.recent().heat());
     }
     Row.LatestDay latest = row.latest();
     if (latest != null) {
@@ -38,6 +44,20 @@ record RowWriter(BsonWriter out, String space) implements Row.Visitor<Row> {
       out.writeEndDocument();
     }
     return row;
+  }
+
+  private void describe(Description description) {
+    if (!description.tags().isEmpty()) {
+      out.writeStartArray("tags");
+      description.tags().forEach(out::writeString);
+      out.writeEndArray();
+    }
+    if (!description.title().isEmpty()) {
+      out.writeString("title", description.title());
+    }
+    if (description.hidden()) {
+      out.writeBoolean("hidden", true);
+    }
   }
 
   private void numbers(Counts counts, Counts baseline) {
@@ -73,7 +93,10 @@ record RowWriter(BsonWriter out, String space) implements Row.Visitor<Row> {
     out.writeString("kind", row.kind());
     out.writeString("place", Layout.place(row.place()));
     out.writeInt64("wishedAt", row.wishedAt());
-    row.day().ifPresent(day -> out.writeInt32("countedOn", day));
+    row.held().day().ifPresent(day -> out.writeInt32("countedOn", day));
+    if (row.held().listed()) {
+      out.writeInt64("listed", row.place().arrival());
+    }
     return row;
   }
 

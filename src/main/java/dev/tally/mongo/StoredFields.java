@@ -3,10 +3,13 @@ package dev.tally.mongo;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
+import dev.tally.model.Like;
 import dev.tally.model.Measure;
 import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
+import dev.tally.store.Hours;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import java.util.ArrayList;
@@ -63,6 +66,11 @@ final class StoredFields {
   private long likes;
   private long wishedAt;
   private long lines;
+  private long heat;
+  private String title = "";
+  private boolean hidden;
+  private boolean listed;
+  private Hours hours = Hours.NONE;
   private OptionalInt countedOn = OptionalInt.empty();
   private Map<Measure, Long> others = Map.of();
   private List<String> tags = List.of();
@@ -85,6 +93,11 @@ final class StoredFields {
         case "baseline" -> baseline = new StoredFields().read(in);
         case "tags" -> tags = texts(in);
         case Layout.LATEST -> latest = new StoredFields().read(in);
+        case "title" -> title = in.readString();
+        case "hidden" -> hidden = in.readBoolean();
+        case "hours" -> hours = Hours.unpack(in.readBinaryData().getData());
+        case "heat" -> heat = number(in);
+        case "listed" -> listed = number(in) >= 0;
         case "content" -> content = in.readString();
         case "user" -> user = in.readString();
         case "kind" -> kind = in.readString();
@@ -132,27 +145,37 @@ final class StoredFields {
   Row row(Indexes.Table table) {
     return switch (table) {
       case CONTENTS, DAYS -> count();
+      case TAGS -> count(new Subject.Tag(id));
       case LIKES -> place.isEmpty() ? new Row.Unliked(pair(), wishedAt, upTo) : liked();
       case IMPORTS -> new Row.Import(new RowKey.Import(afterSpace()), lines, digest, upTo);
     };
   }
 
   Row.Count count() {
+    return count(Subject.stored(id));
+  }
+
+  private Row.Count count(Subject subject) {
     return new Row.Count(
-        new RowKey.Count(
-            Subject.stored(id), day.isEmpty() ? Period.ALL_TIME : Period.day(Layout.day(day))),
+        new RowKey.Count(subject, day.isEmpty() ? Period.ALL_TIME : Period.day(Layout.day(day))),
         counts(),
         baseline(),
-        tags,
+        Description.of(tags, title, hidden),
         latest == null
             ? null
             : new Row.LatestDay(Layout.day(latest.day), latest.counts(), latest.baseline()),
+        new Row.Recent(hours, heat),
         upTo);
   }
 
   Row.Liked liked() {
     return new Row.Liked(
-        pair(), content, user, kind, Layout.place(place), countedOn, wishedAt, upTo);
+        pair(),
+        content,
+        user,
+        new Like.Held(kind, Layout.place(place), countedOn, listed),
+        wishedAt,
+        upTo);
   }
 
   String id() {
@@ -161,6 +184,10 @@ final class StoredFields {
 
   Counts counts() {
     return new Counts(views, visitors, likes, others);
+  }
+
+  long valueOf(Measure measure) {
+    return measure.equals(Measure.HEAT) ? heat : counts().get(measure);
   }
 
   StoredFields latest() {
@@ -175,7 +202,7 @@ final class StoredFields {
     return RowKey.Pair.of(Base64.getUrlDecoder().decode(afterSpace()));
   }
 
-  private String afterSpace() {
+  String afterSpace() {
     return key.substring(key.indexOf(':') + 1);
   }
 }

@@ -1,11 +1,15 @@
 package dev.tally.sqlite;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
+import dev.tally.model.Like;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
+import dev.tally.store.Hours;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.json.JsonArray;
@@ -17,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +38,7 @@ final class RowColumns {
   }
 
   static String name(Indexes.Table table) {
-    return table.name().toLowerCase(Locale.ROOT);
+    return table.storedName();
   }
 
   static String name(Indexes.Side side) {
@@ -43,7 +48,7 @@ final class RowColumns {
   /** The key's columns after the space. */
   static List<String> key(Indexes.Table table) {
     return switch (table) {
-      case CONTENTS, DAYS -> List.of("id", "day");
+      case CONTENTS, DAYS, TAGS -> List.of("id", "day");
       case LIKES, IMPORTS -> List.of("id");
     };
   }
@@ -66,7 +71,7 @@ final class RowColumns {
   static Object[] keyValues(String space, List<? extends RowKey> keys, int slots) {
     Object[] values = new Object[1 + slots * key(Indexes.Table.of(keys.get(0))).size()];
     int at = 0;
-    values[at++] = space;
+    values[at++] = keys.get(0).shelf(space);
     for (RowKey key : keys) {
       values[at++] = key.match(RowKey.Count::id, RowKey.Pair::bytes, RowKey.Import::name);
       if (key instanceof RowKey.Count count) {
@@ -111,7 +116,7 @@ final class RowColumns {
   /** The columns after the key. */
   private static List<String> others(Indexes.Table table) {
     return switch (table) {
-      case CONTENTS ->
+      case CONTENTS, TAGS ->
           List.of(
               "views",
               "visitors",
@@ -125,10 +130,15 @@ final class RowColumns {
               "latest_likes",
               "latest_kinds",
               "latest_baseline",
+              "title",
+              "hidden",
+              "hours",
+              "heat",
               "up_to");
       case DAYS -> List.of("views", "visitors", "likes", "kinds", "baseline", "up_to");
       case LIKES ->
-          List.of("content", "user", "kind", "since", "arrival", "day", "wished_at", "up_to");
+          List.of(
+              "content", "user", "kind", "since", "arrival", "day", "listed", "wished_at", "up_to");
       case IMPORTS -> List.of("lines", "digest", "up_to");
     };
   }
@@ -139,16 +149,26 @@ final class RowColumns {
           @Override
           public @Nullable Object[] count(Row.Count count) {
             List<@Nullable Object> values = new ArrayList<>(24);
-            Collections.addAll(values, space, count.key().id(), day(count.key().period()));
+            Collections.addAll(
+                values, count.key().shelf(space), count.key().id(), day(count.key().period()));
             add(count.counts(), count.baseline(), values);
             if (count.key().isTotal()) {
               Row.LatestDay latest = count.latest();
-              values.add(count.tags().isEmpty() ? null : new JsonArray(count.tags()).encode());
+              Description description = count.description();
+              values.add(
+                  description.tags().isEmpty() ? null : new JsonArray(description.tags()).encode());
               values.add(latest == null ? null : latest.day());
               add(
                   latest == null ? Counts.ZERO : latest.counts(),
                   latest == null ? Counts.ZERO : latest.baseline(),
                   values);
+              values.add(Strings.emptyToNull(description.title()));
+              values.add(description.hidden() ? 1 : null);
+              values.add(
+                  count.recent().hours().equals(Hours.NONE)
+                      ? null
+                      : count.recent().hours().packed());
+              values.add(count.recent().heat());
             }
             values.add(row.upTo());
             return values.toArray();
@@ -164,7 +184,8 @@ final class RowColumns {
               like.kind(),
               like.place().since(),
               like.place().arrival(),
-              like.day().isPresent() ? like.day().getAsInt() : null,
+              like.held().day().isPresent() ? like.held().day().getAsInt() : null,
+              like.held().listed() ? 1 : null,
               like.wishedAt(),
               row.upTo()
             };
@@ -175,6 +196,7 @@ final class RowColumns {
             return new @Nullable Object[] {
               space,
               remains.key().bytes(),
+              null,
               null,
               null,
               null,
@@ -203,7 +225,8 @@ final class RowColumns {
 
   static Row read(Indexes.Table table, ResultSet row) throws SQLException {
     return switch (table) {
-      case CONTENTS, DAYS -> count(row);
+      case CONTENTS, DAYS -> count(row, Subject::stored);
+      case TAGS -> count(row, Subject.Tag::new);
       case LIKES ->
           row.getObject(3) != null
               ? liked(row)
@@ -218,14 +241,18 @@ final class RowColumns {
   }
 
   static Row.Count count(ResultSet row) throws SQLException {
-    Subject subject = Subject.stored(row.getString(2));
+    return count(row, Subject::stored);
+  }
+
+  private static Row.Count count(ResultSet row, Function<String, Subject> ofId)
+      throws SQLException {
+    Subject subject = ofId.apply(row.getString(2));
     int day = row.getInt(3);
     if (day != ALL_TIME) {
       return new Row.Count(
           RowKey.Count.day(subject, day),
           counts(row, 4),
           counts(row.getString(8)),
-          List.of(),
           row.getLong(10));
     }
     String tags = row.getString(9);
@@ -233,10 +260,16 @@ final class RowColumns {
         RowKey.Count.total(subject),
         counts(row, 4),
         counts(row.getString(8)),
-        tags == null ? List.of() : new JsonArray(tags).stream().map(String.class::cast).toList(),
+        Description.of(
+            tags == null
+                ? List.of()
+                : new JsonArray(tags).stream().map(String.class::cast).toList(),
+            Strings.nullToEmpty(row.getString(17)),
+            row.getBoolean(18)),
         row.getObject(11) instanceof Integer latest
             ? new Row.LatestDay(latest, counts(row, 12), counts(row.getString(16)))
             : null,
+        new Row.Recent(Hours.unpack(row.getBytes(19)), row.getLong(20)),
         row.getLong(10));
   }
 
@@ -253,9 +286,11 @@ final class RowColumns {
         RowKey.Pair.of(row.getBytes(2)),
         row.getString(3),
         row.getString(4),
-        row.getString(5),
-        new Place(row.getLong(6), row.getLong(7)),
-        row.getObject(11) instanceof Integer day ? OptionalInt.of(day) : OptionalInt.empty(),
+        new Like.Held(
+            row.getString(5),
+            new Place(row.getLong(6), row.getLong(7)),
+            row.getObject(11) instanceof Integer day ? OptionalInt.of(day) : OptionalInt.empty(),
+            row.getBoolean(12)),
         row.getLong(8),
         row.getLong(9));
   }

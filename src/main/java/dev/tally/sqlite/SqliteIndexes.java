@@ -1,5 +1,7 @@
 package dev.tally.sqlite;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import dev.tally.model.Measure;
@@ -12,8 +14,10 @@ import io.vertx.core.Future;
 import io.vertx.core.json.JsonArray;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +37,14 @@ final class SqliteIndexes implements Indexes {
         " AND NOT EXISTS (SELECT 1 FROM days WHERE (days.space, days.id, days.day) = (found.space, found.id, found.%s))";
 
     static List<Source> of(Measure measure, Period period) {
-      String column = measure.label();
+      String column = measure.indexedField().orElse("");
       String table = period.match(() -> "contents", day -> "days");
       Source own =
-          measure.hasColumn()
+          !column.isEmpty()
               ? new Source(table, table + "_by_" + column, "day", column, column + " <> 0")
               : new Source("kinds", "kinds_by_count", "day", "count", "kind = ?2");
       Source latest =
-          measure.hasColumn()
+          !column.isEmpty()
               ? new Source(
                   "contents",
                   "contents_by_latest_" + column,
@@ -89,11 +93,8 @@ final class SqliteIndexes implements Indexes {
 
   @Override
   public Future<List<Rank>> sum(
-      String space, Measure measure, Span span, Selection selection, int limit) {
-    String ids =
-        selection.<@Nullable String>match(
-            prefix -> prefix.text().isEmpty() ? null : "id >= ?6 AND id < ?7",
-            among -> "id IN (SELECT value FROM json_each(?6))");
+      String space, Measure measure, Span span, Prefix prefix, int limit) {
+    String ids = prefix.text().isEmpty() ? null : "id >= ?6 AND id < ?7";
     String sql =
         "SELECT id, sum(n) AS total FROM (%s) GROUP BY id HAVING total > 0 ORDER BY total DESC, id LIMIT ?5"
             .formatted(
@@ -101,19 +102,77 @@ final class SqliteIndexes implements Indexes {
     List<Object> values =
         Lists.newArrayList(
             space, measure.label(), RowColumns.day(span.from()), RowColumns.day(span.to()), limit);
-    return selection.match(
-        prefix -> {
-          values.addAll(ids == null ? List.of() : List.of(prefix.text(), prefix.end()));
-          return sums.run(
-              () ->
-                  sums.within(
-                      Duration.ofSeconds(MAX_SUM_SECONDS),
-                      () -> sums.list(sql, RANK, values.toArray())));
-        },
-        among -> {
-          values.add(new JsonArray(among.ids()).encode());
-          return scan(sql, RANK, values.toArray());
-        });
+    values.addAll(ids == null ? List.of() : List.of(prefix.text(), prefix.end()));
+    return sums.run(
+        () ->
+            sums.within(
+                Duration.ofSeconds(MAX_SUM_SECONDS), () -> sums.list(sql, RANK, values.toArray())));
+  }
+
+  @Override
+  public Future<List<String>> prefixed(String shelf, Prefix prefix, String after, int limit) {
+    return scan(
+        "SELECT id FROM contents WHERE space = ?1 AND id >= max(?2, ?4) AND id < ?3 AND id <> ?4 ORDER BY id LIMIT ?5",
+        row -> row.getString(1),
+        shelf,
+        prefix.text(),
+        prefix.end(),
+        after,
+        limit);
+  }
+
+  @Override
+  public Future<Optional<String>> idAhead(String space, String after, int places) {
+    return scan(
+            "SELECT id FROM contents WHERE space = ? AND id > ? ORDER BY id LIMIT 1 OFFSET ?",
+            row -> row.getString(1),
+            space,
+            after,
+            places - 1)
+        .map(ids -> ids.stream().findAny());
+  }
+
+  @Override
+  public Future<List<Row.Count>> matching(
+      String space, String text, String after, String last, int limit) {
+    String sql =
+        "SELECT * FROM contents WHERE space = ?1 AND id > ?2 AND id <= ?3 AND (id GLOB ?4 OR title GLOB ?4)"
+            + " AND (+views <> 0 OR visitors <> 0 OR +likes <> 0 OR coalesce(kinds, tags, title, hidden) IS NOT NULL) ORDER BY +views DESC, id LIMIT ?5";
+    return scan(sql, RowColumns::count, space, after, last, inAnyCase(text), limit);
+  }
+
+  /** LIKE knows the case of ASCII letters only. */
+  private static String inAnyCase(String text) {
+    return text.codePoints()
+        .mapToObj(
+            point -> {
+              int upper = Character.toUpperCase(point);
+              int[] cases =
+                  IntStream.of(
+                          point, upper, Character.toLowerCase(point), Character.toLowerCase(upper))
+                      .distinct()
+                      .toArray();
+              String all = new String(cases, 0, cases.length);
+              return cases.length > 1 || "*?[".contains(all) ? "[" + all + "]" : all;
+            })
+        .collect(Collectors.joining("", "*", "*"));
+  }
+
+  @Override
+  public Future<List<Row.Count>> daysOf(String space, List<String> contents, int from, int to) {
+    String sql =
+        "SELECT days.* FROM json_each(?) AS wanted CROSS JOIN days WHERE days.space = ? AND days.id = wanted.value AND days.day BETWEEN ? AND ?";
+    return contents.isEmpty()
+        ? succeededFuture(List.of())
+        : scan(sql, RowColumns::count, new JsonArray(contents).encode(), space, from, to);
+  }
+
+  @Override
+  public Future<List<Row.Liked>> listed(
+      String space, long fromArrival, long belowArrival, int limit) {
+    String sql =
+        "SELECT * FROM likes INDEXED BY likes_by_arrival WHERE space = ? AND listed IS NOT NULL AND arrival >= ? AND arrival < ? ORDER BY arrival LIMIT ?";
+    return scan(sql, RowColumns::liked, space, fromArrival, belowArrival, limit);
   }
 
   private static String union(Measure measure, Period period, Function<Source, String> select) {
@@ -203,7 +262,9 @@ final class SqliteIndexes implements Indexes {
         "SELECT * FROM %s WHERE space = ? %s ORDER BY %s LIMIT ?"
             .formatted(RowColumns.name(table), above, key);
     Object[] values =
-        after == null ? new Object[] {space} : RowColumns.keyValues(space, List.of(after), 1);
+        after == null
+            ? new Object[] {table.shelf(space)}
+            : RowColumns.keyValues(space, List.of(after), 1);
     return scan(sql, row -> RowColumns.read(table, row), ObjectArrays.concat(values, limit));
   }
 

@@ -3,16 +3,22 @@ package dev.tally.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Job;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
+import dev.tally.model.Moment;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Decoder {
   private final byte[] bytes;
   private int position;
+  private Moment lastMoment = Moment.onDay(0);
 
   public Decoder(byte[] bytes) {
     this.bytes = bytes;
@@ -100,20 +107,42 @@ public final class Decoder {
     return new Counts(number(), number(), number(), map(this::measure));
   }
 
+  public Moment moment() {
+    lastMoment = flag() ? lastMoment : new Moment(count(), count());
+    return lastMoment;
+  }
+
+  public byte[] bytes() {
+    int length = count();
+    Objects.checkFromIndexSize(position, length, bytes.length);
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  Set<Job.Rebuild.Part> parts() {
+    return Set.copyOf(list(() -> Job.Rebuild.Part.valueOf(text())));
+  }
+
   public RowKey.Count countKey() {
-    return new RowKey.Count(Subject.stored(text()), flag() ? Period.day(count()) : Period.ALL_TIME);
+    return new RowKey.Count(
+        flag() ? new Subject.Tag(text()) : Subject.stored(text()),
+        flag() ? Period.day(count()) : Period.ALL_TIME);
   }
 
   public RowKey.Pair pair() {
     return new RowKey.Pair(fixed(), fixed());
   }
 
-  public Place place() {
-    return new Place(number(), number());
+  public Like.Held held() {
+    return new Like.Held(
+        text(),
+        new Place(number(), number()),
+        flag() ? OptionalInt.of(count()) : OptionalInt.empty(),
+        flag());
   }
 
   public Like like() {
-    return new Like(optional(this::place), number());
+    return new Like(optional(this::held), number());
   }
 
   public IllegalStateException unknownTag() {

@@ -11,7 +11,12 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
 
   public static Edit read(Decoder in) {
     return switch (in.tag()) {
-      case 't' -> new Edit.Tags(in.text(), in.list(in::text));
+      case 't' ->
+          new Edit.Describe(
+              in.text(),
+              in.optional(() -> in.list(in::text)),
+              in.optional(in::text),
+              in.optional(in::flag));
       case 'b' -> new Edit.Baseline(in.countKey(), in.map(in::measure), in.flag());
       case 'p' -> new Edit.Progress(in.text(), in.number(), in.text());
       case 'j' -> readJob(in);
@@ -24,6 +29,8 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
       case 'm' -> new Job.Merge(in.text(), in.text());
       case 'd' -> new Job.Delete(in.text());
       case 'e' -> new Job.Erase(in.text());
+      case 'u' -> new Job.MergeUser(in.text(), in.text());
+      case 'b' -> new Job.Rebuild(in.parts(), in.flag(), in.optional(in::countKey));
       case 'r' ->
           new Job.Repair(
               Job.Repair.Stage.valueOf(in.text()),
@@ -35,8 +42,12 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
   }
 
   @Override
-  public Encoder tags(Edit.Tags tags) {
-    return out.tag('t').text(tags.content()).list(tags.tags(), out::text);
+  public Encoder describe(Edit.Describe describe) {
+    return out.tag('t')
+        .text(describe.content())
+        .optional(describe.tags(), tags -> out.list(tags, out::text))
+        .optional(describe.title(), out::text)
+        .optional(describe.hidden(), out::flag);
   }
 
   @Override
@@ -71,6 +82,19 @@ public record EditCodec(Encoder out) implements Edit.Visitor<Encoder>, Job.Cases
   @Override
   public Encoder erase(Job.Erase erase) {
     return out.tag('e').text(erase.user());
+  }
+
+  @Override
+  public Encoder mergeUser(Job.MergeUser merge) {
+    return out.tag('u').text(merge.user()).text(merge.into());
+  }
+
+  @Override
+  public Encoder rebuild(Job.Rebuild rebuild) {
+    return out.tag('b')
+        .parts(rebuild.parts())
+        .flag(rebuild.inDays())
+        .optional(rebuild.after(), out::countKey);
   }
 
   @Override

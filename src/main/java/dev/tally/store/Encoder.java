@@ -3,16 +3,19 @@ package dev.tally.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Job;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
-import dev.tally.model.Place;
+import dev.tally.model.Moment;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class Encoder {
 
   private byte[] bytes;
   private int size;
+  private @Nullable Moment lastMoment;
 
   public Encoder(int capacity) {
     bytes = new byte[capacity];
@@ -75,11 +79,7 @@ public final class Encoder {
   }
 
   public Encoder text(String text) {
-    byte[] utf8 = text.getBytes(UTF_8);
-    number(utf8.length).reserve(utf8.length);
-    System.arraycopy(utf8, 0, bytes, size, utf8.length);
-    size += utf8.length;
-    return this;
+    return bytes(text.getBytes(UTF_8));
   }
 
   public <T> Encoder list(List<T> items, Consumer<T> each) {
@@ -117,8 +117,26 @@ public final class Encoder {
         .map(counts.others(), this::measure);
   }
 
+  /** Most of a batch's items share theirs. */
+  public Encoder moment(Moment moment) {
+    boolean same = moment.equals(lastMoment);
+    lastMoment = moment;
+    return same ? flag(true) : flag(false).number(moment.day()).number(moment.quarter());
+  }
+
+  public Encoder bytes(byte[] some) {
+    number(some.length).reserve(some.length);
+    System.arraycopy(some, 0, bytes, size, some.length);
+    size += some.length;
+    return this;
+  }
+
+  Encoder parts(Set<Job.Rebuild.Part> parts) {
+    return list(parts.stream().sorted().toList(), part -> text(part.name()));
+  }
+
   public Encoder countKey(RowKey.Count key) {
-    text(key.id());
+    flag(key.subject() instanceof Subject.Tag).text(key.id());
     return key.period().match(() -> flag(false), day -> flag(true).number(day));
   }
 
@@ -126,12 +144,17 @@ public final class Encoder {
     return fixed(key.high()).fixed(key.low());
   }
 
-  public Encoder place(Place place) {
-    return number(place.since()).number(place.arrival());
+  public Encoder held(Like.Held held) {
+    text(held.kind())
+        .number(held.place().since())
+        .number(held.place().arrival())
+        .flag(held.day().isPresent());
+    held.day().ifPresent(this::number);
+    return flag(held.listed());
   }
 
   public Encoder like(Like like) {
-    return optional(like.place(), this::place).number(like.wishedAt());
+    return optional(like.held(), this::held).number(like.wishedAt());
   }
 
   private void reserve(int more) {

@@ -5,6 +5,7 @@ import dev.tally.model.Period;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * What a flush leaves behind besides its rows. The head and the journal both hold it.
@@ -15,7 +16,8 @@ import java.util.Optional;
  * @param plain whether the rows changed just as the windows imply
  * @param jobs those left to do, oldest first
  * @param batches the number of each listed writer's last flushed batch
- * @param carried all that baselines have ever added, which bounds every sum in the space
+ * @param carried all that baselines and counters have ever added, which bounds every sum in the
+ *     space
  * @param written the last window of the last flush that held a write
  * @param lastOwnDay days up to this one always have rows of their own, since a restore or format 1
  *     may have made some
@@ -40,6 +42,30 @@ public record Flush(
 
   public Timeline.Point point() {
     return new Timeline.Point(era, upTo);
+  }
+
+  /** Whether format 1's rows are still being repaired, or summed by tag. */
+  public boolean isUpgrading() {
+    return repair().isPresent() || rebuild(Job.Rebuild.Part.TAGS).isPresent();
+  }
+
+  /** The first rebuild of this part that is not done. */
+  public Optional<Job.Rebuild> rebuild(Job.Rebuild.Part part) {
+    return jobs.stream()
+        .map(Queued::job)
+        .filter(Job.Rebuild.class::isInstance)
+        .map(Job.Rebuild.class::cast)
+        .filter(rebuild -> rebuild.parts().contains(part))
+        .findFirst();
+  }
+
+  /** Which contents the totals of tags include. */
+  public Predicate<String> summedByTag() {
+    return repair().isPresent()
+        ? content -> false
+        : rebuild(Job.Rebuild.Part.TAGS)
+            .<Predicate<String>>map(rebuild -> rebuild::hasPassed)
+            .orElse(content -> true);
   }
 
   /** The repair of format 1's rows, unless it is done. */

@@ -3,7 +3,6 @@ package dev.tally.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.model.Secret;
-import dev.tally.model.Space;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,15 +28,8 @@ public record Head(
   /** What a backup keeps of a head. */
   public record Exported(Traits traits, long upTo, long carried, Timeline timeline) {}
 
-  public static Head initial(Secret secret, boolean urlIds, Roster roster) {
-    return new Head(
-        0,
-        new Traits(secret, urlIds, null, false),
-        Flush.NONE,
-        null,
-        Map.of(),
-        Timeline.FIRST,
-        roster);
+  public static Head initial(Traits traits, Roster roster) {
+    return new Head(0, traits, Flush.NONE, null, Map.of(), Timeline.FIRST, roster);
   }
 
   public Secret secret() {
@@ -85,21 +77,14 @@ public record Head(
   }
 
   public Head pin(Pending next) {
-    return new Head(version + 1, traits.repairQueued(), done, next, Map.of(), timeline, roster);
+    return new Head(version + 1, traits.jobsQueued(), done, next, Map.of(), timeline, roster);
   }
 
   /** Takes over what a backup's rows depend on, and pins them if it has any. */
-  public Head adopt(Exported source, Space space, @Nullable Pending rows) {
+  public Head adopt(Exported source, Traits adopted, @Nullable Pending rows) {
     Timeline past =
         rows == null ? timeline : source.timeline().begin(rows.flush().era(), source.upTo());
-    return new Head(
-        version + 1,
-        source.traits().under(space).repairQueued(),
-        done,
-        rows,
-        Map.of(),
-        past,
-        roster);
+    return new Head(version + 1, adopted.repairQueued(), done, rows, Map.of(), past, roster);
   }
 
   public Head advance() {

@@ -9,7 +9,10 @@ import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ordered reads of the store. Each is served by an index. Texts sort by {@link Ids#ORDER}. */
@@ -17,14 +20,33 @@ public interface Indexes {
   /** A sum may run this long before the store gives it up. */
   int MAX_SUM_SECONDS = 60;
 
-  /** Contents above zero on one day or for all time: highest first, ties by id. */
-  Future<List<Rank>> top(String space, Measure measure, Period period, int limit);
+  /**
+   * Subjects above zero on one day or for all time: highest first, ties by id.
+   *
+   * @param shelf a space's name, or the {@link Table#shelf} of its tags
+   */
+  Future<List<Rank>> top(String shelf, Measure measure, Period period, int limit);
+
+  /** As {@link #top}, over the ids with a prefix and a span. Its cost grows with their rows. */
+  Future<List<Rank>> sum(String shelf, Measure measure, Span span, Prefix prefix, int limit);
+
+  /** The ids after this one that have the prefix. */
+  Future<List<String>> prefixed(String shelf, Prefix prefix, String after, int limit);
+
+  /** The id that comes this many places after one, if there are so many. */
+  Future<Optional<String>> idAhead(String space, String after, int places);
 
   /**
-   * As {@link #top}, over the selected contents and a span. Its cost grows with the rows that it
-   * selects.
+   * The most viewed contents whose id or title holds the text in any letter case, from after one id
+   * up to and with another.
    */
-  Future<List<Rank>> sum(String space, Measure measure, Span span, Selection selection, int limit);
+  Future<List<Row.Count>> matching(String space, String text, String after, String last, int limit);
+
+  /** Those of the contents' days that have rows of their own, both ends included. */
+  Future<List<Row.Count>> daysOf(String space, List<String> contents, int from, int to);
+
+  /** The likes in the feed, by arrival: from one, and below another. */
+  Future<List<Row.Liked>> listed(String space, long fromArrival, long belowArrival, int limit);
 
   /** The ids after this one that have the tag. */
   Future<List<String>> tagged(String space, String tag, String after, int limit);
@@ -74,11 +96,25 @@ public interface Indexes {
     CONTENTS,
     DAYS,
     LIKES,
-    IMPORTS;
+    IMPORTS,
+    TAGS;
 
     public static Table of(RowKey key) {
       return key.match(
-          count -> count.isTotal() ? CONTENTS : DAYS, pair -> LIKES, progress -> IMPORTS);
+          count ->
+              count.subject() instanceof Subject.Tag ? TAGS : count.isTotal() ? CONTENTS : DAYS,
+          pair -> LIKES,
+          progress -> IMPORTS);
+    }
+
+    /** Its name in the stores. */
+    public String storedName() {
+      return (this == TAGS ? CONTENTS : this).name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The name under which it keeps a space's rows. */
+    public String shelf(String space) {
+      return this == TAGS ? space + Subject.TAG_SHELF : space;
     }
   }
 
@@ -93,19 +129,24 @@ public interface Indexes {
     public boolean isAllTime() {
       return equals(ALL_TIME);
     }
-  }
 
-  sealed interface Selection {
-    <R> R match(Function<Prefix, R> prefix, Function<Among, R> among);
+    public int firstDay() {
+      return from.match(() -> Period.FIRST_DAY, day -> day);
+    }
+
+    public int lastDay() {
+      return to.match(() -> Period.LAST_DAY, day -> day);
+    }
+
+    public Stream<Period> periods() {
+      return isAllTime()
+          ? Stream.of(from)
+          : IntStream.rangeClosed(firstDay(), lastDay()).mapToObj(Period::day);
+    }
   }
 
   /** The empty prefix selects every content. */
-  record Prefix(String text) implements Selection {
-    @Override
-    public <R> R match(Function<Prefix, R> prefix, Function<Among, R> among) {
-      return prefix.apply(this);
-    }
-
+  record Prefix(String text) {
     /** The least text above all that have the prefix. */
     public String end() {
       int[] points = text.codePoints().toArray();
@@ -116,13 +157,6 @@ public interface Indexes {
         }
       }
       return Character.toString(Character.MAX_CODE_POINT).repeat(Ids.MAX_CONTENT_BYTES / 4 + 1);
-    }
-  }
-
-  record Among(List<String> ids) implements Selection {
-    @Override
-    public <R> R match(Function<Prefix, R> prefix, Function<Among, R> among) {
-      return among.apply(this);
     }
   }
 }

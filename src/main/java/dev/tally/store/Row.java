@@ -1,13 +1,13 @@
 package dev.tally.store;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Like;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
-import java.util.List;
+import dev.tally.model.Trending;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,28 +37,45 @@ public sealed interface Row {
    */
   record LatestDay(int day, Counts counts, Counts baseline) {}
 
+  /** What a total keeps of the last two days; see {@link Trending} for the heat. */
+  record Recent(Hours hours, long heat) {
+    public static final Recent NONE = new Recent(Hours.NONE, Trending.COLD);
+  }
+
   /**
+   * Only a total has a description, a latest day and recent hours.
+   *
    * @param counts baseline included
-   * @param latest in a total only
    */
   record Count(
       RowKey.Count key,
       Counts counts,
       Counts baseline,
-      List<String> tags,
+      Description description,
       @Nullable LatestDay latest,
+      Recent recent,
       long upTo)
       implements Row {
-    public Count(RowKey.Count key, Counts counts, Counts baseline, List<String> tags, long upTo) {
-      this(key, counts, baseline, tags, null, upTo);
+    public Count(RowKey.Count key, Counts counts, Counts baseline, long upTo) {
+      this(key, counts, baseline, Description.NONE, null, Recent.NONE, upTo);
     }
 
     public static Count empty(RowKey.Count key) {
-      return new Count(key, Counts.ZERO, Counts.ZERO, List.of(), 0);
+      return new Count(key, Counts.ZERO, Counts.ZERO, 0);
     }
 
     public boolean isEmpty() {
-      return counts.isZero() && baseline.isZero() && tags.isEmpty();
+      return counts.isZero() && baseline.isZero() && description.equals(Description.NONE);
+    }
+
+    /** Whether a day from this one on may have a row of its own. */
+    public boolean mayHaveOwnDays(int from) {
+      return latest == null || latest.day() > from;
+    }
+
+    /** All that a live answer needs. */
+    public Count withoutPast() {
+      return new Count(key, counts.counted(), baseline, description, null, Recent.NONE, upTo);
     }
 
     /** Its latest day, as the row that it will get. */
@@ -70,7 +87,6 @@ public sealed interface Row {
                       RowKey.Count.day(key.subject(), day.day()),
                       day.counts(),
                       day.baseline(),
-                      List.of(),
                       upTo));
     }
 
@@ -78,7 +94,8 @@ public sealed interface Row {
     public boolean holdsSameAs(Count other) {
       return counts.equals(other.counts)
           && baseline.equals(other.baseline)
-          && tags.equals(other.tags)
+          && description.equals(other.description)
+          && recent.equals(other.recent)
           && Objects.equals(latest, other.latest);
     }
 
@@ -94,24 +111,22 @@ public sealed interface Row {
     RowKey.Pair key();
 
     Like like();
-
-    /** The epoch day on which its like was counted. Format 1 did not keep it. */
-    OptionalInt day();
   }
 
   record Liked(
-      RowKey.Pair key,
-      String content,
-      String user,
-      String kind,
-      Place place,
-      OptionalInt day,
-      long wishedAt,
-      long upTo)
+      RowKey.Pair key, String content, String user, Like.Held held, long wishedAt, long upTo)
       implements Pair {
+    public String kind() {
+      return held.kind();
+    }
+
+    public Place place() {
+      return held.place();
+    }
+
     @Override
     public Like like() {
-      return new Like(place, wishedAt);
+      return new Like(held, wishedAt);
     }
 
     @Override
@@ -124,11 +139,6 @@ public sealed interface Row {
     @Override
     public Like like() {
       return new Like(null, wishedAt);
-    }
-
-    @Override
-    public OptionalInt day() {
-      return OptionalInt.empty();
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.tally.store;
 
 import com.google.common.collect.AbstractIterator;
+import dev.tally.model.Description;
 import dev.tally.model.RowKey;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A record's rows as bytes, and back. They share one {@code upTo}, which is left out. */
@@ -31,19 +31,11 @@ public record RowCodec(Encoder out) implements Row.Visitor<Encoder> {
               in.countKey(),
               in.counts(),
               in.counts(),
-              in.list(in::text),
+              Description.of(in.list(in::text), in.text(), in.flag()),
               in.optional(() -> new Row.LatestDay(in.count(), in.counts(), in.counts())),
+              new Row.Recent(Hours.unpack(in.bytes()), in.number()),
               upTo);
-      case 'l' ->
-          new Row.Liked(
-              in.pair(),
-              in.text(),
-              in.text(),
-              in.text(),
-              in.place(),
-              in.flag() ? OptionalInt.of(in.count()) : OptionalInt.empty(),
-              in.number(),
-              upTo);
+      case 'l' -> new Row.Liked(in.pair(), in.text(), in.text(), in.held(), in.number(), upTo);
       case 'u' -> new Row.Unliked(in.pair(), in.number(), upTo);
       case 'i' -> new Row.Import(new RowKey.Import(in.text()), in.number(), in.text(), upTo);
       default -> throw in.unknownTag();
@@ -56,17 +48,23 @@ public record RowCodec(Encoder out) implements Row.Visitor<Encoder> {
         .countKey(row.key())
         .counts(row.counts())
         .counts(row.baseline())
-        .list(row.tags(), out::text)
+        .list(row.description().tags(), out::text)
+        .text(row.description().title())
+        .flag(row.description().hidden())
         .optional(
-            row.latest(), day -> out.number(day.day()).counts(day.counts()).counts(day.baseline()));
+            row.latest(), day -> out.number(day.day()).counts(day.counts()).counts(day.baseline()))
+        .bytes(row.recent().hours().packed())
+        .number(row.recent().heat());
   }
 
   @Override
   public Encoder liked(Row.Liked row) {
-    out.tag('l').pair(row.key()).text(row.content()).text(row.user()).text(row.kind());
-    out.place(row.place()).flag(row.day().isPresent());
-    row.day().ifPresent(out::number);
-    return out.number(row.wishedAt());
+    return out.tag('l')
+        .pair(row.key())
+        .text(row.content())
+        .text(row.user())
+        .held(row.held())
+        .number(row.wishedAt());
   }
 
   @Override

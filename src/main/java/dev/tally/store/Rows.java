@@ -37,10 +37,10 @@ public final class Rows {
             .orElseGet(() -> Row.Count.empty(key));
   }
 
-  public Rows with(List<Row> more) {
+  public Rows with(List<? extends Row> more) {
     return more.isEmpty()
         ? this
-        : new Rows(Stream.concat(byKey.values().stream(), more.stream()).toList());
+        : new Rows(Stream.<Row>concat(byKey.values().stream(), more.stream()).toList());
   }
 
   /** The highest window of any. */

@@ -1,5 +1,6 @@
 package dev.tally.store;
 
+import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
@@ -47,8 +48,8 @@ public interface Store {
   /**
    * Inserts each new row that is absent, and replaces each other row that is there and has not
    * reached its {@code upTo}. At most one put a key. A key and an {@code upTo} belong to one
-   * record, so a repeat is always the same row. A total is written no sooner than the days before
-   * it.
+   * record, so a repeat is always the same row. No row is written sooner than those before it that
+   * are {@link Put#isMoving}.
    *
    * @param puts gone through once, on any thread, so that few need be in memory
    */
@@ -69,7 +70,17 @@ public interface Store {
   /**
    * @param isNew the row was absent when the record was made, so any row now there is as recent
    */
-  record Put(Row row, boolean isNew) {}
+  record Put(Row row, boolean isNew) {
+    /**
+     * Whether it may be a day that leaves its total, or a like that leaves another row. A reader
+     * may meet such a row twice, but must never miss it.
+     */
+    public boolean isMoving() {
+      return row instanceof Row.Liked like
+          ? like.held().listed() && like.place().arrival() < Place.firstArrival(row.upTo())
+          : Indexes.Table.of(row.key()) == Indexes.Table.DAYS;
+    }
+  }
 
   static void requireFormat(int format) {
     if (format > FORMAT) {

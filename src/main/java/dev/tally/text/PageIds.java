@@ -1,6 +1,5 @@
 package dev.tally.text;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;

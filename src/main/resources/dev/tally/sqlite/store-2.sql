@@ -2,6 +2,9 @@
 -- The day on which a like was counted; null in a row of format 1.
 ALTER TABLE likes ADD COLUMN day INTEGER;
 
+-- 1 if it is in the feed of new likes.
+ALTER TABLE likes ADD COLUMN listed INTEGER;
+CREATE INDEX likes_by_arrival ON likes (space, arrival) WHERE listed IS NOT NULL;
 -- A total's latest day, in columns like those of a day's own row.
 ALTER TABLE contents ADD COLUMN latest_day INTEGER;
 ALTER TABLE contents ADD COLUMN latest_views INTEGER;
@@ -9,6 +12,11 @@ ALTER TABLE contents ADD COLUMN latest_visitors INTEGER;
 ALTER TABLE contents ADD COLUMN latest_likes INTEGER;
 ALTER TABLE contents ADD COLUMN latest_kinds TEXT;
 ALTER TABLE contents ADD COLUMN latest_baseline TEXT;
+ALTER TABLE contents ADD COLUMN title TEXT;
+ALTER TABLE contents ADD COLUMN hidden INTEGER;
+ALTER TABLE contents ADD COLUMN hours BLOB;
+ALTER TABLE contents ADD COLUMN heat INTEGER;
+CREATE INDEX contents_by_heat ON contents (space, day, heat DESC, id) WHERE heat <> 0;
 CREATE INDEX contents_by_latest_views ON contents (space, latest_day, latest_views DESC, id) WHERE latest_views <> 0;
 CREATE INDEX contents_by_latest_likes ON contents (space, latest_day, latest_likes DESC, id) WHERE latest_likes <> 0;
 CREATE TABLE latest_kinds (

@@ -1,9 +1,9 @@
 package dev.tally.bench;
 
 import com.google.common.base.Splitter;
-import dev.tally.text.Bundled;
 import dev.tally.testing.Programs;
 import dev.tally.testing.TallyProcess;
+import dev.tally.text.Bundled;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -146,7 +146,9 @@ class BusTest {
     tally.delete("c7").await();
     await().atMost(Duration.ofMinutes(1)).until(() -> heard.size() == 4);
     assertThat(heard.get(3).items())
-        .containsExactly(new Answer.Content("c7", 0, 0, 0, null, null, null, null));
+        .containsExactly(
+            new Answer.Content(
+                "c7", 0, 0, 0, null, null, null, null, null, null, null, null, null));
   }
 
   private JsonObject request(String operation, Object body) {

@@ -27,7 +27,7 @@ final class Tour {
 
   static JsonObject config(Path data) {
     return new JsonObject(
-            "{\"http\":false,\"spaces\":{\"photos\":{\"kinds\":[\"like\",\"star\"]}}}")
+            "{\"http\":false,\"spaces\":{\"photos\":{\"kinds\":[\"like\",\"star\"]},\"posts\":{\"choices\":{\"vote\":{\"up\":1,\"down\":-1}},\"counters\":[\"shares\"]}}}")
         .put("data", data.toString());
   }
 
@@ -36,10 +36,12 @@ final class Tour {
     count(photos);
     read(photos);
     correct(photos);
-    assertThat(tally.totals().await()).isEqualTo(new Answer.Totals(0, 0, 0, null, null));
+    vote(tally.space("posts"));
+    assertThat(tally.totals().await())
+        .isEqualTo(new Answer.Totals(0, 0, 0, null, null, null, null, null));
     assertThat(tally.spaces().await().items())
         .extracting(Answer.Rules::name)
-        .containsExactlyInAnyOrder("default", "photos");
+        .containsExactlyInAnyOrder("default", "photos", "posts");
 
     assertFails(tally.like("", "10"), 400, "content must be 1 to 1024 bytes");
     assertFails(tally.like("77", null), 400, "user is required");
@@ -49,8 +51,9 @@ final class Tour {
   }
 
   private static void count(TallyClient photos) {
-    assertThat(photos.like("77", "10").await()).isEqualTo(new Answer.Liked(true, true, 1));
-    assertThat(photos.unlike("77", "20").await()).isEqualTo(new Answer.Liked(false, false, 1));
+    assertThat(photos.like("77", "10").await()).isEqualTo(new Answer.Liked(true, true, 1, null));
+    assertThat(photos.unlike("77", "20").await())
+        .isEqualTo(new Answer.Liked(false, false, 1, null));
     TallyEvent.Like star =
         TallyEvent.like("77", "20").withKind("star").withTime(Instant.ofEpochMilli(5));
     assertThat(photos.count(star).await().likes()).isEqualTo(1);
@@ -65,10 +68,10 @@ final class Tour {
                 .await()
                 .results())
         .containsExactly(
-            new Answer.Result(true, null, null, null),
-            new Answer.Result(false, "duplicate", null, null),
-            new Answer.Result(null, null, true, null),
-            new Answer.Result(null, null, null, "content must be 1 to 1024 bytes of UTF-8"));
+            new Answer.Result(true, null, null, null, null),
+            new Answer.Result(false, "duplicate", null, null, null),
+            new Answer.Result(null, null, true, null, null),
+            new Answer.Result(null, null, null, null, "content must be 1 to 1024 bytes of UTF-8"));
     assertThat(photos.tags("77", List.of("board")).await().tags()).containsExactly("board");
     photos.flush().await();
   }
@@ -83,7 +86,12 @@ final class Tour {
                 1,
                 false,
                 Map.of("star", new Answer.Kind(1, true)),
+                null,
+                null,
                 List.of("board"),
+                null,
+                null,
+                null,
                 null));
     assertThat(photos.lookup(List.of("78", "77"), null).await().items())
         .extracting(Answer.Content::likes)
@@ -96,10 +104,11 @@ final class Tour {
         .containsExactly(new Answer.LikedContent("77", "1970-01-01T00:00:00.005Z"));
     Ranking views = Ranking.of("views");
     assertThat(photos.top(views.over("7d"), 9, 1).await().items())
-        .containsExactly(new Answer.Ranked("78", 1));
+        .containsExactly(new Answer.Ranked("78", 1, null));
     for (Ranking only77 :
         List.of(views.withTag("board"), views.withPrefix("77"), views.over(TODAY, TODAY))) {
-      assertThat(photos.top(only77, 9).await().items()).containsExactly(new Answer.Ranked("77", 1));
+      assertThat(photos.top(only77, 9).await().items())
+          .containsExactly(new Answer.Ranked("77", 1, null));
     }
     assertThat(photos.days("78", TODAY.minusDays(1), TODAY).await().days())
         .extracting(Answer.Day::views)
@@ -108,6 +117,53 @@ final class Tour {
     Answer.Changes changes = photos.changes(9, null).await();
     assertThat(changes.items()).hasSize(2);
     assertThat(photos.changes(9, changes.next()).await().items()).isEmpty();
+  }
+
+  private static void vote(TallyClient posts) {
+    posts.count(TallyEvent.like("7", "ann").withKind("up")).await();
+    assertThat(posts.count(TallyEvent.like("7", "ann").withKind("down")).await().replaced())
+        .isEqualTo("up");
+    assertThat(posts.content("7", "ann").await().choices())
+        .containsEntry("vote", new Answer.Votes(1, -1, "down"));
+    assertThat(posts.content("7", "bo").await().choices())
+        .containsEntry("vote", new Answer.Votes(1, -1, ""));
+    assertThat(posts.content("7").await().choices())
+        .containsEntry("vote", new Answer.Votes(1, -1, null));
+    assertThat(posts.add("7", "shares", 3).await().count()).isEqualTo(3);
+    posts
+        .events(
+            List.of(
+                TallyEvent.add("7", "shares", -1),
+                TallyEvent.describe("7").withTags(List.of("lee")),
+                TallyEvent.view("7")))
+        .await();
+    assertThat(posts.describe(TallyEvent.describe("7").withTitle("Hello")).await().counters())
+        .containsEntry("shares", 2L);
+    posts.mergeUser("ann", "cy").await();
+    assertThat(posts.lookup(List.of("7"), null, 3, "down").await().items().get(0).recent())
+        .extracting(Answer.Liker::user)
+        .containsExactly("cy");
+    assertThat(posts.user("cy", null).await().items())
+        .extracting(Answer.GivenLike::kind)
+        .containsExactly("down");
+    posts.baseline("7", Baseline.of(Map.of()).withCounters(Map.of("shares", -5L))).await();
+
+    assertThat(posts.trending("lee", null, 9, 0).await().items())
+        .extracting(Answer.Hot::title)
+        .containsExactly("Hello");
+    assertThat(posts.topTags("views", "l", 9, 0).await().items())
+        .containsExactly(new Answer.RankedTag("lee", 1));
+    assertThat(posts.search("hELL", 9).await().items())
+        .extracting(Answer.Content::id)
+        .containsExactly("7");
+    assertThat(posts.newLikes(9, null).await().items())
+        .extracting(Answer.NewLike::user)
+        .containsExactly("cy");
+    assertThat(posts.hours("7").await()).isEqualTo(posts.hours().await());
+    assertThat(posts.tagTotals("lee").await().counters()).containsEntry("shares", -3L);
+    assertThat(posts.tagDays("lee", TODAY, TODAY).await().days())
+        .extracting(Answer.Day::views)
+        .containsExactly(1L);
   }
 
   private static void correct(TallyClient photos) {

@@ -47,13 +47,17 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
                 event ->
                     event instanceof Event.Wish wish
                         ? List.of(wish.content(), wish.user(), wish.kind(), wish.liked())
-                        : event.content());
+                        : event instanceof Event.Add add
+                            ? List.of(add.content(), add.by())
+                            : event.content());
     return Stream.concat(counted, edits.stream()).toList();
   }
 
   private static Object item(BatchItem item) {
     if (item instanceof BatchItem.Judged view) {
       return view.content();
+    } else if (item instanceof BatchItem.Add add) {
+      return List.of(add.content(), add.by());
     } else if (item instanceof BatchItem.Wish wish) {
       return wish.kind().equals(Like.VIEWED)
           ? wish.content()

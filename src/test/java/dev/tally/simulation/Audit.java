@@ -3,16 +3,19 @@ package dev.tally.simulation;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Maps;
+import dev.tally.model.Choice;
 import dev.tally.model.Counts;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
+import dev.tally.store.Indexes;
 import dev.tally.store.MemoryStore;
 import dev.tally.store.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Compares every stored row with the model. */
 record Audit(World world, Space space, MemoryStore store) {
@@ -22,10 +25,15 @@ record Audit(World world, Space space, MemoryStore store) {
     Map<String, List<String>> tags = new HashMap<>();
     Map<String, Long> lines = new HashMap<>();
     for (Row.Count row : store.counts(space.name()).toList()) {
-      counts.put(row.key(), row.counts());
+      counts.put(row.key(), row.counts().counted());
+      Choice vote = space.choices().get(0);
+      world.check(
+          row.counts().get(vote.measure())
+              == row.counts().likes() - row.counts().get(Measure.ofKind("down")),
+          () -> row + " has the wrong score");
       baselines.put(row.key(), row.baseline());
-      if (!row.tags().isEmpty()) {
-        tags.put(row.key().id(), row.tags());
+      if (!row.description().tags().isEmpty()) {
+        tags.put(row.key().id(), row.description().tags());
       }
     }
     counts.values().removeIf(Counts::isZero);
@@ -43,11 +51,17 @@ record Audit(World world, Space space, MemoryStore store) {
             world.check(
                 all.views() >= 0
                     && (!row.isTotal()
-                        || all.measures().values().stream().allMatch(count -> count > 0)),
+                        || all
+                            .only(each -> each.type() != Measure.Type.COUNTER)
+                            .measures()
+                            .values()
+                            .stream()
+                            .allMatch(count -> count > 0)),
                 () -> row + " is below zero: " + all));
     same("counts", counts, model.counts);
     same("baselines", baselines, model.baselines);
     same("tags", tags, Maps.filterValues(model.tags, some -> !some.isEmpty()));
+    checkTagTotals(model);
     same("imports", lines, model.importedLines);
     List<Dated> expected =
         model.likes.entrySet().stream()
@@ -58,6 +72,25 @@ record Audit(World world, Space space, MemoryStore store) {
     world.check(
         likes.stream().map(Dated::of).toList().equals(expected),
         () -> "the store has the likes " + likes + " in place of " + expected);
+  }
+
+  private void checkTagTotals(Model model) {
+    Map<String, Counts> expected = new HashMap<>();
+    model.tags.forEach(
+        (id, some) ->
+            some.forEach(
+                tag ->
+                    expected.merge(
+                        tag,
+                        model.counts(Model.allTime(id)).plus(Counts.of(Measure.CONTENTS, 1)),
+                        Counts::plus)));
+    same(
+        "totals of tags",
+        store
+            .counts(Indexes.Table.TAGS.shelf(space.name()))
+            .filter(row -> !row.isEmpty())
+            .collect(Collectors.toMap(row -> row.key().id(), row -> row.counts().counted())),
+        expected);
   }
 
   /** A like as a caller sees it. */
@@ -83,7 +116,7 @@ record Audit(World world, Space space, MemoryStore store) {
     rest.forEach(
         (content, left) ->
             world.check(
-                left.likes() == 0 && left.others().isEmpty(),
+                left.only(each -> each.type() == Measure.Type.KIND).isZero(),
                 () -> "the stored likes of " + content + " differ from its likers by " + left));
   }
 

@@ -3,10 +3,13 @@ package dev.tally.simulation;
 import static dev.tally.simulation.Model.allTime;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
 import dev.tally.counter.Content;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.append.Write;
+import dev.tally.counter.live.Effect;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
@@ -81,7 +84,7 @@ final class Clients {
               TWO_WAITS,
               () -> counter.count(write.events.get(0)),
               counted -> {
-                acknowledge(host, write, List.of(counted.outcome()));
+                acknowledge(host, write, List.of(counted.effect()));
                 checkCounts(write, floor, counted.counts());
               });
     } else {
@@ -100,7 +103,8 @@ final class Clients {
         });
   }
 
-  private void acknowledge(Host host, Request write, List<Outcome> outcomes) {
+  private void acknowledge(Host host, Request write, List<Effect> effects) {
+    List<Outcome> outcomes = Lists.transform(effects, Effect::outcome);
     world.check(write.landed != null, () -> write + " was acknowledged but is in no journal");
     world.check(
         outcomes.equals(write.landed.outcomes) || !history.knowsOutcomes(),
@@ -134,7 +138,7 @@ final class Clients {
 
   private void checkContent(History.Floor floor, String id, String user, Content content) {
     expect(floor, "the counts of " + id, content.counts(), model -> model.counts(allTime(id)));
-    expect(floor, "the tags of " + id, content.tags(), model -> model.tags(id));
+    expect(floor, "the tags of " + id, content.description().tags(), model -> model.tags(id));
     for (String kind : user == null ? List.<String>of() : setup.space().kinds()) {
       Model.Pair pair = new Model.Pair(id, user, kind);
       expect(floor, pair, content.liked().contains(kind), model -> model.likes.containsKey(pair));
@@ -218,7 +222,11 @@ final class Clients {
     for (String id : Workload.CONTENTS) {
       Content empty = Content.of(Row.Count.empty(allTime(id)), null);
       Content expected =
-          new Content(id, history.live().counts(allTime(id)), history.live().tags(id), null);
+          new Content(
+              id,
+              history.live().counts(allTime(id)),
+              Description.of(history.live().tags(id), "", false),
+              null);
       world.check(
           mirror.getOrDefault(id, empty).equals(expected),
           () -> "the changes gave " + mirror + " in place of " + expected);

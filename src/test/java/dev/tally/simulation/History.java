@@ -156,7 +156,7 @@ final class History {
   }
 
   private static Object target(Edit edit) {
-    return edit instanceof Edit.Tags tags ? tags.content() : edit.getClass();
+    return edit instanceof Edit.Describe tags ? tags.content() : edit.getClass();
   }
 
   private void append(Landed landed, Request request) {
@@ -185,6 +185,13 @@ final class History {
                 copy.steps.add(wish(wish, at, again.ranks().next(), applies.test(copy, again))));
       }
       return wish(wish, at, wish.at() == Event.UNDATED ? Like.ON_ARRIVAL : at, fresh);
+    } else if (event instanceof Event.Add add && fresh) {
+      Function<Model, Outcome> step =
+          model -> model.add(add, add.at() == Event.UNDATED ? time : add.at());
+      landed.again.add(
+          (copy, again) ->
+              copy.steps.addAll(applies.test(copy, again) ? List.of(step) : List.of()));
+      return step;
     } else if (event instanceof Event.View view && fresh) {
       long at = view.at() == Event.UNDATED ? time : view.at();
       Memory.Sight sight = memory.see(space, view, at);

@@ -40,6 +40,9 @@ final class Memory {
     if (event instanceof Event.Wish wish) {
       return test(wish.key(), List.of(wish.content(), wish.user(), wish.kind(), wish.liked()));
     }
+    if (event instanceof Event.Add add) {
+      return test(add.key(), List.of(add.content(), add.counter(), add.by()));
+    }
     boolean named = event instanceof Event.View view && view.viewer() instanceof Viewer.User;
     return test(event.key(), List.of(event.content(), named ? ((Event.View) event).viewer() : ""));
   }

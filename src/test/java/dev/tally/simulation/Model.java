@@ -21,7 +21,12 @@ import java.util.function.Predicate;
 
 /** The counting rules on plain maps, with no journal, windows or caches. */
 final class Model {
-  record Pair(String content, String user, String kind) {}
+  record Pair(String content, String user, String kind) {
+    /** The same for all kinds of a choice. */
+    Pair slot() {
+      return new Pair(content, user, kind.equals("down") ? Measure.LIKES.name() : kind);
+    }
+  }
 
   final Map<RowKey.Count, Counts> counts = new HashMap<>();
   final Map<RowKey.Count, Counts> baselines = new HashMap<>();
@@ -77,12 +82,19 @@ final class Model {
   Outcome wish(Event.Wish wish, Place place, long rank, boolean fresh) {
     Pair pair = new Pair(wish.content(), wish.user(), wish.kind());
     boolean liked = likes.containsKey(pair);
-    boolean applies = fresh && rank >= wishedAt.getOrDefault(pair, 0L);
+    boolean applies = fresh && rank >= wishedAt.getOrDefault(pair.slot(), 0L);
     if (applies) {
-      wishedAt.merge(pair, rank == Like.ON_ARRIVAL ? place.since() : rank, Math::max);
+      wishedAt.merge(pair.slot(), rank == Like.ON_ARRIVAL ? place.since() : rank, Math::max);
     }
     if (!applies || liked == wish.liked()) {
       return liked ? Outcome.STILL_LIKED : Outcome.STILL_UNLIKED;
+    }
+    for (Pair sibling : liked(each -> !liked && each.slot().equals(pair.slot()))) {
+      likes.remove(sibling);
+      book(
+          wish.content(),
+          space.dayOf(place.since()),
+          Counts.of(Measure.ofKind(sibling.kind()), -1));
     }
     likes.compute(pair, (key, before) -> liked ? null : place);
     book(
@@ -92,9 +104,14 @@ final class Model {
     return liked ? Outcome.UNLIKED : Outcome.LIKED;
   }
 
+  Outcome add(Event.Add add, long at) {
+    book(add.content(), space.dayOf(at), Counts.of(Measure.ofCounter(add.counter()), add.by()));
+    return Outcome.COUNTED;
+  }
+
   /** Baselines and jobs wait for a flush. */
   Outcome edit(Edit edit) {
-    if (edit instanceof Edit.Tags tagged) {
+    if (edit instanceof Edit.Describe tagged) {
       tags.put(tagged.content(), tagged.tags());
     } else if (edit instanceof Edit.Progress progress) {
       importedLines.put(progress.name(), progress.lines());
@@ -110,7 +127,7 @@ final class Model {
         .forEach(
             (measure, wanted) -> {
               Counts change = Counts.of(measure, wanted - before.get(measure));
-              boolean isLikes = !measure.equals(Measure.VIEWS);
+              boolean isLikes = measure.type() == Measure.Type.KIND;
               long had = baselines.getOrDefault(row, Counts.ZERO).get(measure);
               addBaseline(
                   row,
@@ -142,12 +159,15 @@ final class Model {
             Counts.of(Measure.ofKind(pair.kind()), -1));
         withdraw(pair, now);
       }
+    } else if (job instanceof Job.MergeUser merge) {
+      liked(each -> each.user().equals(merge.user()))
+          .forEach(pair -> move(pair, new Pair(pair.content(), merge.into(), pair.kind()), now));
     } else if (job instanceof Job.Merge merge) {
       merge(merge.content(), merge.into(), now);
     } else if (job instanceof Job.Delete delete) {
       for (Pair pair : liked(each -> each.content().equals(delete.content()))) {
         likes.remove(pair);
-        wishedAt.remove(pair);
+        wishedAt.remove(pair.slot());
       }
       Counts gone = counts(allTime(delete.content()));
       add(counts, allTime(""), Counts.of(Measure.VISITORS, gone.visitors()).minus(gone));
@@ -156,19 +176,22 @@ final class Model {
     }
   }
 
-  private void merge(String content, String into, long now) {
-    for (Pair pair : liked(each -> each.content().equals(content))) {
-      Pair target = new Pair(into, pair.user(), pair.kind());
-      if (likes.putIfAbsent(target, likes.get(pair)) == null) {
-        wishedAt.merge(target, wishedAt.getOrDefault(pair, 0L), Math::max);
-      } else if (!pair.kind().equals(Like.VIEWED)) {
-        book(
-            content,
-            space.dayOf(likes.get(pair).since()),
-            Counts.of(Measure.ofKind(pair.kind()), -1));
-      }
-      withdraw(pair, now);
+  private void move(Pair pair, Pair target, long now) {
+    if (liked(each -> each.slot().equals(target.slot())).isEmpty()) {
+      likes.put(target, likes.get(pair));
+      wishedAt.merge(target.slot(), wishedAt.getOrDefault(pair.slot(), 0L), Math::max);
+    } else if (!pair.kind().equals(Like.VIEWED)) {
+      book(
+          pair.content(),
+          space.dayOf(likes.get(pair).since()),
+          Counts.of(Measure.ofKind(pair.kind()), -1));
     }
+    withdraw(pair, now);
+  }
+
+  private void merge(String content, String into, long now) {
+    liked(each -> each.content().equals(content))
+        .forEach(pair -> move(pair, new Pair(into, pair.user(), pair.kind()), now));
     for (Map<RowKey.Count, Counts> rows : List.of(counts, baselines)) {
       for (RowKey.Count row : new ArrayList<>(rows.keySet())) {
         if (row.id().equals(content)) {
@@ -185,7 +208,7 @@ final class Model {
 
   private void withdraw(Pair pair, long now) {
     likes.remove(pair);
-    wishedAt.merge(pair, now, Math::max);
+    wishedAt.merge(pair.slot(), now, Math::max);
   }
 
   private void empty(String content) {

@@ -1,8 +1,11 @@
 package dev.tally.simulation;
 
+import com.google.common.collect.ImmutableMap;
+import dev.tally.model.Choice;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Measure;
 import dev.tally.model.Space;
+import dev.tally.model.Trending;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -27,7 +30,16 @@ record Setup(Space space, int nodes, boolean embedded, long flushMillis, long st
     Instant midnight =
         Instant.parse(world.pick(List.of("2027-01-02T00:00:00Z", "2027-01-02T15:00:00Z")));
     return new Setup(
-        new Space(Space.DEFAULT, cooldown, zone, List.of(Measure.LIKES.name(), "star"), false),
+        new Space(
+            Space.DEFAULT,
+            cooldown,
+            zone,
+            List.of(Measure.LIKES.name(), "down", "star"),
+            false,
+            null,
+            List.of(new Choice("vote", ImmutableMap.of(Measure.LIKES.name(), 1, "down", -1))),
+            List.of("shares"),
+            Trending.DEFAULT),
         embedded ? 1 : world.random.nextInt(2, 5),
         embedded,
         world.pick(List.of(100, 300, 700, 2000)),

@@ -61,8 +61,10 @@ final class Workload {
     }
     String key =
         !world.oneIn(4) ? null : "key" + (world.oneIn(2) ? ++keys : keys - world.random.nextInt(4));
-    if (world.oneIn(2)) {
-      String kind = world.oneIn(4) ? "star" : Measure.LIKES.name();
+    if (world.oneIn(10)) {
+      return new Event.Add(content(), "shares", world.random.nextInt(-2, 3), at, key);
+    } else if (world.oneIn(2)) {
+      String kind = world.oneIn(2) ? world.pick(List.of("star", "down")) : Measure.LIKES.name();
       return new Event.Wish(
           content(), world.pick(USERS), kind, world.random.nextInt(5) < 3, at, key);
     }
@@ -77,7 +79,8 @@ final class Workload {
 
   private Edit edit() {
     int content = world.random.nextInt(CONTENTS.size());
-    return switch (world.random.nextInt(5)) {
+    return switch (world.random.nextInt(6)) {
+      case 4 -> new Job.MergeUser(USERS.get(content), USERS.get((content + 1) % USERS.size()));
       case 0 -> tags();
       case 1 -> baseline();
       case 2 -> new Job.Delete(content());
@@ -88,7 +91,7 @@ final class Workload {
   }
 
   private Edit tags() {
-    return new Edit.Tags(content(), List.of("x", "y").subList(0, world.random.nextInt(3)));
+    return Edit.Describe.tags(content(), List.of("x", "y").subList(0, world.random.nextInt(3)));
   }
 
   private Edit baseline() {
@@ -97,7 +100,12 @@ final class Workload {
     return new Edit.Baseline(
         new RowKey.Count(world.oneIn(5) ? Subject.SPACE : Subject.content(content()), day),
         Map.of(
-            world.pick(List.of(Measure.VIEWS, Measure.LIKES, Measure.ofKind("star"))),
+            world.pick(
+                List.of(
+                    Measure.VIEWS,
+                    Measure.LIKES,
+                    Measure.ofKind("star"),
+                    Measure.ofCounter("shares"))),
             100L * world.random.nextInt(4)),
         world.oneIn(3));
   }

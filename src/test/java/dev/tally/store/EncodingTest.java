@@ -8,6 +8,7 @@ import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.model.Edit;
 import dev.tally.model.Like;
+import dev.tally.model.Moment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -82,6 +83,7 @@ class EncodingTest {
       case 0 -> new Entry.Seal(samples.count());
       case 1 -> new Entry.Flushed(samples.flush());
       case 2 -> new Entry.Awaited(samples.count());
+      case 3 -> new Entry.Rekeyed();
       default ->
           new Entry.Batch(
               samples.random.nextLong(),
@@ -94,9 +96,11 @@ class EncodingTest {
 
   private BatchItem item() {
     int key = samples.random.nextInt(BatchItem.NO_KEY, 200);
-    int day = samples.pick(Samples.DAYS);
-    Like prior = new Like(samples.random.nextBoolean() ? null : samples.place(), samples.time());
-    return switch (samples.random.nextInt(4)) {
+    Moment day =
+        new Moment(samples.pick(Samples.DAYS), samples.random.nextInt(Moment.NO_QUARTER, 1));
+    Like prior = new Like(samples.random.nextBoolean() ? null : samples.held(), samples.time());
+    return switch (samples.random.nextInt(5)) {
+      case 3 -> new BatchItem.Add(key, samples.text(), day, samples.text(), samples.count());
       case 0 ->
           new BatchItem.View(
               key,
@@ -126,6 +130,7 @@ class EncodingTest {
               samples.time(),
               samples.random.nextBoolean(),
               samples.random.nextBoolean() ? Like.ON_ARRIVAL : samples.time(),
+              samples.random.nextBoolean() ? null : samples.held(),
               prior);
     };
   }
@@ -133,7 +138,8 @@ class EncodingTest {
   private Edit edit() {
     return samples.pick(
         List.of(
-            new Edit.Tags(samples.text(), samples.some(samples::text)),
+            Edit.Describe.tags(samples.text(), samples.some(samples::text)),
+            new Edit.Describe(samples.text(), null, samples.text(), samples.random.nextBoolean()),
             new Edit.Baseline(
                 samples.countKey(), samples.counts().measures(), samples.random.nextBoolean()),
             new Edit.Progress(samples.text(), samples.count(), samples.text()),

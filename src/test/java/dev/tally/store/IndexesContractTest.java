@@ -4,16 +4,16 @@ import static dev.tally.model.Period.ALL_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
+import dev.tally.model.Like;
 import dev.tally.model.Measure;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
-import dev.tally.store.Indexes.Among;
 import dev.tally.store.Indexes.Likers;
 import dev.tally.store.Indexes.Prefix;
 import dev.tally.store.Indexes.Rank;
-import dev.tally.store.Indexes.Selection;
 import dev.tally.store.Indexes.Side;
 import dev.tally.store.Indexes.Table;
 import io.vertx.core.Future;
@@ -42,7 +42,14 @@ class IndexesContractTest extends EveryBackend {
     for (String id : IDS) {
       Counts one = Counts.of(Measure.VIEWS, 1).plus(Counts.of(PARTY, 1));
       write(
-          new Row.Count(RowKey.Count.total(Subject.content(id)), one, Counts.ZERO, List.of("t"), 1),
+          new Row.Count(
+              RowKey.Count.total(Subject.content(id)),
+              one,
+              Counts.ZERO,
+              Description.of(List.of("t"), "", false),
+              null,
+              Row.Recent.NONE,
+              1),
           count(id, Period.day(5), one, 1));
     }
     for (Measure measure : List.of(Measure.VIEWS, PARTY)) {
@@ -72,8 +79,6 @@ class IndexesContractTest extends EveryBackend {
     assertThat(sum(Measure.LIKES, 5, 6, new Prefix("")))
         .containsExactly(new Rank("c", 5), new Rank("/a", 2));
     assertThat(sum(Measure.LIKES, 5, 6, new Prefix("/"))).containsExactly(new Rank("/a", 2));
-    assertThat(sum(Measure.LIKES, 5, 6, new Among(List.of("c", "/b"))))
-        .containsExactly(new Rank("c", 5));
   }
 
   @Test
@@ -84,15 +89,15 @@ class IndexesContractTest extends EveryBackend {
             RowKey.Count.total(Subject.content("a")),
             three,
             Counts.ZERO,
-            List.of(),
+            Description.NONE,
             new Row.LatestDay(5, three, Counts.ZERO),
+            Row.Recent.NONE,
             1));
     for (int rows = 1; rows <= 2; rows++) {
       for (Measure measure : List.of(Measure.LIKES, PARTY)) {
         assertThat(await(() -> indexes.top(space, measure, Period.day(5), 9)))
             .containsExactly(new Rank("a", 3));
         assertThat(sum(measure, 4, 6, new Prefix(""))).containsExactly(new Rank("a", 3));
-        assertThat(sum(measure, 4, 6, new Among(List.of("a")))).containsExactly(new Rank("a", 3));
       }
       write(count("a", Period.day(5), three, 2));
     }
@@ -144,12 +149,9 @@ class IndexesContractTest extends EveryBackend {
               ? Indexes.Span.ALL_TIME
               : Indexes.Span.days(from, Math.max(from, samples.pick(days)));
       int limit = limit();
-      Selection selection =
-          samples.pick(
-              List.of(
-                  new Prefix(""),
-                  new Prefix(samples.text()),
-                  new Among(Stream.generate(samples::text).limit(9).distinct().toList())));
+      Prefix selection = new Prefix(i % 2 == 0 ? "" : samples.text());
+      same(any -> any.top(space, Measure.HEAT, ALL_TIME, limit));
+      same(any -> any.top(Table.TAGS.shelf(space), measure, ALL_TIME, limit));
       same(any -> any.top(space, measure, span.from(), limit));
       same(any -> any.sum(space, measure, span, selection, limit));
     }
@@ -172,6 +174,19 @@ class IndexesContractTest extends EveryBackend {
       long upTo = samples.random.nextInt(5);
       int limit = limit();
       same(any -> any.tagged(space, tag, id, limit));
+      same(
+          any ->
+              any.prefixed(
+                  space,
+                  new Prefix(other.substring(0, other.offsetByCodePoints(0, 1))),
+                  id,
+                  limit));
+      same(any -> any.idAhead(space, id, limit));
+      same(any -> any.matching(space, other, id, new Prefix("").end(), limit));
+      same(
+          any ->
+              any.daysOf(space, Stream.of(other, "a").distinct().toList(), 0, 10).map(Set::copyOf));
+      same(any -> any.listed(space, below.arrival() / 2, below.arrival(), limit));
       same(any -> any.changed(space, window, id, upTo, limit));
       same(any -> any.days(space, from, to, limit));
       same(any -> any.likes(space, side, other, likeKind, below, limit));
@@ -236,7 +251,7 @@ class IndexesContractTest extends EveryBackend {
     return await(() -> indexes.all(space, table, after, 17));
   }
 
-  private List<Rank> sum(Measure measure, int from, int to, Selection selection) {
+  private List<Rank> sum(Measure measure, int from, int to, Prefix selection) {
     return await(() -> indexes.sum(space, measure, Indexes.Span.days(from, to), selection, 9));
   }
 
@@ -246,7 +261,12 @@ class IndexesContractTest extends EveryBackend {
 
   private Row.Liked liked(String content, String user, String likeKind, Place place) {
     return new Row.Liked(
-        samples.pair(), content, user, likeKind, place, OptionalInt.of(0), place.since(), 1);
+        samples.pair(),
+        content,
+        user,
+        new Like.Held(likeKind, place, OptionalInt.of(0), false),
+        place.since(),
+        1);
   }
 
   private static Row likes(String id, int day, long likes) {
@@ -254,8 +274,7 @@ class IndexesContractTest extends EveryBackend {
   }
 
   private static Row count(String id, Period period, Counts counts, long upTo) {
-    return new Row.Count(
-        new RowKey.Count(Subject.stored(id), period), counts, Counts.ZERO, List.of(), upTo);
+    return new Row.Count(new RowKey.Count(Subject.stored(id), period), counts, Counts.ZERO, upTo);
   }
 
   private static List<String> ids(List<? extends Row> rows) {

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -85,40 +86,113 @@ public final class MemoryStore implements Store, Indexes {
 
   @Override
   public Future<List<Row>> get(String space, Collection<? extends RowKey> keys) {
-    return succeededFuture(keys.stream().map(rowsOf(space)::get).filter(Objects::nonNull).toList());
+    return succeededFuture(
+        keys.stream()
+            .<Row>map(key -> rowsOf(key.shelf(space)).get(key))
+            .filter(Objects::nonNull)
+            .toList());
   }
 
   /** As literal as MongoDB: a new row is only ever inserted, and any other only updated. */
   @Override
   public Future<Void> apply(String space, Iterable<Put> puts) {
     for (Put put : puts) {
-      Row stored = rowsOf(space).get(put.row().key());
+      Row stored = rowsOf(put.row().key().shelf(space)).get(put.row().key());
       if (put.isNew() ? stored == null : stored != null && stored.upTo() < put.row().upTo()) {
-        rowsOf(space).put(put.row().key(), put.row());
+        rowsOf(put.row().key().shelf(space)).put(put.row().key(), put.row());
       }
     }
     return succeededFuture();
   }
 
   @Override
-  public Future<List<Rank>> top(String space, Measure measure, Period period, int limit) {
-    return sum(space, measure, new Span(period, period), new Prefix(""), limit);
+  public Future<List<Rank>> top(String shelf, Measure measure, Period period, int limit) {
+    return sum(shelf, measure, new Span(period, period), new Prefix(""), limit);
   }
 
   @Override
   public Future<List<Rank>> sum(
-      String space, Measure measure, Span span, Selection selection, int limit) {
+      String shelf, Measure measure, Span span, Prefix prefix, int limit) {
     Map<String, Long> sums =
-        counts(space)
+        counts(shelf)
             .filter(row -> isWithin(row.key(), span))
-            .filter(row -> !id(row).isEmpty() && selects(selection, id(row)))
-            .collect(groupingBy(MemoryStore::id, summingLong(row -> row.counts().get(measure))));
+            .filter(row -> !id(row).isEmpty() && id(row).startsWith(prefix.text()))
+            .collect(
+                groupingBy(
+                    MemoryStore::id,
+                    summingLong(
+                        row ->
+                            measure.equals(Measure.HEAT)
+                                ? row.recent().heat()
+                                : row.counts().get(measure))));
     return first(
         limit,
         Rank.ORDER,
         sums.entrySet().stream()
             .filter(sum -> sum.getValue() > 0)
             .map(sum -> new Rank(sum.getKey(), sum.getValue())));
+  }
+
+  @Override
+  public Future<List<String>> prefixed(String shelf, Prefix prefix, String after, int limit) {
+    return first(
+        limit,
+        Ids.ORDER,
+        totalsAfter(shelf, after).map(MemoryStore::id).filter(id -> id.startsWith(prefix.text())));
+  }
+
+  @Override
+  public Future<Optional<String>> idAhead(String space, String after, int places) {
+    return succeededFuture(
+        totalsAfter(space, after)
+            .map(MemoryStore::id)
+            .sorted(Ids.ORDER)
+            .skip(places - 1)
+            .findFirst());
+  }
+
+  @Override
+  public Future<List<Row.Count>> matching(
+      String space, String text, String after, String last, int limit) {
+    return first(
+        limit,
+        comparing(row -> new Rank(id(row), row.counts().views()), Rank.ORDER),
+        totalsAfter(space, after)
+            .filter(row -> Ids.ORDER.compare(id(row), last) <= 0 && !row.isEmpty())
+            .filter(
+                row ->
+                    Stream.of(id(row), row.description().title())
+                        .anyMatch(
+                            each ->
+                                each.toLowerCase(Locale.ROOT)
+                                    .contains(text.toLowerCase(Locale.ROOT)))));
+  }
+
+  private Stream<Row.Count> totalsAfter(String shelf, String after) {
+    return rows(shelf, Row.Count.class)
+        .filter(row -> row.key().isTotal() && Ids.ORDER.compare(id(row), after) > 0);
+  }
+
+  @Override
+  public Future<List<Row.Count>> daysOf(String space, List<String> contents, int from, int to) {
+    return succeededFuture(
+        rows(space, Row.Count.class)
+            .filter(row -> contents.contains(id(row)) && isWithin(row.key(), Span.days(from, to)))
+            .toList());
+  }
+
+  @Override
+  public Future<List<Row.Liked>> listed(
+      String space, long fromArrival, long belowArrival, int limit) {
+    return first(
+        limit,
+        comparing(like -> like.place().arrival()),
+        rows(space, Row.Liked.class)
+            .filter(
+                like ->
+                    like.held().listed()
+                        && Range.closedOpen(fromArrival, Math.max(fromArrival, belowArrival))
+                            .contains(like.place().arrival())));
   }
 
   /** Every total and day, wherever it lies. */
@@ -137,19 +211,15 @@ public final class MemoryStore implements Store, Indexes {
         .contains(key);
   }
 
-  private static boolean selects(Selection selection, String id) {
-    return selection instanceof Among among
-        ? among.ids().contains(id)
-        : id.startsWith(((Prefix) selection).text());
-  }
-
   @Override
   public Future<List<String>> tagged(String space, String tag, String after, int limit) {
     return first(
         limit,
         Ids.ORDER,
         rows(space, Row.Count.class)
-            .filter(row -> row.tags().contains(tag) && Ids.ORDER.compare(id(row), after) > 0)
+            .filter(
+                row ->
+                    row.description().tags().contains(tag) && Ids.ORDER.compare(id(row), after) > 0)
             .map(MemoryStore::id));
   }
 
@@ -212,7 +282,7 @@ public final class MemoryStore implements Store, Indexes {
     return first(
         limit,
         comparing(Row::key, MemoryStore::compare),
-        rows(space, Row.class)
+        rows(table.shelf(space), Row.class)
             .filter(row -> Table.of(row.key()) == table)
             .filter(row -> after == null || compare(row.key(), after) > 0));
   }

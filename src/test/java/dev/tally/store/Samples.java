@@ -1,6 +1,9 @@
 package dev.tally.store;
 
+import com.google.common.collect.ImmutableMap;
+import dev.tally.model.Choice;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
 import dev.tally.model.Job;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
@@ -9,12 +12,16 @@ import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Subject;
+import dev.tally.model.Trending;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -82,7 +89,7 @@ final class Samples {
   Counts counts() {
     return new Counts(Math.abs(count()), Math.abs(count()), count(), Map.of())
         .plus(Counts.of(Measure.ofKind(pick(KINDS)), count()))
-        .plus(Counts.of(Measure.ofKind(pick(KINDS)), count()));
+        .plus(Counts.of(Measure.ofCounter(pick(KINDS)), count()));
   }
 
   RowKey.Count countKey() {
@@ -107,7 +114,8 @@ final class Samples {
     return row(
         switch (random.nextInt(8)) {
           case 0 -> new RowKey.Import(text());
-          case 1, 2, 3, 4 -> pair();
+          case 1, 2, 3 -> pair();
+          case 4 -> random.nextBoolean() ? pair() : RowKey.Count.total(new Subject.Tag(text()));
           default -> countKey();
         },
         upTo);
@@ -115,33 +123,49 @@ final class Samples {
 
   Row row(RowKey key, long upTo) {
     if (key instanceof RowKey.Count count) {
+      if (count.subject() instanceof Subject.Tag) {
+        return new Row.Count(count, counts(), Counts.ZERO, upTo);
+      }
       boolean tagged = count.isTotal() && !count.id().isEmpty();
       List<String> tags = tagged ? some(() -> pick(KINDS)) : List.of();
       return random.nextInt(8) == 0
-          ? new Row.Count(count, Counts.ZERO, Counts.ZERO, List.of(), upTo)
+          ? new Row.Count(count, Counts.ZERO, Counts.ZERO, upTo)
           : new Row.Count(
               count,
               counts(),
               counts(),
-              tags,
+              tagged
+                  ? Description.of(tags, random.nextBoolean() ? "" : text(), random.nextBoolean())
+                  : Description.NONE,
               count.isTotal() && random.nextBoolean()
                   ? new Row.LatestDay(pick(LATEST_DAYS), counts(), counts())
                   : null,
+              count.isTotal() && random.nextBoolean() ? recent() : Row.Recent.NONE,
               upTo);
     } else if (key instanceof RowKey.Pair pair) {
       return random.nextInt(4) == 0
           ? new Row.Unliked(pair, time(), upTo)
-          : new Row.Liked(
-              pair,
-              text(),
-              text(),
-              kind(),
-              place(),
-              random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(pick(DAYS)),
-              time(),
-              upTo);
+          : new Row.Liked(pair, text(), text(), held(), time(), upTo);
     }
     return new Row.Import((RowKey.Import) key, count(), text(), upTo);
+  }
+
+  Like.Held held() {
+    return new Like.Held(
+        kind(),
+        place(),
+        random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(pick(DAYS)),
+        random.nextBoolean());
+  }
+
+  private Row.Recent recent() {
+    SortedMap<Integer, Counts> hours = new TreeMap<>();
+    some(this::counts).forEach(counts -> hours.put(random.nextInt(2_000_000), counts));
+    return new Row.Recent(Hours.of(hours), Math.abs(count()));
+  }
+
+  private Set<Job.Rebuild.Part> parts() {
+    return Set.copyOf(some(() -> pick(List.of(Job.Rebuild.Part.values()))));
   }
 
   Job job() {
@@ -150,6 +174,9 @@ final class Samples {
             new Job.Merge(text(), text()),
             new Job.Delete(text()),
             new Job.Erase(text()),
+            new Job.MergeUser(text(), text()),
+            new Job.Rebuild(
+                parts(), random.nextBoolean(), random.nextBoolean() ? null : countKey()),
             new Job.Repair(
                 pick(List.of(Job.Repair.Stage.values())),
                 random.nextBoolean() ? null : countKey(),
@@ -177,7 +204,15 @@ final class Samples {
             Secret.random(random),
             random.nextBoolean(),
             random.nextBoolean() ? null : ZoneId.of("Asia/Seoul"),
-            random.nextBoolean()),
+            random.nextBoolean(),
+            new StoredChoices(
+                some(
+                    () ->
+                        new StoredChoices.Keyed(
+                            text(), new Choice(text(), ImmutableMap.of("up", 1, text(), -7))))),
+            new Trending(
+                Duration.ofMillis(time()), Map.of(Measure.ofCounter(text()), random.nextDouble())),
+            parts()),
         flush(),
         random.nextBoolean() ? null : new Head.Pending(random.nextLong(), 3, flush()),
         random.nextBoolean() ? Map.of() : Map.of(random.nextLong(), time(), 0L, time()),

@@ -2,6 +2,7 @@ package dev.tally.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.model.Like;
 import dev.tally.model.Measure;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
@@ -119,7 +120,12 @@ class StoreContractTest extends EveryBackend {
     RowKey.Pair key = samples.pair();
     Row liked =
         new Row.Liked(
-            key, "a", "ann", Measure.LIKES.name(), new Place(5, 1), OptionalInt.of(0), 5, 1);
+            key,
+            "a",
+            "ann",
+            new Like.Held(Measure.LIKES.name(), new Place(5, 1), OptionalInt.of(0), true),
+            5,
+            1);
     Row unliked = new Row.Unliked(key, 6, 2);
     apply(List.of(liked), true);
     apply(List.of(unliked), false);

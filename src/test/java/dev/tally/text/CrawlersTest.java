@@ -1,6 +1,5 @@
 package dev.tally.text;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -1,13 +1,11 @@
 package dev.tally.text;
 
-import dev.tally.model.Cooldown;
-import dev.tally.model.Ids;
-import dev.tally.model.Space;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.model.Cooldown;
+import dev.tally.model.Ids;
+import dev.tally.model.Space;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tally.counter.append;
 
+import dev.tally.counter.live.Effect;
 import dev.tally.counter.live.Fold;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.Admission;
@@ -11,8 +12,8 @@ import dev.tally.journal.Marks;
 import dev.tally.model.Event;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
@@ -68,14 +69,15 @@ final class AppendQueue {
   }
 
   /**
-   * @param secret with it the write is hashed now, while the journal is busy with the batch before
+   * @param traits with them the write is hashed now, while the journal is busy with the batch
+   *     before
    */
-  Future<List<Outcome>> add(Write write, @Nullable Secret secret) {
-    Promise<List<Outcome>> promise = Promise.promise();
+  Future<List<Effect>> add(Write write, @Nullable Traits traits) {
+    Promise<List<Effect>> promise = Promise.promise();
     QueuedWrite queued =
         new QueuedWrite(space, write, promise, node.deadlines().limit(promise, LATE));
-    if (secret != null) {
-      queued.hashes(secret);
+    if (traits != null) {
+      queued.hashes(traits);
     }
     writes.add(queued);
     return promise.future();
@@ -97,10 +99,10 @@ final class AppendQueue {
   }
 
   /**
-   * @param secret null while writes must wait
+   * @param traits null while writes must wait
    * @param life the journal's, if it can lose entries
    */
-  @Nullable Call next(@Nullable Secret secret, OptionalLong life) {
+  @Nullable Call next(@Nullable Traits traits, OptionalLong life) {
     for (Control control = controls.poll(); control != null; control = controls.poll()) {
       Optional<Made> made =
           control.promise().future().isComplete() ? Optional.empty() : control.entry().get();
@@ -109,11 +111,11 @@ final class AppendQueue {
       }
       control.promise().tryComplete();
     }
-    if (secret == null || node.admission().isRationSpent()) {
+    if (traits == null || node.admission().isRationSpent()) {
       return null;
     }
-    List<QueuedWrite> batch = writes.take(secret);
-    return batch.isEmpty() ? null : call(batch, secret, life);
+    List<QueuedWrite> batch = writes.take(traits);
+    return batch.isEmpty() ? null : call(batch, traits, life);
   }
 
   private Call call(Control control, Made made) {
@@ -138,9 +140,9 @@ final class AppendQueue {
         control.promise()::tryFail);
   }
 
-  private Call call(List<QueuedWrite> batch, Secret secret, OptionalLong life) {
+  private Call call(List<QueuedWrite> batch, Traits traits, OptionalLong life) {
     BatchBuilder.Built built =
-        BatchBuilder.build(space, secret, windows, sent, node.clock().millis(), batch);
+        BatchBuilder.build(space, traits, windows, sent, node.clock().millis(), batch);
     byte[] body = built.entry().encode();
     long deadline = batch.stream().mapToLong(QueuedWrite::deadline).min().orElseThrow();
     return new Call(
@@ -191,12 +193,14 @@ final class AppendQueue {
 
   private void answer(QueuedWrite queued, Fold fold) {
     List<Event> events = queued.write().events();
-    Outcome[] outcomes = new Outcome[queued.write().size()];
+    Effect[] outcomes = new Effect[queued.write().size()];
     for (int i = 0; i < outcomes.length; i++) {
       outcomes[i] =
-          i < events.size() && events.get(i) instanceof Event.Crawl ? Outcome.BOT : fold.next();
+          i < events.size() && events.get(i) instanceof Event.Crawl
+              ? Effect.of(Outcome.BOT)
+              : fold.next();
     }
-    node.metrics().events(outcomes);
+    node.metrics().events(outcomes.length, i -> outcomes[i].outcome());
     queued.promise().tryComplete(Arrays.asList(outcomes));
   }
 }

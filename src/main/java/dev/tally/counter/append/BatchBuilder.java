@@ -11,11 +11,15 @@ import dev.tally.journal.Marks;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Event;
 import dev.tally.model.Like;
+import dev.tally.model.Moment;
+import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.store.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns writes into one entry and the marks that go with it. {@link Fold} reads the result. */
 final class BatchBuilder {
@@ -25,20 +29,26 @@ final class BatchBuilder {
   private final Secret secret;
   private final Windows windows;
   private final long now;
-  private final int today;
+  private final Traits traits;
+  private final Moment present;
   private final long cooldownMillis;
   private final BatchMarks marks;
   private final List<BatchItem> items;
   private int keys;
+
+  /** What the last half of a move that leaves has found. */
+  private Like leaving = Like.NONE;
+
   private Journal.Fence fence = Journal.Fence.RESPECT;
 
   private BatchBuilder(
-      Space space, Secret secret, Windows windows, long now, List<QueuedWrite> writes) {
+      Space space, Traits traits, Windows windows, long now, List<QueuedWrite> writes) {
     this.space = space;
-    this.secret = secret;
+    this.traits = traits;
+    secret = traits.secret();
     this.windows = windows;
     this.now = now;
-    today = space.dayOf(now);
+    present = space.momentOf(now, now);
     cooldownMillis =
         space.cooldown() instanceof Cooldown.After after ? after.duration().toMillis() : 0;
     int size = writes.stream().mapToInt(queued -> queued.write().size()).sum();
@@ -52,12 +62,12 @@ final class BatchBuilder {
    */
   static Built build(
       Space space,
-      Secret secret,
+      Traits traits,
       Windows windows,
       SentBatches sent,
       long now,
       List<QueuedWrite> writes) {
-    BatchBuilder builder = new BatchBuilder(space, secret, windows, now, writes);
+    BatchBuilder builder = new BatchBuilder(space, traits, windows, now, writes);
     writes.forEach(builder::add);
     return new Built(
         new Entry.Batch(sent.writer(), sent.nextNumber(), now, builder.keys, builder.items),
@@ -86,15 +96,17 @@ final class BatchBuilder {
   private void add(QueuedWrite queued) {
     Write write = queued.write();
     int shared = write.key() != null ? keys++ : BatchItem.NO_KEY;
-    EventHashes hashes = queued.hashes(secret);
+    EventHashes hashes = queued.hashes(traits);
     for (int i = 0; i < write.events().size(); i++) {
       Event event = write.events().get(i);
       int key = write.key() == null && event.key() != null ? keys++ : shared;
       event.accept(new ItemMaker(queued, hashes, i, key)).ifPresent(items::add);
     }
     write.edits().forEach(edit -> items.add(new BatchItem.Edited(shared, edit, Like.ON_ARRIVAL)));
-    if (write.needsFlush()) {
-      // Other nodes must hold likes for a job, and know of the room that a baseline takes.
+    if (write.needsFlush() || write.isMove()) {
+      // Other nodes must hold likes for a job, know of a baseline's room, and not move a like
+      // twice.
+
       fence = Journal.Fence.RAISE;
     }
   }
@@ -116,47 +128,92 @@ final class BatchBuilder {
     @Override
     public Optional<BatchItem> view(Event.View view) {
       long at = timeOf(view.at());
-      int day = dayOf(at);
+      Moment when = momentOf(at);
       if (view.viewer() == null) {
-        return Optional.of(new BatchItem.View(key, view.content(), day, BatchItem.Rule.NO_VIEWER));
+        return Optional.of(new BatchItem.View(key, view.content(), when, BatchItem.Rule.NO_VIEWER));
       }
       marks.addView(
-          key, day, at, cooldownMillis, hashes.viewer(index), hashes.viewerAndContent(index));
+          key,
+          when.day(),
+          at,
+          cooldownMillis,
+          hashes.viewer(index),
+          hashes.viewerAndContent(index));
       if (hashes.pairing(index) != null) {
-        return wish(day, Like.VIEWED, true, 0, false);
+        return wish(when, Like.VIEWED, true, 0, Like.ON_ARRIVAL, null);
       }
       return Optional.of(
           new BatchItem.View(
               key,
               view.content(),
-              day,
+              when,
               cooldownMillis == 0 ? BatchItem.Rule.ALWAYS : BatchItem.Rule.COOLDOWN));
     }
 
     @Override
     public Optional<BatchItem> wish(Event.Wish wish) {
       long at = timeOf(wish.at());
-      return wish(dayOf(at), wish.kind(), wish.liked(), at, wish.at() != Event.UNDATED);
+      return wish(
+          momentOf(at),
+          wish.kind(),
+          wish.liked(),
+          at,
+          wish.at() == Event.UNDATED ? Like.ON_ARRIVAL : at,
+          null);
     }
 
-    private Optional<BatchItem> wish(int day, String kind, boolean liked, long at, boolean dated) {
-
+    private Optional<BatchItem> wish(
+        Moment when, String kind, boolean liked, long at, long rank, Like.@Nullable Held moved) {
       EventHashes.Pairing pairing = requireNonNull(hashes.pairing(index));
-      Like unflushed = windows.like(pairing.pair());
-      Like prior = unflushed != null ? unflushed : write.prior(pairing.pair());
+      boolean listed = rank == Like.ON_ARRIVAL && !kind.equals(Like.VIEWED);
       return Optional.of(
           new BatchItem.Wish(
               key,
               pairing.content(),
-              day,
+              when,
               pairing.pair(),
               pairing.user(),
               kind,
               liked,
               at,
-              dated,
-              dated ? at : Like.ON_ARRIVAL,
-              prior));
+              listed,
+              rank,
+              moved,
+              prior()));
+    }
+
+    private Like prior() {
+      RowKey.Pair pair = requireNonNull(hashes.pairing(index)).pair();
+      Like unflushed = windows.like(pair);
+      return unflushed != null ? unflushed : write.prior(pair);
+    }
+
+    /** The source is dated now, so that importing an old file cannot bring its like back. */
+    @Override
+    public Optional<BatchItem> move(Event.Move move) {
+      leaving = move.leaves() ? prior() : leaving;
+      Like.Held like = leaving.held();
+      return like == null
+          ? wish(present, move.kind(), false, now, Like.NEVER, null)
+          : wish(
+              traits.momentOf(like, space, now),
+              like.kind(),
+              !move.leaves(),
+              move.leaves() ? now : leaving.wishedAt(),
+              Like.ON_ARRIVAL,
+              like);
+    }
+
+    @Override
+    public Optional<BatchItem> add(Event.Add add) {
+      return Optional.of(
+          new BatchItem.Add(
+              key, add.content(), momentOf(timeOf(add.at())), add.counter(), add.by()));
+    }
+
+    @Override
+    public Optional<BatchItem> describe(Event.Describe describe) {
+      return Optional.of(new BatchItem.Edited(key, describe.edit(), Like.ON_ARRIVAL));
     }
 
     @Override
@@ -169,7 +226,7 @@ final class BatchBuilder {
     return at == Event.UNDATED ? now : at;
   }
 
-  private int dayOf(long at) {
-    return at == now ? today : space.dayOf(at);
+  private Moment momentOf(long at) {
+    return at == now ? present : space.momentOf(at, now);
   }
 }

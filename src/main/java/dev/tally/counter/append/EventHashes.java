@@ -4,8 +4,8 @@ import dev.tally.model.Cooldown;
 import dev.tally.model.Event;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.store.Traits;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ final class EventHashes {
    */
   record Pairing(RowKey.Pair pair, String content, String user) {}
 
-  private final Secret secret;
+  private final Traits traits;
 
   /** Two for each event, if any has a viewer. */
   private long[] fields = {};
@@ -25,20 +25,20 @@ final class EventHashes {
   /** One for each event, if any needs a stored row. */
   private @Nullable Pairing[] pairings = {};
 
-  EventHashes(Space space, Secret secret, List<Event> events) {
-    this.secret = secret;
+  EventHashes(Space space, Traits traits, List<Event> events) {
+    this.traits = traits;
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
       if (event instanceof Event.View view && view.viewer() != null) {
         fields = fields.length == 0 ? new long[2 * events.size()] : fields;
-        fields[2 * i] = view.viewer().hash(secret);
-        fields[2 * i + 1] = secret.view(fields[2 * i], view.content());
+        fields[2 * i] = view.viewer().hash(traits.secret());
+        fields[2 * i + 1] = traits.secret().view(fields[2 * i], view.content());
       }
       if (hasPair(space, event)) {
         pairings = pairings.length == 0 ? new Pairing[events.size()] : pairings;
         pairings[i] =
-            event instanceof Event.Wish wish
-                ? pairing(event, wish.user(), wish.kind())
+            event instanceof Event.OfLiker like
+                ? pairing(event, like.user(), like.kind())
                 : pairing(event, alias(fields[2 * i]), Like.VIEWED);
       }
     }
@@ -46,14 +46,13 @@ final class EventHashes {
 
   /** Whether its outcome depends on a stored row. */
   static boolean hasPair(Space space, Event event) {
-    return event instanceof Event.Wish
-        || (space.cooldown() instanceof Cooldown.Once
-            && event instanceof Event.View view
-            && view.viewer() != null);
+    return event instanceof Event.View view
+        ? view.viewer() != null && space.cooldown() instanceof Cooldown.Once
+        : event instanceof Event.OfLiker;
   }
 
   private Pairing pairing(Event event, String user, String kind) {
-    return new Pairing(secret.pair(event.content(), user, kind), event.content(), user);
+    return new Pairing(traits.pair(event.content(), user, kind), event.content(), user);
   }
 
   /** The control character keeps the hash apart from every user's id. */
@@ -61,8 +60,9 @@ final class EventHashes {
     return '\1' + Long.toUnsignedString(viewer, Character.MAX_RADIX);
   }
 
-  Secret secret() {
-    return secret;
+  @SuppressWarnings("ReferenceEquality") // They are replaced only by a recovery.
+  boolean areBy(Traits current) {
+    return traits == current;
   }
 
   long viewer(int event) {

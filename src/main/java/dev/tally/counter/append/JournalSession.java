@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tally.async.Sequence;
+import dev.tally.counter.live.Effect;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.Admission;
@@ -13,12 +14,11 @@ import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
 import dev.tally.journal.Marks;
-import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.store.Rows;
+import dev.tally.store.Traits;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class JournalSession {
   public static final Problem AWAY = Problem.unavailable("the journal is away");
   public static final Problem LOST = Problem.unavailable("the journal was emptied or rolled back");
+  public static final Problem REKEYED = Problem.unavailable("the space's choices have changed");
   public static final Problem UNREADABLE =
       Problem.unavailable("the journal holds an entry that cannot be read");
 
@@ -64,7 +65,7 @@ public final class JournalSession {
   private Journal.@Nullable Cursor cursor;
 
   /** Null until recovery lets writes in. */
-  private @Nullable Secret secret;
+  private @Nullable Traits traits;
 
   /** Shared by all who wait for the next call. */
   private @Nullable Promise<Void> nextSync;
@@ -73,6 +74,7 @@ public final class JournalSession {
   private @Nullable Throwable interruption;
 
   private long discards;
+  private long rekeyings;
   private long calledAt;
   private boolean away;
   private boolean behind;
@@ -133,14 +135,31 @@ public final class JournalSession {
     wake();
   }
 
-  public void acceptWrites(Secret hashing) {
-    secret = hashing;
+  public void acceptWrites(Traits hashing) {
+    traits = hashing;
     discards = windows.discards();
     wake();
   }
 
+  /** Call it just before the head is read: a later change of its choices closes the session. */
+  public void expectKeys() {
+    rekeyings = windows.rekeyings();
+  }
+
+  /** Tells the other nodes that this one has changed the head's choices or its trending. */
+  public Future<Void> announceKeys() {
+    return append(Entry.Rekeyed::new).onSuccess(own -> rekeyings++);
+  }
+
+  /** In case the node that changed them died before it could say so. */
+  public void checkKeys(Traits stored) {
+    if (traits != null && !traits.hasRulesOf(stored)) {
+      interrupt(REKEYED);
+    }
+  }
+
   public boolean acceptsWrites() {
-    return secret != null;
+    return traits != null;
   }
 
   /** Null unless it is open, and stays so. */
@@ -175,12 +194,12 @@ public final class JournalSession {
     return sent.hasAfter(windows.lastBatch(sent.writer()));
   }
 
-  public Future<List<Outcome>> write(Write write) {
+  public Future<List<Effect>> write(Write write) {
     if (away) {
       return failedFuture(AWAY);
     }
     wake();
-    return queue.add(write, secret);
+    return queue.add(write, traits);
   }
 
   /** Appends an entry of the flush protocol, which is a fence. */
@@ -198,7 +217,7 @@ public final class JournalSession {
   }
 
   /** Appends again what the journal has lost. */
-  public Future<Void> resend(Secret hashing) {
+  public Future<Void> resend(Traits hashing) {
     return Sequence.repeat(
         () ->
             sync()
@@ -207,7 +226,7 @@ public final class JournalSession {
                         hasLostBatches() ? resendSome(hashing).map(true) : succeededFuture(false)));
   }
 
-  private Future<Void> resendSome(Secret hashing) {
+  private Future<Void> resendSome(Traits hashing) {
     long last = windows.lastBatch(sent.writer());
     long era = windows.era();
     ResentBatch batch = new ResentBatch(hashing, sent.after(last));
@@ -260,7 +279,7 @@ public final class JournalSession {
   /** Sends this node through recovery. */
   public void interrupt(Throwable cause) {
     if (link != null && interruption == null) {
-      secret = null;
+      traits = null;
       interruption = cause;
       if (!busy) {
         close(cause);
@@ -288,8 +307,8 @@ public final class JournalSession {
 
   private void pump() {
     woken = false;
-    if (secret != null) {
-      writes.lookUp(secret);
+    if (traits != null) {
+      writes.lookUp(traits);
     }
     Journal.Cursor from = cursor;
     if (busy || from == null || link == null) {
@@ -299,7 +318,7 @@ public final class JournalSession {
         behind
             ? null
             : queue.next(
-                secret,
+                traits,
                 journal.isShared() ? OptionalLong.of(link.opened().life()) : OptionalLong.empty());
     Promise<Void> sync = nextSync;
     if (call == null && sync == null && !behind) {
@@ -383,7 +402,10 @@ public final class JournalSession {
     }
     sent.release(windows.stored());
     node.admission().measure();
-    return secret != null && !behind && (discards != windows.discards() || hasLostBatches())
+    if (traits != null && rekeyings != windows.rekeyings()) {
+      return REKEYED;
+    }
+    return traits != null && !behind && (discards != windows.discards() || hasLostBatches())
         ? LOST
         : null;
   }
@@ -391,7 +413,7 @@ public final class JournalSession {
   private void close(Throwable cause) {
     link = null;
     cursor = null;
-    secret = null;
+    traits = null;
     interruption = null;
     broken.accept(cause);
   }

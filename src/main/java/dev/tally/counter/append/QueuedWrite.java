@@ -2,16 +2,16 @@ package dev.tally.counter.append;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tally.counter.live.Effect;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.model.Event;
 import dev.tally.model.Like;
-import dev.tally.model.Outcome;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
 import dev.tally.store.Rows;
+import dev.tally.store.Traits;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class QueuedWrite {
   private final Space space;
   private final Write write;
-  private final Promise<List<Outcome>> promise;
+  private final Promise<List<Effect>> promise;
   private final long deadline;
   private final boolean hasPairs;
+  private final boolean hasEdits;
   private @Nullable EventHashes hashes;
   private RowLoader.@Nullable Loaded priors;
   private boolean lookingUp;
@@ -31,23 +32,26 @@ final class QueuedWrite {
   /**
    * @param promise gets the outcomes of the events, then of the edits, just as they are folded
    */
-  QueuedWrite(Space space, Write write, Promise<List<Outcome>> promise, long deadline) {
+  QueuedWrite(Space space, Write write, Promise<List<Effect>> promise, long deadline) {
     this.space = space;
     this.write = write;
     this.promise = promise;
     this.deadline = deadline;
-    boolean any = false;
+    boolean pairs = false;
+    boolean edits = !write.edits().isEmpty();
     for (Event event : write.events()) {
-      any = any || EventHashes.hasPair(space, event);
+      pairs = pairs || EventHashes.hasPair(space, event);
+      edits = edits || event instanceof Event.Describe;
     }
-    hasPairs = any;
+    hasPairs = pairs;
+    hasEdits = edits;
   }
 
   Write write() {
     return write;
   }
 
-  Promise<List<Outcome>> promise() {
+  Promise<List<Effect>> promise() {
     return promise;
   }
 
@@ -61,12 +65,12 @@ final class QueuedWrite {
 
   /** Whether it means the same wherever it lands, as plain views do. */
   boolean isUnordered() {
-    return !hasPairs && write.edits().isEmpty();
+    return !hasPairs && !hasEdits;
   }
 
-  EventHashes hashes(Secret secret) {
-    if (hashes == null || !hashes.secret().equals(secret)) {
-      hashes = new EventHashes(space, secret, write.events());
+  EventHashes hashes(Traits traits) {
+    if (hashes == null || !hashes.areBy(traits)) {
+      hashes = new EventHashes(space, traits, write.events());
     }
     return hashes;
   }
@@ -82,12 +86,12 @@ final class QueuedWrite {
   }
 
   /** Starts the lookup that would make it ready, unless one is under way. */
-  void lookUp(Secret secret, Windows windows, RowLoader loader, Runnable done) {
+  void lookUp(Traits traits, Windows windows, RowLoader loader, Runnable done) {
     if (lookingUp || isOver() || isReady(windows)) {
       return;
     }
     List<RowKey> keys = new ArrayList<>();
-    for (EventHashes.Pairing pairing : hashes(secret).pairings()) {
+    for (EventHashes.Pairing pairing : hashes(traits).pairings()) {
       // While the store is away every like must be refused, not only some.
       if (pairing != null && (windows.mustLookUp(pairing.pair()) || !loader.isAnswering())) {
         keys.add(pairing.pair());

@@ -7,7 +7,7 @@ import dev.tally.journal.Journal;
 import dev.tally.journal.Marks;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
-import dev.tally.model.Secret;
+import dev.tally.store.Traits;
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
@@ -25,13 +25,13 @@ final class ResentBatch {
 
   private record Lost(Entry.Batch batch, Marks marks, SentBatches.Sent sent) {}
 
-  private final Secret secret;
+  private final Traits traits;
   private final List<Lost> lost = new ArrayList<>();
   private long lastNumber;
 
   /** Takes as many from the start as fit one entry. */
-  ResentBatch(Secret secret, Iterable<SentBatches.Sent> missing) {
-    this.secret = secret;
+  ResentBatch(Traits traits, Iterable<SentBatches.Sent> missing) {
+    this.traits = traits;
     int items = 0;
     int bytes = 0;
     for (SentBatches.Sent sent : missing) {
@@ -60,7 +60,7 @@ final class ResentBatch {
 
   /** A store that was replaced may have another secret. */
   private RowKey.Pair pair(BatchItem.Wish wish) {
-    return secret.pair(wish.content(), wish.user(), wish.kind());
+    return traits.pair(wish.content(), wish.user(), wish.kind());
   }
 
   /**
@@ -112,7 +112,7 @@ final class ResentBatch {
 
     @Override
     public List<BatchItem> view(BatchItem.View view) {
-      return List.of(report.judge(key, view.content(), view.day(), view.rule()));
+      return List.of(report.judge(key, view.content(), view.when(), view.rule()));
     }
 
     @Override
@@ -124,8 +124,13 @@ final class ResentBatch {
     public List<BatchItem> wish(BatchItem.Wish wish) {
       BatchItem again = wish.again(key, pair(wish), priors.apply(pair(wish)));
       return wish.hasViewMarks()
-          ? List.of(report.judge(key, wish.content(), wish.day(), BatchItem.Rule.ONCE), again)
+          ? List.of(report.judge(key, wish.content(), wish.when(), BatchItem.Rule.ONCE), again)
           : List.of(again);
+    }
+
+    @Override
+    public List<BatchItem> add(BatchItem.Add add) {
+      return List.of(new BatchItem.Add(key, add.content(), add.when(), add.counter(), add.by()));
     }
 
     @Override

@@ -25,6 +25,11 @@ public record Write(List<Event> events, List<Edit> edits, @Nullable String key) 
     return events.size() + edits.size();
   }
 
+  /** Whether it moves likes between users. Such a write has no other events. */
+  boolean isMove() {
+    return !events.isEmpty() && events.get(0) instanceof Event.Move;
+  }
+
   public boolean hasJob() {
     return !edits.isEmpty() && edits.stream().anyMatch(Job.class::isInstance);
   }
@@ -33,10 +38,15 @@ public record Write(List<Event> events, List<Edit> edits, @Nullable String key) 
     return !edits.isEmpty() && edits.stream().anyMatch(Edit::needsFlush);
   }
 
-  /** The most that its baselines can add. */
+  /** The most that its baselines and counters can add. */
   long mostCarried() {
-    return edits.isEmpty()
-        ? 0
-        : edits.stream().mapToLong(Edit::mostCarried).reduce(0, LongMath::saturatedAdd);
+    long most = 0;
+    for (Event event : events) {
+      most += event instanceof Event.Add add ? Math.abs(add.by()) : 0;
+    }
+    for (Edit edit : edits) {
+      most = LongMath.saturatedAdd(most, edit.mostCarried());
+    }
+    return most;
   }
 }

@@ -5,8 +5,8 @@ import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.Windows;
 import dev.tally.model.Edit;
 import dev.tally.model.Problem;
-import dev.tally.model.Secret;
 import dev.tally.store.Flush;
+import dev.tally.store.Traits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,7 +21,7 @@ final class WriteQueue {
   private static final int EVENTS_PER_BATCH = 10_000;
   private static final Problem OVERFLOW =
       Problem.invalid(
-          "a sum could overflow: all the baselines of a space may add at most "
+          "a sum could overflow: all the baselines and counters of a space may add at most "
               + Edit.Baseline.MAX_CARRIED);
 
   private final Windows windows;
@@ -40,7 +40,12 @@ final class WriteQueue {
   }
 
   void add(QueuedWrite write) {
-    (write.isUnordered() ? views : ordered).add(write);
+    long carried = write.write().mostCarried();
+    if (carried > 0 && write.isUnordered() && carried > windows.roomForBaselines()) {
+      write.promise().tryFail(OVERFLOW);
+    } else {
+      (write.isUnordered() ? views : ordered).add(write);
+    }
   }
 
   /** Returns writes that the journal declined to the front. */
@@ -63,16 +68,16 @@ final class WriteQueue {
   }
 
   /** Starts the lookups that are missing, or were overtaken by a flush. */
-  void lookUp(Secret secret) {
+  void lookUp(Traits traits) {
     if (!ordered.isEmpty()) {
-      List.copyOf(ordered).forEach(write -> write.lookUp(secret, windows, loader, wake));
+      List.copyOf(ordered).forEach(write -> write.lookUp(traits, windows, loader, wake));
     }
   }
 
   /** The next batch. Writes that need a flush share none with others, since they are not kept. */
-  List<QueuedWrite> take(Secret secret) {
+  List<QueuedWrite> take(Traits traits) {
     List<QueuedWrite> taken = new ArrayList<>();
-    int size = ordered.isEmpty() ? 0 : takeOrdered(secret, taken);
+    int size = ordered.isEmpty() ? 0 : takeOrdered(traits, taken);
     if (!taken.isEmpty() && taken.get(0).write().needsFlush()) {
       return taken;
     }
@@ -86,7 +91,7 @@ final class WriteQueue {
     return taken;
   }
 
-  private int takeOrdered(Secret secret, List<QueuedWrite> taken) {
+  private int takeOrdered(Traits traits, List<QueuedWrite> taken) {
     List<Flush.Queued> jobs = windows.jobs();
     List<QueuedWrite> held = new ArrayList<>();
     long room = windows.roomForBaselines();
@@ -99,10 +104,12 @@ final class WriteQueue {
       if (next.isOver()) {
         continue;
       }
-      if (!taken.isEmpty() && taken.get(0).write().needsFlush() != write.needsFlush()) {
+      // A move reads the likes as the windows have them, so no other may come before it.
+      if (!taken.isEmpty()
+          && (write.isMove() || taken.get(0).write().needsFlush() != write.needsFlush())) {
         ordered.addFirst(next);
         break;
-      } else if (isHeld(next.hashes(secret), jobs)) {
+      } else if (isHeld(next.hashes(traits), jobs)) {
         held.add(next);
       } else if (write.mostCarried() > room) {
         next.promise().tryFail(OVERFLOW);

@@ -1,8 +1,7 @@
 package dev.tally.counter.flush;
 
+import dev.tally.counter.live.Rollup;
 import dev.tally.counter.live.WindowLikes;
-import dev.tally.journal.BatchItem;
-import dev.tally.model.Counts;
 import dev.tally.model.Like;
 import dev.tally.model.RowKey;
 import dev.tally.store.Row;
@@ -11,17 +10,22 @@ import dev.tally.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 
 /**
  * The rows that some pairs' wishes lead to. They are worked out from the stored rows, not from the
  * live answers, so the stored count equals the likers whatever the journal has lost.
  *
+ * @param vacated those that a like has moved out of, which must be written after the one it is in
  * @param miscounts what the windows counted wrongly; nearly always nothing
- * @param asLive whether every wish found its pair as the live answer had
  */
-record ChangedLikes(List<Store.Put> puts, List<Miscount> miscounts, boolean asLive) {
-  record Miscount(String content, int day, Counts correction) {}
+record ChangedLikes(List<Store.Put> puts, List<Store.Put> vacated, List<Miscount> miscounts) {
+  /** A wish that did not find its pair as the live answer had. */
+  record Miscount(WindowLikes.Step live, Like before, Like after) {
+    void correct(Rollup corrections) {
+      corrections.wish(live.wish(), live.before(), live.state(), -1);
+      corrections.wish(live.wish(), before, after, 1);
+    }
+  }
 
   /**
    * @param pairs each pair's steps, as they arrived
@@ -32,33 +36,26 @@ record ChangedLikes(List<Store.Put> puts, List<Miscount> miscounts, boolean asLi
       Rows stored,
       Map<RowKey.Pair, Row.Pair> byJob,
       long upTo) {
-    List<Store.Put> puts = new ArrayList<>(pairs.size());
-    List<Miscount> miscounts = new ArrayList<>();
-    boolean asLive = true;
+    ChangedLikes changed =
+        new ChangedLikes(new ArrayList<>(pairs.size()), new ArrayList<>(), new ArrayList<>());
     for (List<WindowLikes.Step> steps : pairs) {
       RowKey.Pair key = steps.get(0).wish().pair();
-      Row.Pair before = byJob.getOrDefault(key, stored.pair(key));
-      Like like = before.like();
-      OptionalInt day = before.day();
+      Like before = byJob.getOrDefault(key, stored.pair(key)).like();
+      Like like = before;
+      boolean vacated = false;
       for (WindowLikes.Step step : steps) {
-        BatchItem.Wish wish = step.wish();
-        Like next = wish.applyTo(like, step.arrival());
+        Like next = step.wish().applyTo(like, step.arrival());
         if (!like.equals(step.before())) {
-          asLive = false;
-          miscounts.add(
-              new Miscount(
-                  wish.content(),
-                  wish.day(),
-                  next.change(wish.kind(), like)
-                      .minus(step.state().change(wish.kind(), step.before()))));
+          changed.miscounts.add(new Miscount(step, like, next));
         }
-        day = next.liked() == like.liked() ? day : OptionalInt.of(wish.day());
+        vacated |= step.wish().moved() != null && !step.wish().liked();
         like = next;
       }
-      if (byJob.containsKey(key) || !like.equals(before.like())) {
-        puts.add(new Store.Put(steps.get(0).wish().row(like, day, upTo), !stored.has(key)));
+      if (byJob.containsKey(key) || !like.equals(before)) {
+        (vacated ? changed.vacated : changed.puts)
+            .add(new Store.Put(steps.get(0).wish().row(like, upTo), !stored.has(key)));
       }
     }
-    return new ChangedLikes(puts, miscounts, asLive);
+    return changed;
   }
 }

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.tally.async.Sequence;
+import dev.tally.counter.live.RecentRules;
 import dev.tally.counter.live.Rollup;
 import dev.tally.counter.live.Window;
 import dev.tally.counter.live.WindowLikes;
@@ -23,8 +24,10 @@ import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import dev.tally.store.Store;
+import dev.tally.store.StoredChoices;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -52,7 +55,8 @@ final class FlushPlan {
   private final long upTo;
 
   private final RecordWriter record;
-  private final RowChanges changes = new RowChanges();
+  private final RowChanges changes;
+  private final List<Store.Put> vacated = new ArrayList<>();
   private final Map<RowKey, Store.Put> jobRows = new LinkedHashMap<>();
   private final Deque<Flush.Queued> jobs;
 
@@ -66,6 +70,9 @@ final class FlushPlan {
     this.space = space;
     this.head = head;
     this.windows = windows;
+    changes =
+        new RowChanges(
+            new RecentRules(head.traits().trending(), space.timezone(), node.clock().millis()));
 
     upTo = windows.get(windows.size() - 1).number();
     record =
@@ -86,8 +93,9 @@ final class FlushPlan {
         .compose(done -> setBaselines())
         .compose(done -> writeImports())
         .compose(done -> record.add(jobRows.values()))
-        .compose(done -> writeCounts(changes.finish(head.done().lastOwnDay(), upTo)))
-        .compose(done -> record.finish(summary()));
+        .compose(done -> record.add(vacated))
+        .map(done -> summary())
+        .compose(flush -> writeCounts(flush).compose(done -> record.finish(flush)));
   }
 
   /** Whether it has read a row that the head does not know of. */
@@ -133,14 +141,13 @@ final class FlushPlan {
   }
 
   private Future<Void> add(ChangedLikes likes) {
-    plain &= likes.asLive();
-    likes
-        .miscounts()
-        .forEach(
-            wrong -> changes.corrections().count(wrong.content(), wrong.day(), wrong.correction()));
+    plain &= likes.miscounts().isEmpty();
+    likes.miscounts().forEach(wrong -> wrong.correct(changes.corrections()));
     if (!jobRows.isEmpty()) {
-      likes.puts().forEach(put -> jobRows.remove(put.row().key()));
+      Iterables.concat(likes.puts(), likes.vacated())
+          .forEach(put -> jobRows.remove(put.row().key()));
     }
+    vacated.addAll(likes.vacated());
     return record.add(likes.puts());
   }
 
@@ -180,7 +187,22 @@ final class FlushPlan {
             record.add(Lists.transform(page, row -> new Store.Put(row, !stored.has(row.key())))));
   }
 
-  private Future<Void> writeCounts(ChangedCounts counts) {
+  private Future<Void> writeCounts(Flush flush) {
+    StoredChoices choices = head.traits().choices();
+    TagTotals tags =
+        new TagTotals(
+            head.traits().needsRepair() ? content -> false : head.done().summedByTag(),
+            flush.summedByTag());
+    return writeCounts(changes.finish(choices, head.done().lastOwnDay(), upTo), tags)
+        .compose(
+            done ->
+                withStored(
+                    tags.keys(),
+                    Stream::of,
+                    (page, stored) -> record.add(tags.puts(page, stored, choices, upTo))));
+  }
+
+  private Future<Void> writeCounts(ChangedCounts counts, TagTotals tags) {
     return node.loop()
         .offload(counts::subjects)
         .compose(
@@ -193,8 +215,9 @@ final class FlushPlan {
                             .get(space.name(), counts.ownDays(page, totals))
                             .compose(
                                 days ->
-                                    node.loop().offload(() -> counts.puts(page, totals.with(days))))
-                            .compose(record::add)));
+                                    node.loop().offload(() -> counts.page(page, totals.with(days))))
+                            .onSuccess(changed -> changed.tagged().forEach(tags::add))
+                            .compose(changed -> record.add(changed.puts()))));
   }
 
   private Flush summary() {
@@ -202,6 +225,8 @@ final class FlushPlan {
     if (head.traits().needsRepair()) {
       // Only now: all that format 1 left in the journal comes first.
       jobs.add(new Flush.Queued(upTo, Job.Repair.START));
+    } else if (!head.traits().stale().isEmpty()) {
+      jobs.add(new Flush.Queued(upTo, Job.Rebuild.of(head.traits().stale())));
     }
     return new Flush(
         upTo,
@@ -210,7 +235,11 @@ final class FlushPlan {
         plain,
         List.copyOf(jobs),
         Maps.toMap(head.roster().writers(), this::lastBatch),
-        LongMath.saturatedAdd(head.done().carried(), changes.carried()),
+        windows.stream()
+            .mapToLong(Window::added)
+            .reduce(
+                LongMath.saturatedAdd(head.done().carried(), changes.carried()),
+                LongMath::saturatedAdd),
         windows.stream().allMatch(Window::isEmpty) ? head.done().written() : upTo,
         lastOwnDay());
   }

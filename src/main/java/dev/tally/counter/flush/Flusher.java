@@ -71,6 +71,7 @@ public final class Flusher {
     JournalSession.Link link = session.link();
     return membership
         .flushableHead()
+        .onSuccess(head -> session.checkKeys(head.traits()))
         .compose(this::settle)
         .compose(
             head -> {

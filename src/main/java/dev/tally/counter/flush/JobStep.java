@@ -1,10 +1,13 @@
 package dev.tally.counter.flush;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
+import dev.tally.counter.live.Rollup;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Counts;
+import dev.tally.model.Description;
+import dev.tally.model.Edit;
 import dev.tally.model.Job;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
@@ -18,7 +21,6 @@ import dev.tally.store.Row;
 import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
-import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,12 @@ import java.util.function.Supplier;
  */
 final class JobStep implements Job.Cases<Future<Optional<Job>>> {
   static final int LIKES_PER_FLUSH = 10_000;
+
+  /** Where a like moves to. */
+  private record Holder(String content, String user) {}
+
+  /** What a content had besides its counts. */
+  private record Emptied(Description description, Row.Recent recent) {}
 
   private final Node node;
   private final Space space;
@@ -70,23 +78,60 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
 
   /** Merges of different contents can share a step. */
   Future<Optional<Job>> merge(Job.Merge merge, int maxLikes) {
-    Subject into = Subject.content(merge.into());
     return page(
         merge,
         Indexes.Side.CONTENT,
         merge.content(),
         maxLikes,
-        page -> move(page, merge.into()),
+        page -> move(page, like -> new Holder(merge.into(), like.user())),
         () ->
-            emptyCounts(
-                merge.content(),
-                row ->
-                    changes
-                        .corrections()
-                        .adjust(
-                            new RowKey.Count(into, row.key().period()),
-                            row.counts(),
-                            row.baseline())));
+            node.store()
+                .get(space.name(), List.of(RowKey.Count.total(Subject.content(merge.into()))))
+                .compose(
+                    found ->
+                        moveCounts(
+                            merge.content(),
+                            new Rows(found).total(Subject.content(merge.into())))));
+  }
+
+  private Future<?> moveCounts(String content, Row.Count target) {
+    Subject into = target.key().subject();
+    Rollup corrections = changes.corrections();
+    return emptyCounts(
+            content,
+            row ->
+                corrections.adjust(
+                    new RowKey.Count(into, row.key().period()),
+                    row.counts().counted(),
+                    row.baseline()))
+        .onSuccess(
+            source -> {
+              Description own = changes.applyTo(target).description();
+              corrections.describe(
+                  new Edit.Describe(
+                      into.storedId(),
+                      null,
+                      own.title().isEmpty() ? source.description().title() : null,
+                      own.hidden() || source.description().hidden()));
+              corrections.replaceRecent(
+                  into, changes.recentRules().sum(changes.recentOf(target), source.recent()));
+            });
+  }
+
+  @Override
+  public Future<Optional<Job>> mergeUser(Job.MergeUser merge) {
+    return page(
+        merge,
+        Indexes.Side.USER,
+        merge.user(),
+        LIKES_PER_FLUSH,
+        page -> move(page, like -> new Holder(like.content(), merge.into())),
+        Future::succeededFuture);
+  }
+
+  @Override
+  public Future<Optional<Job>> rebuild(Job.Rebuild rebuild) {
+    return new RebuildStep(node, space, head.traits(), changes, rebuild).run();
   }
 
   /** Its likes are emptied undated, so that the id can begin afresh. */
@@ -155,28 +200,33 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
     };
   }
 
-  private Future<?> move(List<Row.Liked> page, String into) {
+  private Future<?> move(List<Row.Liked> page, Function<Row.Liked, Holder> into) {
+    List<Holder> holders = page.stream().map(into).toList();
     List<RowKey.Pair> targets =
-        page.stream().map(like -> head.secret().pair(into, like.user(), like.kind())).toList();
+        Streams.zip(
+                page.stream(),
+                holders.stream(),
+                (like, holder) -> head.traits().pair(holder.content(), holder.user(), like.kind()))
+            .toList();
     return node.store()
         .get(space.name(), targets)
         .map(Rows::new)
         .onSuccess(
             stored -> {
               for (int i = 0; i < page.size(); i++) {
-                move(page.get(i), into, targets.get(i), stored);
+                move(page.get(i), holders.get(i), targets.get(i), stored);
+                // After the target, so that the feed never misses the like.
+                withdraw(page.get(i));
               }
             });
   }
 
-  private void move(Row.Liked like, String into, RowKey.Pair target, Rows stored) {
-    withdraw(like);
+  private void move(Row.Liked like, Holder into, RowKey.Pair target, Rows stored) {
     Like there = stored.like(target);
-    if (!there.liked() && !rows.containsKey(target)) {
+    if (there.held() == null && !rows.containsKey(target)) {
       long wishedAt = Math.max(like.wishedAt(), there.wishedAt());
       put(
-          new Row.Liked(
-              target, into, like.user(), like.kind(), like.place(), like.day(), wishedAt, upTo),
+          new Row.Liked(target, into.content(), into.user(), like.held(), wishedAt, upTo),
           !stored.has(target));
     } else if (!like.kind().equals(Like.VIEWED)) {
       // From the source, whose counts move last, so the target never shows too few.
@@ -195,9 +245,9 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
 
   /** Takes a like from the day on which it was counted, as if it had never been. */
   private void uncount(Row.Liked like) {
-    ZoneId zone = requireNonNullElse(head.traits().upgradeZone(), space.timezone());
-    int day = like.day().orElseGet(() -> Space.dayOf(like.place().since(), zone));
-    changes.corrections().count(like.content(), day, Counts.of(Measure.ofKind(like.kind()), -1));
+    changes
+        .corrections()
+        .withdraw(like.content(), head.traits().momentOf(like.held(), space, now), like.held(), 1);
   }
 
   /** The space keeps its days and its visitors. */
@@ -210,18 +260,24 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
                     .corrections()
                     .adjust(
                         totals,
-                        row.counts().only(measure -> !measure.equals(Measure.VISITORS)).negated(),
+                        row.counts()
+                            .counted()
+                            .only(measure -> !measure.equals(Measure.VISITORS))
+                            .negated(),
                         Counts.ZERO))
         .compose(emptied -> node.store().get(space.name(), List.of(totals)))
         .onSuccess(found -> changes.lift(new Rows(found).count(totals)));
   }
 
   /** Empties the content's rows, and hands each over. */
-  private Future<?> emptyCounts(String content, Consumer<Row.Count> each) {
+  private Future<Emptied> emptyCounts(String content, Consumer<Row.Count> each) {
     Subject subject = Subject.content(content);
     return node.countsOf(space.name(), subject, Period.FIRST_DAY, Period.LAST_DAY)
-        .onSuccess(
+        .map(
             stored -> {
+              Row.Count total = stored.total(subject);
+              Emptied emptied =
+                  new Emptied(changes.applyTo(total).description(), changes.recentOf(total));
               Set<RowKey.Count> keys = new LinkedHashSet<>(stored.days().toList());
               changes
                   .corrections()
@@ -232,7 +288,9 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
                 each.accept(row);
                 changes.corrections().adjust(key, row.counts().negated(), row.baseline().negated());
               }
-              changes.corrections().setTags(content, List.of());
+              changes.corrections().describe(Edit.Describe.all(content, Description.NONE));
+              changes.corrections().replaceRecent(subject, Row.Recent.NONE);
+              return emptied;
             });
   }
 }

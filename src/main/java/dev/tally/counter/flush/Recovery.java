@@ -11,13 +11,18 @@ import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.model.Problem;
+import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
+import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Roster;
+import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import dev.tally.store.Timeline;
+import dev.tally.store.Traits;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +48,12 @@ public final class Recovery {
   /**
    * Kept, so that a store which was dropped gets the same again, and marks and tokens stay valid.
    */
-  private Secret secret;
+  private Traits traits;
+
+  /** The journal with which it last laid down its rules. From then on, a later node's stand. */
+  private OptionalLong ruledIn = OptionalLong.empty();
+
+  private boolean jobAsked;
 
   /** Of the journal that was last open. */
   private OptionalLong journalName = OptionalLong.empty();
@@ -69,14 +79,21 @@ public final class Recovery {
     this.heads = heads;
     this.membership = membership;
     this.flusher = flusher;
-    secret = Secret.random(node.random());
+    traits = Traits.plain(Secret.random(node.random()), space.urlIds(), false);
     faults =
         new FaultLog(
             space.name(), "journal", "writes get 503 until it is recovered", node.metrics());
   }
 
-  public Secret secret() {
-    return secret;
+  public Traits traits() {
+    return traits;
+  }
+
+  /** Whether the last recovery left a job for a flush to queue. It says so once. */
+  public boolean takeJobRequest() {
+    boolean asked = jobAsked;
+    jobAsked = false;
+    return asked;
   }
 
   public boolean isDone() {
@@ -108,7 +125,7 @@ public final class Recovery {
   }
 
   public void broke(Throwable cause) {
-    if (!Heads.OVERTAKEN.equals(cause)) {
+    if (!Heads.OVERTAKEN.equals(cause) && !JournalSession.REKEYED.equals(cause)) {
       faults.raise(cause);
     }
     sawLoss |= JournalSession.LOST.equals(cause);
@@ -185,7 +202,9 @@ public final class Recovery {
                     : node.store()
                         .create(
                             space.name(),
-                            Head.initial(secret, space.urlIds(), Roster.of(stamp, stamp))));
+                            Head.initial(
+                                Traits.plain(traits.secret(), space.urlIds(), false),
+                                Roster.of(stamp, stamp))));
   }
 
   private IllegalStateException noHead(Throwable cause) {
@@ -213,6 +232,7 @@ public final class Recovery {
   /** The head is read after the journal, so it has every flush that the journal can tell of. */
   private Future<Void> join(JournalSession.Link link, long stamp) {
     Timeline.Point told = windows.stored().point();
+    session.expectKeys();
     return heads
         .read()
         .compose(
@@ -229,16 +249,33 @@ public final class Recovery {
               }
               requireSameIds(head);
               Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
-              return heads
-                  .swap(head.raise(head.traits().under(space), node.random().nextLong(), joined))
+              return traitsFor(head, link)
+                  .compose(next -> heads.swap(head.raise(next, node.random().nextLong(), joined)))
                   .onSuccess(membership::joined)
                   .compose(
                       raised ->
                           flusher
                               .settle(raised)
-                              .compose(settled -> resend(raised))
+                              .compose(
+                                  settled ->
+                                      raised.traits().hasRulesOf(head.traits())
+                                          ? succeededFuture()
+                                          : session.announceKeys())
+                              .compose(announced -> resend(raised))
                               .compose(resent -> accept(link, raised)));
             });
+  }
+
+  private Future<Traits> traitsFor(Head head, JournalSession.Link link) {
+    if (!space.isDeclared() || ruledIn.equals(OptionalLong.of(link.name()))) {
+      return succeededFuture(head.traits().metIn(space));
+    }
+    return node.store()
+        .get(space.name(), List.of(RowKey.Count.total(Subject.SPACE)))
+        .map(
+            found ->
+                head.traits()
+                    .under(space, windows.live(new Rows(found).total(Subject.SPACE)).counts()));
   }
 
   private void requireSameIds(Head head) {
@@ -260,7 +297,7 @@ public final class Recovery {
     // The fence keeps out a batch that was given up and is still on its way.
     return session
         .append(() -> new Entry.Awaited(windows.retired()))
-        .compose(fenced -> session.resend(head.secret()))
+        .compose(fenced -> session.resend(head.traits()))
         .onSuccess(
             resent -> {
               if (lost) {
@@ -282,9 +319,11 @@ public final class Recovery {
     }
     sawLoss = false;
     needed = false;
-    secret = head.secret();
+    traits = head.traits();
+    ruledIn = OptionalLong.of(link.name());
+    jobAsked = !traits.stale().isEmpty();
     windows.forgetFlush();
-    session.acceptWrites(secret);
+    session.acceptWrites(traits);
     return succeededFuture();
   }
 

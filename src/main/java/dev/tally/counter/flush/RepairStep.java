@@ -4,8 +4,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
 import dev.tally.counter.node.Node;
+import dev.tally.model.Edit;
 import dev.tally.model.Job;
-import dev.tally.text.PageIds;
 import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Space;
@@ -13,12 +13,14 @@ import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
+import dev.tally.text.PageIds;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,9 +80,12 @@ final class RepairStep {
       return Optional.of(new Job.Repair(stage, after, read, lastDay));
     }
     Job.Repair.Stage last = space.urlIds() ? Job.Repair.Stage.IDS : Job.Repair.Stage.SPACE;
-    return stage == last
-        ? Optional.empty()
-        : Optional.of(new Job.Repair(stage.next(), null, read, lastDay));
+    return Optional.of(
+        stage == last ? rebuild() : new Job.Repair(stage.next(), null, read, lastDay));
+  }
+
+  private Job rebuild() {
+    return new Job.Rebuild(Set.of(Job.Rebuild.Part.values()), !space.choices().isEmpty(), null);
   }
 
   /**
@@ -193,14 +198,15 @@ final class RepairStep {
   }
 
   private void uniteTags(Row.Count source, Row.Count target) {
-    List<String> tags = changes.applyTo(target).tags();
+    List<String> tags = changes.applyTo(target).description().tags();
     changes
         .corrections()
-        .setTags(
-            target.key().id(),
-            Stream.concat(tags.stream(), source.tags().stream())
-                .distinct()
-                .limit(MAX_TAGS)
-                .toList());
+        .describe(
+            Edit.Describe.tags(
+                target.key().id(),
+                Stream.concat(tags.stream(), source.description().tags().stream())
+                    .distinct()
+                    .limit(MAX_TAGS)
+                    .toList()));
   }
 }

@@ -3,6 +3,7 @@ package dev.tally.counter.flush;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
+import dev.tally.counter.live.RecentRules;
 import dev.tally.counter.live.Rollup;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
@@ -10,6 +11,7 @@ import dev.tally.model.Measure;
 import dev.tally.model.RowKey;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
+import dev.tally.store.StoredChoices;
 import java.util.Set;
 
 /**
@@ -19,6 +21,20 @@ final class RowChanges {
   private final Rollup corrections = new Rollup();
   private Rollup events = new Rollup().freeze();
   private long carried;
+  private final RecentRules recentRules;
+
+  RowChanges(RecentRules recentRules) {
+    this.recentRules = recentRules;
+  }
+
+  RecentRules recentRules() {
+    return recentRules;
+  }
+
+  /** A total's hours and heat, with the corrections so far. */
+  Row.Recent recentOf(Row.Count stored) {
+    return corrections.applyTo(stored.key().subject(), stored.recent(), recentRules);
+  }
 
   Rollup corrections() {
     return corrections;
@@ -65,7 +81,7 @@ final class RowChanges {
   }
 
   void carry(Counts added) {
-    carried = LongMath.saturatedAdd(carried, added.positiveSum());
+    carried = LongMath.saturatedAdd(carried, added.reach());
   }
 
   /** What baselines add in this flush. */
@@ -73,7 +89,8 @@ final class RowChanges {
     return carried;
   }
 
-  ChangedCounts finish(int lastOwnDay, long upTo) {
-    return new ChangedCounts(corrections.freeze(), events, lastOwnDay, upTo);
+  ChangedCounts finish(StoredChoices choices, int lastOwnDay, long upTo) {
+    return new ChangedCounts(
+        corrections.freeze(), events, new DerivedCounts(choices, recentRules), lastOwnDay, upTo);
   }
 }

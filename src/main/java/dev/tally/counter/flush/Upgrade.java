@@ -39,9 +39,7 @@ public final class Upgrade {
   }
 
   public static boolean isDue(Head head) {
-    return head.traits().needsRepair()
-        || head.latest().repair().isPresent()
-        || head.done().repair().isPresent();
+    return head.traits().needsRepair() || head.latest().isUpgrading() || head.done().isUpgrading();
   }
 
   /** Gives whether there is more to do. */
@@ -50,7 +48,7 @@ public final class Upgrade {
       if (begun) {
         log.info("Space {}: upgraded to format {}", space, Store.FORMAT);
       }
-      return false;
+      return head.traits().asksForJob();
     } else if (!begun) {
       log.info(
           "Space {}: upgrading to format {}; if this is interrupted, the next start goes on",
@@ -62,14 +60,17 @@ public final class Upgrade {
       reportedAt = loop.millis();
       head.latest()
           .repair()
-          .ifPresent(
+          .ifPresentOrElse(
               repair ->
                   log.info(
                       "Space {}: upgrading, at step {} of {}, {} rows read",
                       space,
                       repair.stage().number(),
                       Job.Repair.Stage.values().length,
-                      repair.rows()));
+                      repair.rows()),
+              () ->
+                  log.info(
+                      "Space {}: upgrading, working out trending and the totals of tags", space));
     }
     return true;
   }

@@ -8,7 +8,11 @@ import dev.tally.model.Outcome;
 import java.util.Iterator;
 
 /** Applies a batch to the open window, an item at a time, reading outcomes from its report. */
-public final class Fold implements BatchItem.Visitor<Outcome> {
+public final class Fold implements BatchItem.Visitor<Effect> {
+  private static final Effect COUNTED = Effect.of(Outcome.COUNTED);
+  private static final Effect COOLDOWN = Effect.of(Outcome.COOLDOWN);
+  private static final Effect DUPLICATE = Effect.of(Outcome.DUPLICATE);
+
   private final Window window;
   private final PairFilter filter;
   private final Iterator<BatchItem> items;
@@ -29,30 +33,30 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
     }
   }
 
-  public Outcome next() {
+  public Effect next() {
     BatchItem item = items.next();
-    Outcome outcome = item.accept(this);
-    return !report.isNew(item.key()) && report.isReused(item.key()) ? Outcome.KEY_REUSED : outcome;
+    Effect effect = item.accept(this);
+    return !report.isNew(item.key()) && report.isReused(item.key())
+        ? Effect.of(Outcome.KEY_REUSED)
+        : effect;
   }
 
   @Override
-  public Outcome view(BatchItem.View view) {
-    return judged(report.judge(view.key(), view.content(), view.day(), view.rule()));
+  public Effect view(BatchItem.View view) {
+    return judged(report.judge(view.key(), view.content(), view.when(), view.rule()));
   }
 
   @Override
-  public Outcome judged(BatchItem.Judged view) {
+  public Effect judged(BatchItem.Judged view) {
     if (!report.isNew(view.key())) {
-      return Outcome.DUPLICATE;
+      return DUPLICATE;
     }
-    window
-        .counts()
-        .view(view.content(), view.day(), view.counted(), view.newToContent(), view.newToSpace());
-    return view.counted() ? Outcome.COUNTED : Outcome.COOLDOWN;
+    window.counts().view(view);
+    return view.counted() ? COUNTED : COOLDOWN;
   }
 
   @Override
-  public Outcome wish(BatchItem.Wish wish) {
+  public Effect wish(BatchItem.Wish wish) {
     filter.add(wish.pair());
     if (wish.hasViewMarks()) {
       return viewOnce(wish);
@@ -60,23 +64,32 @@ public final class Fold implements BatchItem.Visitor<Outcome> {
       return window.wish(wish);
     }
     Like state = window.likes().before(wish);
-    return Outcome.of(state, state);
+    return Effect.of(wish.kind(), state, state);
   }
 
-  private Outcome viewOnce(BatchItem.Wish wish) {
-    if (judged(report.judge(wish.key(), wish.content(), wish.day(), BatchItem.Rule.ONCE))
-        == Outcome.DUPLICATE) {
-      return Outcome.DUPLICATE;
+  private Effect viewOnce(BatchItem.Wish wish) {
+    if (judged(report.judge(wish.key(), wish.content(), wish.when(), BatchItem.Rule.ONCE))
+        .equals(DUPLICATE)) {
+      return DUPLICATE;
     }
-    return window.wish(wish).changed() ? Outcome.COUNTED : Outcome.COOLDOWN;
+    return window.wish(wish).outcome().changed() ? COUNTED : COOLDOWN;
   }
 
   @Override
-  public Outcome edited(BatchItem.Edited edited) {
+  public Effect add(BatchItem.Add add) {
+    if (!report.isNew(add.key())) {
+      return DUPLICATE;
+    }
+    window.add(add);
+    return COUNTED;
+  }
+
+  @Override
+  public Effect edited(BatchItem.Edited edited) {
     if (!report.isNew(edited.key())) {
-      return Outcome.DUPLICATE;
+      return DUPLICATE;
     }
     window.edit(edited.edit(), time, edited.rank());
-    return Outcome.EDITED;
+    return Effect.of(Outcome.EDITED);
   }
 }

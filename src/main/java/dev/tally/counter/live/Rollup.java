@@ -3,8 +3,12 @@ package dev.tally.counter.live;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import dev.tally.journal.BatchItem;
 import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Like;
 import dev.tally.model.Measure;
+import dev.tally.model.Moment;
 import dev.tally.model.Period;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
@@ -55,37 +59,90 @@ public final class Rollup {
   }
 
   /** A visitor can be new to a content and known to its space. */
-  void view(String content, int day, boolean counted, boolean newToContent, boolean newToSpace) {
-    if (counted || newToContent) {
-      extraRows += edit(content).add(day(day), !counted ? VISITOR : newToContent ? BOTH : VIEW);
+  void view(BatchItem.Judged view) {
+    boolean counted = view.counted();
+    if (counted || view.newToContent()) {
+      extraRows +=
+          add(
+              edit(view.content()),
+              view.when(),
+              !counted ? VISITOR : view.newToContent() ? BOTH : VIEW);
     }
-    if (counted || newToSpace) {
-      edit(Subject.SPACE).add(day(day), !counted ? VISITOR : newToSpace ? BOTH : VIEW);
+    if (counted || view.newToSpace()) {
+      add(edit(Subject.SPACE), view.when(), !counted ? VISITOR : view.newToSpace() ? BOTH : VIEW);
     }
   }
 
-  public void count(String content, int day, Counts change) {
-    extraRows += edit(content).add(day(day), change);
-    space.add(day(day), change);
+  void count(String content, Moment when, Counts change) {
+    extraRows += add(edit(content), when, change);
+    add(space, when, change);
+  }
+
+  private int add(RowDelta delta, Moment when, Counts change) {
+    return delta.add(day(when.day()), when.quarter(), change);
+  }
+
+  /**
+   * Counts what a wish has made of its pair.
+   *
+   * @param times 1, or -1 to take that back
+   */
+  public void wish(BatchItem.Wish wish, Like before, Like after, int times) {
+    Like.Held ended = before.held();
+    Like.Held begun = after.held();
+    if (ended != null && !ended.equals(begun) && wish.moved() == null) {
+      withdraw(wish.content(), wish.when(), ended, times);
+    } else if (ended != null && !ended.equals(begun)) {
+      count(wish.content(), wish.when(), Counts.of(Measure.ofKind(ended.kind()), -times));
+    }
+    if (begun != null && !begun.equals(ended)) {
+      count(wish.content(), wish.when(), Counts.of(Measure.ofKind(begun.kind()), times));
+    }
+  }
+
+  /** Counts a like's end. In trending it takes back what the like added. */
+  public void withdraw(String content, Moment when, Like.Held like, int times) {
+    Counts one = Counts.of(Measure.ofKind(like.kind()), times);
+    count(content, when, one.negated());
+    int liked = Moment.quarterOf(like.place().since());
+    if (liked != when.quarter()) {
+      edit(content).shiftHeat(when.quarter(), one);
+      edit(content).shiftHeat(liked, one.negated());
+    }
   }
 
   /** Changes a row's baseline, and the counts of all that are {@link #including} it. */
   public void rebase(RowKey.Count row, Counts change) {
     adjust(row, change, change);
     if (!row.subject().equals(Subject.SPACE)) {
-      space.add(row.period(), change);
+      space.add(row.period(), Moment.NO_QUARTER, change);
     }
   }
 
   /** Changes one subject alone, as when counts move from one content to another. */
   public void adjust(RowKey.Count row, Counts change, Counts ofBaseline) {
     RowDelta delta = edit(row.subject());
-    delta.add(row.period(), change);
+    delta.add(row.period(), Moment.NO_QUARTER, change);
     delta.addBaseline(row.period(), ofBaseline);
   }
 
-  public void setTags(String content, List<String> tags) {
-    edit(content).setTags(tags);
+  /** Has a flush look at a row, though its counts stay. */
+  public void touch(RowKey.Count row) {
+    adjust(row, Counts.ZERO, Counts.ZERO);
+  }
+
+  public void describe(Edit.Describe describe) {
+    edit(describe.content()).describe(describe);
+  }
+
+  public void replaceRecent(Subject subject, Row.Recent recent) {
+    touch(RowKey.Count.total(subject));
+    edit(subject).replaceRecent(recent);
+  }
+
+  public Row.Recent applyTo(Subject subject, Row.Recent stored, RecentRules rules) {
+    RowDelta delta = of(subject);
+    return delta == null ? stored : delta.applyTo(stored, rules);
   }
 
   /** From now on it refuses changes, so another thread may read it. */
@@ -121,8 +178,8 @@ public final class Rollup {
     }
   }
 
-  /** Its contents, and their days beyond the first. */
-  int size() {
+  /** Its contents, and their days and quarters beyond the first. */
+  public int size() {
     return contents.size() + extraRows;
   }
 

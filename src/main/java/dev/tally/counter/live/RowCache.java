@@ -39,7 +39,14 @@ public final class RowCache {
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)
             .weigher(
-                (Key key, Slot slot) -> 300 + 2 * key.id().length() + 100 * slot.row.tags().size())
+                (Key key, Slot slot) ->
+                    300
+                        + 2 * key.id().length()
+                        + 2 * slot.row.description().title().length()
+                        + 300 * slot.row.description().tags().size()
+                        + 250
+                            * (slot.row.counts().others().size()
+                                + slot.row.baseline().others().size()))
             .expireAfterAccess(IDLE)
             .ticker(() -> TimeUnit.MILLISECONDS.toNanos(this.now))
             .executor(Runnable::run)
@@ -70,7 +77,7 @@ public final class RowCache {
     }
 
     void put(Row.Count row) {
-      slots.put(new Key(this, row.key().id()), new Slot(generation, row));
+      slots.put(new Key(this, row.key().id()), new Slot(generation, row.withoutPast()));
     }
 
     /** Brings the cached rows up to a window that was flushed. */

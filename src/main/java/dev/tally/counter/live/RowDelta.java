@@ -1,10 +1,13 @@
 package dev.tally.counter.live;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tally.model.Counts;
+import dev.tally.model.Edit;
+import dev.tally.model.Moment;
 import dev.tally.model.Period;
 import dev.tally.store.Row;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +19,27 @@ public final class RowDelta {
   private long likes;
   private Counts others = Counts.ZERO;
 
-  /** Nearly all traffic is of one period, whose share is the rest, so few pay for the map. */
+  /** Nearly all traffic is of one period and quarter, whose share is the rest; few pay for maps. */
   private @Nullable Period first;
 
+  private int firstQuarter = Moment.NO_QUARTER;
   private @Nullable Map<Period, Counts> later;
+  private @Nullable Map<Integer, Counts> laterQuarters;
   private @Nullable Map<Period, Counts> baselines;
-  private @Nullable List<String> tags;
 
-  /** Gives how many rows it changes that it did not before. */
-  int add(Period period, Counts change) {
+  /** Where trending differs from the hours: an unlike counts when its like did. */
+  private @Nullable Map<Integer, Counts> heatShifts;
+
+  private Edit.@Nullable Describe described;
+  private Row.@Nullable Recent replacedRecent;
+
+  /** Gives how many shares it holds that it did not before. */
+  int add(Period period, int quarter, Counts change) {
+    boolean isFirst = first == null;
+    return add(period, change) + addQuarter(isFirst, quarter, change);
+  }
+
+  private int add(Period period, Counts change) {
     views += change.views();
     visitors += change.visitors();
     likes += change.likes();
@@ -36,27 +51,61 @@ public final class RowDelta {
       return 0;
     }
     later = later == null ? new HashMap<>() : later;
-    int known = later.size();
-    later.merge(period, change, Counts::plus);
-    return later.size() - known;
+    return merge(later, period, change);
+  }
+
+  private int addQuarter(boolean isFirst, int quarter, Counts change) {
+    if (isFirst || firstQuarter == quarter) {
+      firstQuarter = quarter;
+      return 0;
+    }
+    laterQuarters = laterQuarters == null ? new HashMap<>() : laterQuarters;
+    return merge(laterQuarters, quarter, change);
+  }
+
+  private static <K> int merge(Map<K, Counts> shares, K key, Counts change) {
+    int known = shares.size();
+    shares.merge(key, change, Counts::plus);
+    return shares.size() - known;
   }
 
   /** Marks this much of a row's change as its baseline's. */
   void addBaseline(Period period, Counts change) {
     baselines = baselines == null ? new HashMap<>() : baselines;
-    baselines.merge(period, change, Counts::plus);
+    merge(baselines, period, change);
   }
 
-  void setTags(List<String> replacing) {
-    tags = replacing;
+  void shiftHeat(int quarter, Counts change) {
+    heatShifts = heatShifts == null ? new HashMap<>() : heatShifts;
+    merge(heatShifts, quarter, change);
   }
 
+  void describe(Edit.Describe next) {
+    described = described == null ? next : described.then(next);
+  }
+
+  /** In place of the stored hours and heat, and of all that was added to them so far. */
+  void replaceRecent(Row.Recent recent) {
+    replacedRecent = recent;
+    firstQuarter = Moment.NO_QUARTER;
+    laterQuarters = null;
+    heatShifts = null;
+  }
+
+  /** Adds a window's events, which replace nothing. */
   void add(RowDelta next) {
+    boolean isFirst = first == null;
     next.forEachPeriod(period -> add(period, next.share(period)));
-    if (next.baselines != null) {
-      next.baselines.forEach(this::addBaseline);
+    for (Map.Entry<Integer, Counts> share : next.quarters().entrySet()) {
+      addQuarter(isFirst, share.getKey(), share.getValue());
+      isFirst = false;
     }
-    tags = next.tags != null ? next.tags : tags;
+    if (next.heatShifts != null) {
+      next.heatShifts.forEach(this::shiftHeat);
+    }
+    if (next.described != null) {
+      describe(next.described);
+    }
   }
 
   /** Those in which something was added. */
@@ -69,7 +118,7 @@ public final class RowDelta {
     }
   }
 
-  /** One of the subject's rows, as it is after this change, and without a total's latest day. */
+  /** One of the subject's rows, as it is after this change, and without a total's past. */
   Row.Count applyTo(Row.Count row, long upTo) {
     Period period = row.key().period();
     boolean total = row.key().isTotal();
@@ -79,8 +128,20 @@ public final class RowDelta {
         baselines == null
             ? row.baseline()
             : row.baseline().plus(baselines.getOrDefault(period, Counts.ZERO)),
-        total && tags != null ? tags : row.tags(),
+        total && described != null ? described.applyTo(row.description()) : row.description(),
+        null,
+        Row.Recent.NONE,
         upTo);
+  }
+
+  /** The subject's hours and heat, as they are after this change. */
+  Row.Recent applyTo(Row.Recent stored, RecentRules rules) {
+    Map<Integer, Counts> quarters = quarters();
+    Map<Integer, Counts> heat = heatShifts == null ? quarters : new HashMap<>(quarters);
+    if (heatShifts != null) {
+      heatShifts.forEach((quarter, change) -> merge(heat, quarter, change));
+    }
+    return rules.add(requireNonNullElse(replacedRecent, stored), quarters, heat);
   }
 
   private Counts total() {
@@ -91,8 +152,19 @@ public final class RowDelta {
     if (later == null) {
       return period.equals(first) ? total() : Counts.ZERO;
     }
-    return period.equals(first)
-        ? later.values().stream().reduce(total(), Counts::minus)
-        : later.getOrDefault(period, Counts.ZERO);
+    return period.equals(first) ? rest(later) : later.getOrDefault(period, Counts.ZERO);
+  }
+
+  private Map<Integer, Counts> quarters() {
+    if (laterQuarters == null) {
+      return first == null ? Map.of() : Map.of(firstQuarter, total());
+    }
+    Map<Integer, Counts> all = new HashMap<>(laterQuarters);
+    all.put(firstQuarter, rest(laterQuarters));
+    return all;
+  }
+
+  private Counts rest(Map<?, Counts> shares) {
+    return shares.values().stream().reduce(total(), Counts::minus);
   }
 }

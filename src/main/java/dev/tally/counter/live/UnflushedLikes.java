@@ -7,9 +7,9 @@ import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,13 @@ public final class UnflushedLikes {
       Consumer<WindowLikes.Step> offer =
           step -> {
             BatchItem.Wish wish = step.wish();
-            Place place = step.state().place();
-            if (place != null
-                && place.compareTo(below) < 0
-                && (newest.size() < limit || place.compareTo(newest.element().place()) > 0)
-                && wish.kind().equals(kind)
+            Like.Held held = step.state().held();
+            if (held != null
+                && held.place().compareTo(below) < 0
+                && (newest.size() < limit || held.place().compareTo(newest.element().place()) > 0)
+                && held.kind().equals(kind)
                 && step.equals(latest(windows, wish.pair()))) {
-              newest.add((Row.Liked) wish.row(step.state(), OptionalInt.empty(), window.number()));
+              newest.add((Row.Liked) wish.row(step.state(), window.number()));
               if (newest.size() > limit) {
                 newest.remove();
               }
@@ -48,10 +48,29 @@ public final class UnflushedLikes {
     return List.copyOf(newest);
   }
 
+  /** A user's likes of every kind. */
+  public List<Row.Liked> ofUser(String user) {
+    List<Row.Liked> found = new ArrayList<>();
+    for (Window window : windows) {
+      window
+          .likes()
+          .forEachOf(
+              Indexes.Side.USER,
+              user,
+              step -> {
+                if (step.equals(latest(windows, step.wish().pair()))
+                    && step.wish().row(step.state(), window.number()) instanceof Row.Liked like) {
+                  found.add(like);
+                }
+              });
+    }
+    return found;
+  }
+
   /** Whether an unflushed wish has ended or moved a stored like. */
   public boolean overrides(Row.Liked stored) {
     Like like = like(windows, stored.key());
-    return like != null && !stored.place().equals(like.place());
+    return like != null && !stored.held().equals(like.held());
   }
 
   static @Nullable Like like(List<Window> windows, RowKey.Pair key) {

@@ -8,7 +8,7 @@ import dev.tally.journal.Journal;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
 import dev.tally.model.Job;
-import dev.tally.model.Outcome;
+import dev.tally.model.Measure;
 import dev.tally.store.Flush;
 import dev.tally.store.Row;
 import it.unimi.dsi.fastutil.longs.Long2LongArrayMap;
@@ -34,6 +34,7 @@ public final class Window {
   private long firstTime;
   private long bytes;
   private long mostCarried;
+  private long added;
   private Journal.@Nullable Cursor seal;
 
   Window(long number) {
@@ -63,13 +64,15 @@ public final class Window {
     return true;
   }
 
-  Outcome wish(BatchItem.Wish wish) {
+  Effect wish(BatchItem.Wish wish) {
     WindowLikes.Step step = likes.add(wish);
-    Counts change = step.state().change(wish.kind(), step.before());
-    if (!change.isZero()) {
-      counts.count(wish.content(), wish.day(), change);
-    }
-    return Outcome.of(step.before(), step.state());
+    counts.wish(wish, step.before(), step.state(), 1);
+    return Effect.of(wish.kind(), step.before(), step.state());
+  }
+
+  void add(BatchItem.Add add) {
+    added += Math.abs(add.by());
+    counts.count(add.content(), add.when(), Counts.of(Measure.ofCounter(add.counter()), add.by()));
   }
 
   void edit(Edit edit, long time, long rank) {
@@ -77,11 +80,20 @@ public final class Window {
     edit.accept(
         new Edit.Visitor<Object>() {
           @Override
-          public Object tags(Edit.Tags tags) {
-            if (isLatest(List.of("tags", tags.content()), time, rank)) {
-              counts.setTags(tags.content(), tags.tags());
-            }
-            return tags;
+          public Object describe(Edit.Describe all) {
+            counts.describe(
+                new Edit.Describe(
+                    all.content(),
+                    latest("tags", all, all.tags()),
+                    latest("title", all, all.title()),
+                    latest("hidden", all, all.hidden())));
+            return all;
+          }
+
+          private <T> @Nullable T latest(String part, Edit.Describe of, @Nullable T value) {
+            return value != null && isLatest(List.of(part, of.content()), time, rank)
+                ? value
+                : null;
           }
 
           @Override
@@ -121,7 +133,11 @@ public final class Window {
 
   /** The memory that it holds, in rows of counts. */
   public int size() {
-    return counts.size() + ROWS_PER_WISH * likes.steps().size() + baselines.size() + imports.size();
+    return counts.size()
+        + ROWS_PER_WISH * likes.steps().size()
+        + setAt.size()
+        + baselines.size()
+        + imports.size();
   }
 
   Admission.Held held() {
@@ -157,8 +173,13 @@ public final class Window {
     return jobs;
   }
 
-  /** The most that its baselines can add. */
+  /** How far its counters can have taken any sum. */
+  public long added() {
+    return added;
+  }
+
+  /** The most that its baselines and counters can add. */
   long mostCarried() {
-    return mostCarried;
+    return LongMath.saturatedAdd(mostCarried, added);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.journal.BatchItem;
 import dev.tally.model.Like;
+import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Indexes;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
@@ -23,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WindowLikes {
   private static final int NONE = 0;
-
-  /** Far more wishes than a node admits, so arrivals of different windows never meet. */
-  private static final int ARRIVAL_BITS = 26;
 
   public record Step(BatchItem.Wish wish, long arrival, Like before, Like state) {}
 
@@ -68,7 +66,7 @@ public final class WindowLikes {
   }
 
   Step add(BatchItem.Wish wish) {
-    long arrival = (window << ARRIVAL_BITS) + steps.size();
+    long arrival = Place.firstArrival(window) + steps.size();
     int previous = latestOfPair.put(slot(wish.pair()), steps.size() + 1);
     Like before = previous == NONE ? wish.prior() : step(previous).state();
     Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival));

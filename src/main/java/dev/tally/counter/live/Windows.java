@@ -33,6 +33,7 @@ public final class Windows {
   private Journal.@Nullable Cursor anchor;
 
   private long discards;
+  private long rekeyings;
   private boolean whole;
   private long retired;
   private long awaited;
@@ -97,6 +98,11 @@ public final class Windows {
           public void awaited(Entry.Awaited wait) {
             awaited = Math.max(awaited, wait.window());
             generation++;
+          }
+
+          @Override
+          public void rekeyed() {
+            rekeyings++;
           }
         });
   }
@@ -203,7 +209,7 @@ public final class Windows {
     return jobs;
   }
 
-  /** What further baselines may add before a sum could overflow. */
+  /** What further baselines and counters may add before a sum could overflow. */
   public long roomForBaselines() {
     long carried =
         list.stream()
@@ -229,6 +235,11 @@ public final class Windows {
   /** Rises whenever windows leave that no flush has stored. */
   public long discards() {
     return discards;
+  }
+
+  /** Rises whenever a node has changed the head's choices. */
+  public long rekeyings() {
+    return rekeyings;
   }
 
   public Admission.Held held() {

@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** The counters' meters. */
@@ -64,12 +65,12 @@ public final class Metrics {
   }
 
   /** One increment per run of like outcomes: a batch is mostly one run. */
-  public void events(Outcome... outcomes) {
+  public void events(int count, IntFunction<Outcome> outcomes) {
     int run = 0;
-    for (int i = 0; i < outcomes.length; i++) {
+    for (int i = 0; i < count; i++) {
       run++;
-      if (i + 1 == outcomes.length || outcomes[i + 1] != outcomes[i]) {
-        requireNonNull(events.get(outcomes[i])).increment(run);
+      if (i + 1 == count || outcomes.apply(i + 1) != outcomes.apply(i)) {
+        requireNonNull(events.get(outcomes.apply(i))).increment(run);
         run = 0;
       }
     }

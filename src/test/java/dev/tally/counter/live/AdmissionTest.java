@@ -7,7 +7,9 @@ import dev.tally.async.Deadlines;
 import dev.tally.counter.Counters;
 import dev.tally.counter.node.Admission;
 import dev.tally.counter.node.Limits;
+import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
+import dev.tally.model.Moment;
 import dev.tally.testing.ManualLoop;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -74,7 +76,12 @@ class AdmissionTest {
   private void land(int rows) {
     windows.open().addBatch(new Entry.Batch(1, 1, 0, 0, List.of()), rows);
     for (int i = 0; i < rows; i++) {
-      windows.open().counts().view("c" + contents++, 0, true, false, false);
+      windows
+          .open()
+          .counts()
+          .view(
+              new BatchItem.Judged(
+                  BatchItem.NO_KEY, "c" + contents++, Moment.onDay(0), true, false, false));
     }
     admission.measure();
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.journal.BatchItem;
 import dev.tally.model.Like;
 import dev.tally.model.Measure;
+import dev.tally.model.Moment;
 import dev.tally.model.Outcome;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
@@ -24,7 +25,7 @@ class WindowLikesTest {
     assertThat(wish(pairs.get(1), "u", false)).isEqualTo(Outcome.UNLIKED);
 
     assertThat(pairs)
-        .map(pair -> window.likes().latest(pair).state().liked())
+        .map(pair -> window.likes().latest(pair).state().held() != null)
         .containsExactly(true, false, true);
     assertThat(WindowLikes.byPair(List.of(window))).map(List::size).containsExactly(1, 2, 1);
   }
@@ -43,18 +44,21 @@ class WindowLikesTest {
   }
 
   private Outcome wish(RowKey.Pair pair, String user, boolean liked) {
-    return window.wish(
-        new BatchItem.Wish(
-            BatchItem.NO_KEY,
-            "77",
-            0,
-            pair,
-            user,
-            Measure.LIKES.name(),
-            liked,
-            1,
-            false,
-            Like.ON_ARRIVAL,
-            Like.NONE));
+    return window
+        .wish(
+            new BatchItem.Wish(
+                BatchItem.NO_KEY,
+                "77",
+                Moment.onDay(0),
+                pair,
+                user,
+                Measure.LIKES.name(),
+                liked,
+                1,
+                false,
+                Like.ON_ARRIVAL,
+                null,
+                Like.NONE))
+        .outcome();
   }
 }
