@@ -18,8 +18,8 @@ servers:
 security:
   - key: []
 tags:
-  - {name: Counting, description: 'Likes, views and tags.'}
-  - {name: Reading, description: 'Counts, lists, rankings, days and changes.'}
+  - {name: Counting, description: 'Likes, votes, views, counters and descriptions.'}
+  - {name: Reading, description: 'Counts, lists, rankings, search, days, hours and feeds.'}
   - {name: Admin, description: 'Corrections, imports and backups.'}
   - {name: Browser, description: 'Needs no key. Open only for a space with `origins`; otherwise 403.'}
   - {name: Service, description: 'Probes, metrics and static files.'}
@@ -67,7 +67,9 @@ paths:
       tags: [Counting]
       x-scope: write
       summary: Like a content
-      description: Repeating it changes nothing.
+      description: >-
+        Repeating it changes nothing. A kind of a choice withdraws, in the same step, any other kind
+        of that choice that the user holds.
       parameters:
         - $ref: '#/components/parameters/id'
         - $ref: '#/components/parameters/user'
@@ -99,6 +101,55 @@ paths:
           description: The state and the count now.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Liked'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/contents/{id}/counters/{name}:
+    post:
+      operationId: add
+      tags: [Counting]
+      x-scope: write
+      summary: Add to a counter
+      description: >-
+        Without a body it adds 1. A counter has no user and may go below zero. Give a key, so that a
+        retry adds once.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - name: name
+          in: path
+          required: true
+          description: One of the space's counters.
+          schema: {type: string}
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Add'}}
+      responses:
+        '200':
+          description: The count now.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Added'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/users/{user}/merge:
+    post:
+      operationId: mergeUser
+      tags: [Counting]
+      x-scope: write
+      summary: Move a user's likes to another, as at a login
+      description: >-
+        Likes of every kind move, and keep their times. What both hold counts once; in a choice the
+        target's stays. `user` may be an anonymous liker's id, as lists show it.
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Merge'}}
+      responses:
+        '204': {description: They have moved.}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/events:
@@ -146,7 +197,27 @@ paths:
       parameters:
         - $ref: '#/components/parameters/id'
         - $ref: '#/components/parameters/asker'
+        - $ref: '#/components/parameters/recent'
+        - $ref: '#/components/parameters/recentKind'
         - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The content.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Content'}}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: describe
+      tags: [Counting]
+      x-scope: write
+      summary: Set a content's title or tags, or hide it from rankings
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Describe'}}
       responses:
         '200':
           description: The content.
@@ -177,6 +248,8 @@ paths:
       parameters:
         - $ref: '#/components/parameters/ids'
         - $ref: '#/components/parameters/asker'
+        - $ref: '#/components/parameters/recent'
+        - $ref: '#/components/parameters/recentKind'
         - $ref: '#/components/parameters/space'
       responses:
         '200':
@@ -249,8 +322,9 @@ paths:
       x-scope: read
       summary: Rank contents
       description: >-
-        May trail by one flush. With a tag, a prefix or several days it may be cached for a minute,
-        or ten times its computing time if that is longer.
+        Hidden contents are left out. May trail by one flush, and with a tag, a prefix or several days
+        by ten times its computing time more. An answer that took 200 ms or more is refreshed in the
+        background, so the first request after a pause gets the last one.
       parameters:
         - $ref: '#/components/parameters/by'
         - $ref: '#/components/parameters/period'
@@ -263,9 +337,103 @@ paths:
         - $ref: '#/components/parameters/space'
       responses:
         '200':
-          description: Highest first, ties by id, no zeros.
+          description: Highest first, ties by id, only counts above zero.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Top'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/trending:
+    get:
+      operationId: trending
+      tags: [Reading]
+      x-scope: read
+      summary: Rank contents by what is hot now
+      description: >-
+        The score is the sum, over a content's events, of weight × 2^(−age ÷ halfLife), by the
+        space's `trending`. Baselines add nothing, and hidden contents are left out. It trails as
+        `/v1/top` does, and may be a 503 while scores are rebuilt for new settings.
+      parameters:
+        - $ref: '#/components/parameters/tag'
+        - $ref: '#/components/parameters/prefix'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Highest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Hottest'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/tags:
+    get:
+      operationId: topTags
+      tags: [Reading]
+      x-scope: read
+      summary: Rank tags
+      description: >-
+        By the all-time sum of the contents that have the tag now, hidden ones too. It trails as
+        `/v1/top` does.
+      parameters:
+        - name: by
+          in: query
+          description: '`views`, `likes`, a kind, a choice, a counter, or `contents` for their number.'
+          schema: {type: string, default: likes}
+        - name: prefix
+          in: query
+          description: Only tags that begin with this.
+          schema: {type: string}
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Highest first, only counts above zero.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TopTags'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/search:
+    get:
+      operationId: search
+      tags: [Reading]
+      x-scope: read
+      summary: Find contents by a part of their id or title
+      description: >-
+        Hidden contents are included. May trail by one flush.
+      parameters:
+        - name: q
+          in: query
+          required: true
+          description: Plain text of 1 to 512 bytes, matched in any letter case.
+          schema: {type: string, minLength: 1}
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Most viewed first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Found'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/likes:
+    get:
+      operationId: newLikes
+      tags: [Reading]
+      x-scope: read
+      summary: List the space's new likes since a cursor
+      description: >-
+        Likes of every kind that still stand, each once, in the order stored. A like that came with
+        `at`, or that version 0.1.0 stored, is not listed. May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: A page. An empty one means up to date.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Feed'}}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/contents/{id}/tags:
@@ -313,10 +481,13 @@ paths:
       tags: [Reading]
       x-scope: read
       summary: Read the space's counts by day
-      description: By default the last 30 days. May trail by one flush.
+      description: >-
+        By default the last 30 days. May trail by one flush. With `tag`, it is a cached sum of at most
+        90 days, which trails as a ranking does.
       parameters:
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/summedTag'
         - $ref: '#/components/parameters/space'
       responses:
         '200':
@@ -325,13 +496,48 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Days'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/contents/{id}/hours:
+    get:
+      operationId: contentHours
+      tags: [Reading]
+      x-scope: read
+      summary: Read a content's counts by hour
+      description: May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The last 48, oldest first, empty ones as zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LastHours'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/hours:
+    get:
+      operationId: hours
+      tags: [Reading]
+      x-scope: read
+      summary: Read the space's counts by hour
+      description: May trail by one flush.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: The last 48, oldest first, empty ones as zeros.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LastHours'}}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/totals:
     get:
       operationId: totals
       tags: [Reading]
       x-scope: read
       summary: Read the space's counts of all time
+      description: Live, but a tag's may trail by one flush.
       parameters:
+        - $ref: '#/components/parameters/summedTag'
         - $ref: '#/components/parameters/space'
       responses:
         '200':
@@ -348,7 +554,7 @@ paths:
       summary: List the contents that changed since a cursor
       description: >-
         For keeping another database in step. Counts are absolute, and zeros once deleted. Without a
-        cursor it lists everything. May trail by one flush.
+        cursor it lists everything. On `restarted`, zero what you hold. May trail by one flush.
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
@@ -440,7 +646,9 @@ paths:
       tags: [Admin]
       x-scope: admin
       summary: Move a content's likes, counts, baseline and days to another
-      description: Someone who liked both counts once; visitors add up.
+      description: >-
+        Someone who liked both counts once; visitors add up. The target keeps its title, or else takes
+        the source's, and is hidden if either was.
       parameters:
         - $ref: '#/components/parameters/id'
         - $ref: '#/components/parameters/space'
@@ -456,6 +664,27 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/users/{user}:
+    get:
+      operationId: user
+      tags: [Admin]
+      x-scope: admin
+      summary: Stream every like of a user
+      description: >-
+        In every space, unless one is named. JSON lines, each a `GivenLike`. A stream that fails is
+        broken off.
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - name: cursor
+          in: query
+          description: For the event bus, which answers in pages. Over HTTP all pages come as one stream.
+          schema: {type: string}
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Their likes, of every kind.
+          content:
+            application/x-ndjson: {schema: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: erase
       tags: [Admin]
@@ -696,9 +925,29 @@ paths:
         - $ref: '#/components/parameters/space'
       responses:
         '200':
-          description: Highest first, ties by id, no zeros.
+          description: Highest first, ties by id, only counts above zero.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Top'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /public/trending:
+    get:
+      operationId: publicTrending
+      tags: [Browser]
+      security: []
+      summary: Rank contents, as /v1/trending does
+      description: A 403 unless the space sets `publicRankings`.
+      parameters:
+        - $ref: '#/components/parameters/tag'
+        - $ref: '#/components/parameters/prefix'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/offset'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '200':
+          description: Highest first.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Hottest'}}
         default: {$ref: '#/components/responses/Problem'}
 
   /public/live:
@@ -737,7 +986,7 @@ paths:
           schema: {type: string}
         - name: show
           in: query
-          description: '`views`, `visitors`, `likes` or a kind; after `site-`, the space''s total.'
+          description: '`views`, `visitors`, `likes`, a kind, a choice or a counter; after `site-`, the space''s total.'
           schema: {type: string, default: views}
         - name: label
           in: query
@@ -887,10 +1136,20 @@ components:
       in: query
       description: Adds `liked`, for this user.
       schema: {type: string}
+    recent:
+      name: recent
+      in: query
+      description: Adds `recent`, this many of the newest likers.
+      schema: {type: integer, minimum: 0, maximum: 10}
+    recentKind:
+      name: kind
+      in: query
+      description: The kind of the likers in `recent`.
+      schema: {type: string, default: like}
     kind:
       name: kind
       in: query
-      description: One of the space's kinds.
+      description: One of the space's kinds, those of its choices included.
       schema: {type: string, default: like}
     at:
       name: at
@@ -922,17 +1181,24 @@ components:
     by:
       name: by
       in: query
-      description: '`views`, `likes` or a kind.'
+      description: '`views`, `likes`, a kind, a counter, or a choice for its score.'
       schema: {type: string, default: likes}
     period:
       name: period
       in: query
-      description: Not together with `from` or `to`. With none of the three, `all`.
-      schema: {type: string, enum: [all, today, 7d, 30d]}
+      description: >-
+        Not together with `from` or `to`. With none of the three, `all`. `24h` is the current hour and
+        the 23 before it.
+      schema: {type: string, enum: [all, today, 24h, 7d, 30d]}
     tag:
       name: tag
       in: query
       description: Only contents with this tag.
+      schema: {type: string}
+    summedTag:
+      name: tag
+      in: query
+      description: Sums the contents that have this tag now, hidden ones too.
       schema: {type: string}
     prefix:
       name: prefix
@@ -955,9 +1221,10 @@ components:
     Problem:
       description: >-
         A refusal: 400 invalid, 401 no valid key or token, 403 not allowed, 404 no such space or
-        route, 405 wrong method, 409 at odds with what is stored, 413, 414 or 431 too large, 429 too
-        many, 503 a store is away or the service is full. A write answered with 503 may have
-        applied; repeating it is safe (for a view without viewer or cooldown, give a key).
+        route, 405 wrong method, 409 at odds with what is stored, 413, 414 or 431 too large, 422 a key
+        that was used for another event, 429 too many, 503 a store is away or the service is full. A
+        write answered with 503 may have applied; repeating it is safe (for a counter, and a view
+        without viewer or cooldown, give a key).
       headers:
         Retry-After:
           description: With 429 and 503, the seconds to wait.
@@ -977,6 +1244,21 @@ components:
       description: 1 to 256 bytes. For at least 24 hours, an event that repeats it changes nothing.
     Count: {type: integer, format: int64}
     CarriedCount: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+    CarriedCounter: {type: integer, format: int64, minimum: -9007199254740991, maximum: 9007199254740991}
+    By:
+      type: integer
+      format: int64
+      description: What to add to a counter; by default 1.
+      minimum: -1000000000
+      maximum: 1000000000
+    NewTitle:
+      type: [string, 'null']
+      description: At most 512 bytes. Null or empty removes it.
+    Title: {type: string, description: Only if the content has one.}
+    Replaced: {type: string, description: 'The kind of the same choice that this like withdrew, if any.'}
+    Restarted:
+      type: boolean
+      description: True if the cursor was from a past that the store no longer has, so that the feed begins again.
     Stale:
       type: boolean
       description: Present, and true, while Redis is away and the answer is from what the node knows.
@@ -997,11 +1279,24 @@ components:
         agent: {type: string, maxLength: 2048}
         at: {$ref: '#/components/schemas/At'}
         key: {$ref: '#/components/schemas/Key'}
+    Add:
+      type: object
+      properties:
+        by: {$ref: '#/components/schemas/By'}
+        at: {$ref: '#/components/schemas/At'}
+        key: {$ref: '#/components/schemas/Key'}
+    Describe:
+      type: object
+      description: Needs at least one field. One that is left out stays.
+      properties:
+        title: {$ref: '#/components/schemas/NewTitle'}
+        tags: {type: array, maxItems: 16, items: {type: string, description: 1 to 128 bytes.}}
+        hidden: {type: boolean, description: Keeps it out of rankings. It counts and reads as before.}
     Event:
       type: object
       required: [type, content]
       properties:
-        type: {type: string, enum: [view, like, unlike]}
+        type: {type: string, enum: [view, like, unlike, add, describe]}
         content: {type: string}
         user: {type: string, description: Required for a like or an unlike.}
         kind: {type: string}
@@ -1009,6 +1304,11 @@ components:
         agent: {type: string, maxLength: 2048}
         at: {$ref: '#/components/schemas/At'}
         key: {$ref: '#/components/schemas/Key'}
+        counter: {type: string, description: Required for `add`.}
+        by: {$ref: '#/components/schemas/By'}
+        title: {$ref: '#/components/schemas/NewTitle'}
+        tags: {type: array, maxItems: 16, items: {type: string}, description: For `describe`.}
+        hidden: {type: boolean, description: For `describe`.}
     Events:
       type: object
       required: [events]
@@ -1020,6 +1320,8 @@ components:
       properties:
         ids: {type: array, maxItems: 200, items: {type: string}}
         user: {type: string, description: 'Adds `liked`, for this user.'}
+        recent: {type: integer, minimum: 0, maximum: 10, description: 'Adds `recent`, this many of the newest likers.'}
+        kind: {type: string, description: The kind of those likers; by default `like`.}
     Tags:
       type: object
       required: [tags]
@@ -1033,6 +1335,7 @@ components:
         visitors: {$ref: '#/components/schemas/CarriedCount'}
         likes: {$ref: '#/components/schemas/CarriedCount'}
         kinds: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCount'}}
+        counters: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCounter'}}
         date:
           type: string
           format: date
@@ -1063,6 +1366,7 @@ components:
         visitors: {$ref: '#/components/schemas/CarriedCount'}
         likes: {$ref: '#/components/schemas/CarriedCount'}
         kinds: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCount'}}
+        counters: {type: object, additionalProperties: {$ref: '#/components/schemas/CarriedCounter'}}
         tags: {type: array, maxItems: 16, items: {type: string}}
         date: {type: string, format: date}
         total: {type: boolean}
@@ -1075,6 +1379,12 @@ components:
         liked: {type: boolean}
         changed: {type: boolean}
         likes: {type: integer, format: int64, description: The count of the kind that was sent.}
+        replaced: {$ref: '#/components/schemas/Replaced'}
+    Added:
+      type: object
+      required: [count]
+      properties:
+        count: {$ref: '#/components/schemas/Count'}
     Viewed:
       type: object
       required: [counted]
@@ -1090,11 +1400,12 @@ components:
         results: {type: array, items: {$ref: '#/components/schemas/Result'}}
     Result:
       type: object
-      description: A view has `counted`, a like or an unlike `changed`, an invalid item `error`.
+      description: A view or an addition has `counted`, a like or an unlike `changed`, an invalid item `error`.
       properties:
         counted: {type: boolean}
         reason: {$ref: '#/components/schemas/Reason'}
         changed: {type: boolean}
+        replaced: {$ref: '#/components/schemas/Replaced'}
         error: {type: string}
     Content:
       type: object
@@ -1106,7 +1417,12 @@ components:
         visitors: {type: integer, format: int64, description: The sum of each day's distinct viewers.}
         liked: {type: boolean, description: Only if a user is named.}
         kinds: {$ref: '#/components/schemas/Kinds'}
+        choices: {$ref: '#/components/schemas/Choices'}
+        counters: {$ref: '#/components/schemas/Counters'}
         tags: {type: array, items: {type: string}, description: 'Only if it has any, and never on a public route.'}
+        title: {type: string, description: 'Only if it has one, and never on a public route.'}
+        hidden: {type: boolean, description: 'Only if true, and never on a public route.'}
+        recent: {type: array, items: {$ref: '#/components/schemas/Liker'}, description: 'The newest likers, if asked for.'}
         stale: {$ref: '#/components/schemas/Stale'}
     Kinds:
       type: object
@@ -1118,6 +1434,27 @@ components:
       properties:
         count: {$ref: '#/components/schemas/Count'}
         liked: {type: boolean, description: Only if a user is named.}
+    Choices:
+      type: object
+      description: The space's choices, if it has any. Each of their kinds is also in `kinds`, or is `likes`.
+      additionalProperties: {$ref: '#/components/schemas/Votes'}
+    Votes:
+      type: object
+      required: [count, score]
+      properties:
+        count: {$ref: '#/components/schemas/Count'}
+        score: {type: integer, format: int64, description: The sum of the weights.}
+        chosen: {type: [string, 'null'], description: Only if a user is named; null if they hold none of its kinds.}
+    Counters:
+      type: object
+      description: The space's counters, if it has any.
+      additionalProperties: {$ref: '#/components/schemas/Count'}
+    Found:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Content'}}
+        partial: {type: boolean, description: 'Present, and true, if it gave up before the last content.'}
     Contents:
       type: object
       required: [items]
@@ -1150,6 +1487,36 @@ components:
       properties:
         id: {type: string}
         at: {type: string, format: date-time}
+    Feed:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/NewLike'}}
+        next: {type: string, description: Always set. Keep it for the next call.}
+        restarted: {$ref: '#/components/schemas/Restarted'}
+    NewLike:
+      type: object
+      required: [id, user, kind, at]
+      properties:
+        id: {type: string}
+        user: {type: string}
+        kind: {type: string}
+        at: {type: string, format: date-time}
+    OfUser:
+      type: object
+      description: A page of a user's likes, on the event bus. One before the last may be short or empty.
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/GivenLike'}}
+        next: {$ref: '#/components/schemas/Next'}
+    GivenLike:
+      type: object
+      required: [space, id, kind, at]
+      properties:
+        space: {type: string}
+        id: {type: string}
+        kind: {type: string}
+        at: {type: string, format: date-time}
     Top:
       type: object
       required: [items]
@@ -1161,6 +1528,46 @@ components:
       properties:
         id: {type: string}
         count: {$ref: '#/components/schemas/Count'}
+        title: {$ref: '#/components/schemas/Title'}
+    Hottest:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Hot'}}
+    Hot:
+      type: object
+      required: [id, score]
+      properties:
+        id: {type: string}
+        score: {type: number, format: double}
+        title: {$ref: '#/components/schemas/Title'}
+    TopTags:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/RankedTag'}}
+    RankedTag:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {$ref: '#/components/schemas/Count'}
+    LastHours:
+      type: object
+      required: [hours]
+      properties:
+        hours: {type: array, items: {$ref: '#/components/schemas/Hour'}}
+    Hour:
+      type: object
+      description: All but `views` are the hour's net change, and so may be negative.
+      required: [hour, views, likes]
+      properties:
+        hour: {type: string, format: date-time, description: 'Its start, in the space''s zone.'}
+        views: {$ref: '#/components/schemas/Count'}
+        likes: {$ref: '#/components/schemas/Count'}
+        kinds: {$ref: '#/components/schemas/Kinds'}
+        choices: {$ref: '#/components/schemas/Choices'}
+        counters: {$ref: '#/components/schemas/Counters'}
     Days:
       type: object
       required: [days]
@@ -1168,7 +1575,7 @@ components:
         days: {type: array, items: {$ref: '#/components/schemas/Day'}}
     Day:
       type: object
-      description: '`likes` and `kinds` are the day''s net change, and so may be negative.'
+      description: All but `views` and `visitors` are the day's net change, and so may be negative.
       required: [date, views, visitors, likes]
       properties:
         date: {type: string, format: date}
@@ -1176,6 +1583,8 @@ components:
         visitors: {$ref: '#/components/schemas/Count'}
         likes: {$ref: '#/components/schemas/Count'}
         kinds: {$ref: '#/components/schemas/Kinds'}
+        choices: {$ref: '#/components/schemas/Choices'}
+        counters: {$ref: '#/components/schemas/Counters'}
     Totals:
       type: object
       required: [views, visitors, likes]
@@ -1184,6 +1593,9 @@ components:
         visitors: {$ref: '#/components/schemas/Count'}
         likes: {$ref: '#/components/schemas/Count'}
         kinds: {$ref: '#/components/schemas/Kinds'}
+        choices: {$ref: '#/components/schemas/Choices'}
+        counters: {$ref: '#/components/schemas/Counters'}
+        contents: {type: integer, format: int64, description: 'How many contents have the tag, if one is named.'}
         stale: {$ref: '#/components/schemas/Stale'}
     Changes:
       type: object
@@ -1191,9 +1603,7 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Content'}}
         next: {type: string, description: Always set. Keep it for the next call.}
-        restarted:
-          type: boolean
-          description: True if the cursor was from a past that the store no longer has. The feed begins again; zero what you hold.
+        restarted: {$ref: '#/components/schemas/Restarted'}
     Spaces:
       type: object
       required: [items]
@@ -1201,15 +1611,27 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Rules'}}
     Rules:
       type: object
-      required: [name, cooldown, timezone, kinds, ids, origins]
+      required: [name, cooldown, timezone, kinds, trending, ids, origins]
       properties:
         name: {type: string}
         cooldown: {type: string, description: '`0`, `once`, or a duration such as `30m`.'}
         timezone: {type: string}
-        kinds: {type: array, items: {type: string}}
+        kinds: {type: array, items: {type: string}, description: Those that are in no choice.}
+        choices:
+          type: object
+          description: Each choice's kinds, with their weights.
+          additionalProperties: {type: object, additionalProperties: {type: integer}}
+        counters: {type: array, items: {type: string}}
+        trending: {$ref: '#/components/schemas/Trend'}
         ids: {type: string, enum: [exact, url]}
         params: {type: array, items: {type: string}, description: 'The only query parameters that an id keeps, if the space names them.'}
         origins: {type: array, items: {type: string}}
+    Trend:
+      type: object
+      required: [halfLife, weights]
+      properties:
+        halfLife: {type: string, description: A duration such as `6h`.}
+        weights: {type: object, additionalProperties: {type: number, format: double}}
     Progress:
       type: object
       required: [lines, digest]

@@ -41,6 +41,7 @@ class ContractTest {
       {"keys": [{"key": "read", "scope": "read"}, {"key": "write", "scope": "write"},
                 {"key": "admin", "scope": "admin"}],
        "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"],
+                              "choices": {"vote": {"up": 1, "down": -1}}, "counters": ["shares"],
                               "publicRankings": true},
                   "plain": {}}}
       """
@@ -60,12 +61,34 @@ class ContractTest {
       events 200 /v1/events {"events":[{"type":"view","content":"77","user":"10"},\
       {"type":"like","content":"78","user":"10"},{"type":"like","content":"78"}]}
       tags 200 /v1/contents/77/tags {"tags":["free-board"]}
+      like 200 /v1/contents/77/likes/10?kind=up
+      like 200 /v1/contents/77/likes/10?kind=down
+      add 200 /v1/contents/77/counters/shares
+      add 200 /v1/contents/77/counters/shares {"by":-3,"key":"a"}
+      add 422 /v1/contents/77/counters/shares {"by":3,"key":"a"}
+      events 200 /v1/events {"events":[{"type":"like","content":"77","user":"10","kind":"up"},\
+      {"type":"add","content":"78","counter":"shares","by":2},\
+      {"type":"describe","content":"78","title":null,"tags":["a"],"hidden":false}]}
+      describe 200 /v1/contents/77 {"title":"Hello"}
+      describe 200 /v1/contents/79 {"title":"Draft","tags":["a"],"hidden":true}
+      mergeUser 204 /v1/users/guest/merge {"into":"10"}
       flush 204 /v1/flush
+      content 200 /v1/contents/77?user=20&recent=3&kind=up
+      trending 200 /v1/trending?tag=free-board&prefix=7&limit=5&offset=0
+      top 200 /v1/top?by=vote&period=24h
+      topTags 200 /v1/tags?by=contents&prefix=free&limit=5&offset=0
+      search 200 /v1/search?q=hello&limit=5
+      newLikes 200 /v1/likes?limit=5
+      contentHours 200 /v1/contents/77/hours
+      hours 200 /v1/hours
+      days 200 /v1/days?tag=free-board
+      totals 200 /v1/totals?tag=free-board
+      user 200 /v1/users/10
       content 200 /v1/contents/77?user=10
       content 200 /v1/contents/77?space=plain
       content 404 /v1/contents/77?space=undeclared
       contents 200 /v1/contents?id=77&id=never-seen
-      lookup 200 /v1/lookup {"ids":["77","/a/b"],"user":"10"}
+      lookup 200 /v1/lookup {"ids":["77","/a/b"],"user":"10","recent":2,"kind":"like"}
       likers 200 /v1/contents/77/likes?limit=1
       likers 200 /v1/contents/77/likes
       likes 200 /v1/users/10/likes
@@ -77,6 +100,7 @@ class ContractTest {
       changes 200 /v1/changes
       spaces 200 /v1/spaces
       contentBaseline 200 /v1/contents/77/baseline {"views":1200,"kinds":{"bookmark":3}}
+      contentBaseline 200 /v1/contents/77/baseline {"counters":{"shares":-1}}
       baseline 200 /v1/baseline {"visitors":9,"date":"2020-01-01","total":true}
       import 200 /v1/imports/a {"lines":1,"digest":"d","events":[{"type":"view","content":"1"}]}
       import 200 /v1/imports/b {"lines":1,"digest":"d","baselines":[{"content":"1","views":5}]}
@@ -95,6 +119,8 @@ class ContractTest {
       publicCounts 200 /public/counts?id=77&id=78&totals=1
       publicTotals 200 /public/totals
       publicTop 200 /public/top?by=views
+      publicTrending 200 /public/trending?limit=5
+      publicTrending 403 /public/trending?space=plain
       publicLive 200 /public/live?id=77
       badge 200 /public/badge.svg?id=77&show=likes&label=hearts&count=1
       script 200 /tally.js
@@ -142,7 +168,9 @@ class ContractTest {
   @Test
   void everyAnswerIsDescribedWithAllItsFields() {
     for (Class<?> answer : Answer.class.getDeclaredClasses()) {
-      JsonNode schema = contract.schema(answer.getSimpleName());
+      // The schema Tags is a request's body, and generated clients know it by that name.
+      JsonNode schema =
+          contract.schema(answer == Answer.Tags.class ? "TopTags" : answer.getSimpleName());
       List<String> fields =
           Stream.of(answer.getRecordComponents()).map(RecordComponent::getName).toList();
       assertThat(schema.path("properties").fieldNames())
@@ -179,6 +207,13 @@ class ContractTest {
     restoreTheBackup();
     answered.add("restore");
     assertThat(answered).containsExactlyInAnyOrderElementsOf(contract.operationIds());
+  }
+
+  @Test
+  void eachLineOfAUsersStreamIsAsDescribed() {
+    tally.ok("PUT", "/v1/contents/a/likes/streamed?space=plain");
+    contract.check(
+        contract.schema("GivenLike"), tally.send("GET", "/v1/users/streamed", null).body());
   }
 
   @Test
