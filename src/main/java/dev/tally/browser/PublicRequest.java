@@ -2,11 +2,13 @@ package dev.tally.browser;
 
 import dev.tally.api.Fields;
 import dev.tally.api.Input;
+import dev.tally.api.Json;
 import dev.tally.config.Site;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Ids;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
@@ -21,6 +23,12 @@ record PublicRequest(RoutingContext routed, Input input, Site site, InetAddress 
 
   Fields query() {
     return input.fields();
+  }
+
+  /** On a route that has read its body. */
+  Fields body() {
+    Buffer json = routed.body().buffer();
+    return json == null || json.length() == 0 ? new Fields() : Json.read(json.getBytes());
   }
 
   Space space() {

@@ -24,6 +24,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class PublicRoutes {
 
   private static final int MAX_LABEL_BYTES = 64;
+  private static final int MAX_CLAIM_BYTES = 1024;
   private static final String OF_SPACE = "site-";
 
   /** Camo, which GitHub and GitLab run, and whatever calls itself a proxy of images or mail. */
@@ -78,6 +80,11 @@ final class PublicRoutes {
     router.put("/public/like").handler(json(request -> wish(request, true)));
     router.delete("/public/like").handler(json(request -> wish(request, false)));
     router.post("/public/token").handler(json(this::token));
+    router
+        .post("/public/claim")
+        .handler(BodyHandler.create(false).setBodyLimit(MAX_CLAIM_BYTES))
+        .handler(admitted(this::claim))
+        .failureHandler(this::refuseLongClaim);
     Routes.read(router, "/public/counts").handler(json(this::counts));
     Routes.read(router, "/public/totals").handler(json(this::totals));
     Routes.read(router, "/public/top").handler(json(request -> ranking(request, Operation.TOP)));
@@ -178,6 +185,29 @@ final class PublicRoutes {
     String name = requireNonNullElseGet(Tokens.newLiker(request), tokens::randomName);
     admitLiker(request, name);
     return tokens.signed(request.space(), name).map(Token::new);
+  }
+
+  /** Also in a space that has turned anonymous likes off, where earlier ones still stand. */
+  private Future<Answer.Done> claim(PublicRequest request) {
+    return tokens
+        .loggedInUser(request)
+        .compose(
+            user ->
+                tokens
+                    .anonymousUser(request.space(), request.body().requiredText("token"), 400)
+                    .compose(anonymous -> Writes.mergeUser(request.input(), anonymous, user)))
+        .onSuccess(done -> http.replies().answer(request.response(), done));
+  }
+
+  private void refuseLongClaim(RoutingContext routed) {
+    if (routed.statusCode() == 413) {
+      http.replies()
+          .refuse(
+              routed.response(),
+              new Problem(413, "the body must be at most " + MAX_CLAIM_BYTES + " bytes"));
+    } else {
+      routed.next();
+    }
   }
 
   private void admitLiker(PublicRequest request, String name) {

@@ -38,8 +38,7 @@ final class Tokens {
 
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer (\\S{1,8192})");
   private static final Pattern ANONYMOUS = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
-  private static final Pattern MADE_BY_BROWSER =
-      Pattern.compile("(?i)Bearer new\\.([\\w-]{22,64})");
+  private static final Pattern MADE_BY_BROWSER = Pattern.compile("new\\.([\\w-]{22,64})");
   private static final BaseEncoding BASE64 = BaseEncoding.base64Url().omitPadding();
   private static final int PART_BYTES = 16;
 
@@ -69,34 +68,63 @@ final class Tokens {
    * It is a hash, so nobody can choose another's.
    */
   static @Nullable String newLiker(PublicRequest request) {
-    Matcher made = MADE_BY_BROWSER.matcher(String.valueOf(request.header("Authorization")));
+    return madeName(bearer(request));
+  }
+
+  private static @Nullable String madeName(String token) {
+    Matcher made = MADE_BY_BROWSER.matcher(token);
     return made.matches()
         ? BASE64.encode(Hashing.sha256().hashString(made.group(1), UTF_8).asBytes(), 0, PART_BYTES)
         : null;
   }
 
-  Future<String> user(PublicRequest request) {
+  /** Empty if there is none. */
+  private static String bearer(PublicRequest request) {
     Matcher bearer = BEARER.matcher(String.valueOf(request.header("Authorization")));
-    if (!bearer.matches()) {
+    return bearer.matches() ? bearer.group(1) : "";
+  }
+
+  private static boolean isAnonymous(String token) {
+    return ANONYMOUS.matcher(token).matches() || MADE_BY_BROWSER.matcher(token).matches();
+  }
+
+  Future<String> user(PublicRequest request) {
+    String token = bearer(request);
+    if (token.isEmpty()) {
       return refuse("Authorization must be Bearer and the site's JWT or an anonymous token");
-    }
-    String token = bearer.group(1);
-    String newLiker = newLiker(request);
-    if (newLiker != null) {
-      return succeededFuture(Ids.ANONYMOUS + newLiker);
-    }
-    Matcher anonymous = ANONYMOUS.matcher(token);
-    if (!anonymous.matches()) {
+    } else if (!isAnonymous(token)) {
       return subject(request.site(), token);
-    } else if (!request.site().anonymousLikes()) {
+    } else if (!request.site().anonymousLikes() && !MADE_BY_BROWSER.matcher(token).matches()) {
       return refuse("this space takes no anonymous tokens");
     }
-    return signed(request.space(), anonymous.group(1))
-        .compose(
-            genuine ->
-                MessageDigest.isEqual(genuine.getBytes(UTF_8), token.getBytes(UTF_8))
-                    ? succeededFuture(Ids.ANONYMOUS + anonymous.group(1))
-                    : refuse("the anonymous token is not one of this space's"));
+    return anonymousUser(request.space(), token, 401);
+  }
+
+  Future<String> loggedInUser(PublicRequest request) {
+    String token = bearer(request);
+    return token.isEmpty() || isAnonymous(token)
+        ? refuse("Authorization must be Bearer and the site's JWT of a logged-in user")
+        : subject(request.site(), token);
+  }
+
+  /** Refuses any token but an anonymous one of this space, with the status given. */
+  Future<String> anonymousUser(Space space, String token, int refusal) {
+    String made = madeName(token);
+    if (made != null) {
+      return succeededFuture(Ids.ANONYMOUS + made);
+    }
+    Matcher anonymous = ANONYMOUS.matcher(token);
+    Future<Boolean> isGenuine =
+        anonymous.matches()
+            ? signed(space, anonymous.group(1))
+                .map(own -> MessageDigest.isEqual(own.getBytes(UTF_8), token.getBytes(UTF_8)))
+            : succeededFuture(false);
+    return isGenuine.compose(
+        genuine ->
+            genuine
+                ? succeededFuture(Ids.ANONYMOUS + anonymous.group(1))
+                : failedFuture(
+                    new Problem(refusal, "the anonymous token is not one of this space's")));
   }
 
   /** Asks for the secret each time, because a restore replaces it. */

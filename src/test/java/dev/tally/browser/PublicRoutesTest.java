@@ -265,9 +265,40 @@ class PublicRoutesTest {
   }
 
   @Test
-  void noPublicAnswerShowsTags() {
+  void noPublicAnswerShowsTagsLikersOrHidingAndOnlyRankingsShowTitles() {
+    for (String id : List.of("/shown", "/hidden")) {
+      tally.ok("PUT", "/v1/contents/-/likes/alice?id=" + id);
+      String description = "{'title':'A title','tags':['draft'],'hidden':%s}";
+      tally.ok(
+          "PATCH",
+          "/v1/contents/-?id=" + id,
+          json(description.formatted(id.equals("/hidden"))).encode());
+    }
+    tally.ok("POST", "/v1/flush");
+    String[] secrets = {"tags", "draft", "recent", "alice", "\"hidden\""};
+    String query = "?id=/hidden&recent=3&totals=1";
+    assertThat(tally.get("/v1/contents/-?id=/hidden&recent=3").encode()).contains(secrets);
+    try (Stream<String> live = events(visitor, "/public/live?id=/hidden&recent=3")) {
+      assertThat(
+              List.of(
+                  live.iterator().next(),
+                  visitor.ok("GET", "/public/counts" + query).encode(),
+                  visitor.ok("GET", "/public/totals" + query).encode(),
+                  visitor.ok("POST", "/public/view" + query).encode(),
+                  visitor.withNewToken().ok("PUT", "/public/like" + query).encode()))
+          .allSatisfy(answer -> assertThat(answer).doesNotContain(secrets).doesNotContain("title"));
+    }
+    for (String ranking : List.of("/public/top?by=likes&tag=draft", "/public/trending?tag=draft")) {
+      assertThat(visitor.ok("GET", ranking).encode())
+          .contains("/shown", "A title")
+          .doesNotContain(secrets)
+          .doesNotContain("/hidden");
+    }
+  }
+
+  @Test
+  void aStreamShowsChangedTagsOnlyToTheOwner() {
     tally.ok("PUT", "/v1/contents/-/tags?id=/tagged", "{\"tags\":[\"draft\"]}");
-    assertThat(visitor.counts("/tagged").fieldNames()).doesNotContain("tags");
     try (Stream<String> open = events(visitor, "/public/live?id=/tagged");
         Stream<String> keyed = events(visitor.holding(TestTally.KEY), "/v1/live?id=/tagged")) {
       Iterator<String> forAnyone = open.iterator();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.testing.Mode;
 import dev.tally.testing.TestClock;
 import dev.tally.testing.TestTally;
+import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class TokensTest {
+  private static final String CLAIM = "/public/claim";
+
   private static TestTally tally;
   private static Visitor visitor;
 
@@ -139,6 +142,62 @@ class TokensTest {
       assertThat(new Visitor(second, liker.headers()).counts("/shared").getBoolean("liked"))
           .isTrue();
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aUserClaimsTheLikesOfASignedTokenAndOfOneThatABrowserMade(Mode mode) {
+    try (TestTally own = Visitor.start(mode, "{'jwtSecret':'" + SECRET + "'}")) {
+      Visitor guest = new Visitor(own);
+      Visitor ann = guest.holding(Jwts.of("ann"));
+      ann.ok("PUT", "/public/like?id=/both");
+      String signed = guest.ok("POST", "/public/token").getString("token");
+      for (String token : List.of(signed, "new." + "c".repeat(32))) {
+        String id = "/" + token.substring(0, 3);
+        guest.holding(token).ok("PUT", "/public/like?id=/both");
+        guest.holding(token).ok("PUT", "/public/like?id=" + id);
+        for (int repeat = 0; repeat < 2; repeat++) {
+          assertThat(ann.sending(claimOf(token)).send("POST", CLAIM).statusCode()).isEqualTo(204);
+        }
+        for (String liked : List.of("/both", id)) {
+          assertThat(ann.counts(liked).getMap())
+              .containsEntry("liked", true)
+              .containsEntry("likes", 1);
+          assertThat(guest.holding(token).counts(liked).getBoolean("liked")).isFalse();
+        }
+      }
+    }
+  }
+
+  @Test
+  void aClaimNeedsAUsersJwtAndAGenuineAnonymousToken() {
+    String token = visitor.ok("POST", "/public/token").getString("token");
+    visitor.holding(token).ok("PUT", "/public/like?id=/unclaimed");
+    Visitor claiming = visitor.sending(claimOf(token));
+    claiming.refused("POST", CLAIM, 401, "logged-in user");
+    claiming.withNewToken().refused("POST", CLAIM, 401, "logged-in user");
+    claiming.holding("new." + "d".repeat(32)).refused("POST", CLAIM, 401, "logged-in user");
+
+    Visitor ann = claiming.holding(Jwts.of("ann"));
+    ann.with("Origin", "https://other.example").refused("POST", CLAIM, 403, "Origin");
+    String user = likers("/unclaimed").get(0);
+    String forged = token.substring(0, token.length() - 22) + "A".repeat(22);
+    for (String other : List.of(forged, user, "bob", Jwts.of("bob"), "")) {
+      ann.sending(claimOf(other)).refused("POST", CLAIM, 400, "not one of this space's");
+    }
+    ann.sending("").refused("POST", CLAIM, 400, "token is required");
+    ann.sending(token).refused("POST", CLAIM, 400, "not valid JSON");
+    ann.sending(claimOf("a".repeat(2000))).refused("POST", CLAIM, 413, "1024 bytes");
+    assertThat(likers("/unclaimed")).containsExactly(user);
+
+    // As curl sends it by default.
+    Visitor form = ann.with("Content-Type", "application/x-www-form-urlencoded");
+    assertThat(form.send("POST", CLAIM).statusCode()).isEqualTo(204);
+    assertThat(likers("/unclaimed")).containsExactly("ann");
+  }
+
+  private static String claimOf(String token) {
+    return JsonObject.of("token", token).encode();
   }
 
   private static List<String> likers(String id) {

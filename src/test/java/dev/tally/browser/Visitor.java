@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Sends what a browser on the blog would send, with no API key. */
-record Visitor(TestTally tally, Map<String, String> headers) {
+record Visitor(TestTally tally, Map<String, String> headers, String body) {
   static final String BLOG = "https://blog.example";
   static final String AGENT =
       "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0"
@@ -25,6 +25,10 @@ record Visitor(TestTally tally, Map<String, String> headers) {
 
   Visitor(TestTally tally) {
     this(tally, Map.of("Origin", BLOG, "User-Agent", AGENT));
+  }
+
+  Visitor(TestTally tally, Map<String, String> headers) {
+    this(tally, headers, "");
   }
 
   /** A Tally whose default space is open to the blog. This JVM is a proxy to it. */
@@ -45,7 +49,11 @@ record Visitor(TestTally tally, Map<String, String> headers) {
   Visitor with(String header, String value) {
     Map<String, String> changed = new HashMap<>(headers);
     changed.compute(header, (name, old) -> value);
-    return new Visitor(tally, changed);
+    return new Visitor(tally, changed, body);
+  }
+
+  Visitor sending(String body) {
+    return new Visitor(tally, headers, body);
   }
 
   Visitor from(String address) {
@@ -64,7 +72,7 @@ record Visitor(TestTally tally, Map<String, String> headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(tally.url() + path))
             .timeout(Duration.ofMinutes(1))
-            .method(method, HttpRequest.BodyPublishers.noBody());
+            .method(method, HttpRequest.BodyPublishers.ofString(body));
     headers.forEach(request::header);
     return request.build();
   }
