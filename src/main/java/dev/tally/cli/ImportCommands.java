@@ -23,13 +23,15 @@ final class ImportCommands {
       description = {
         "Imports a table of user, content and, if present, time.",
         "A like without a time is dated 1970-01-01. Columns: user, content, time, date, kind,"
-            + " liked (false is an unlike)."
+            + " liked (false is an unlike), score (for a choice)."
       })
   static final class Likes extends ImportFile {
     @Option(
         names = "--kind",
         paramLabel = "KIND",
-        description = "The kind of the rows that name none. Default: like.")
+        description =
+            "The kind of the rows that name none; or a choice, whose kind each row's score or rating"
+                + " picks by its weight. Default: like.")
     private @Nullable String kind;
 
     Likes() {
@@ -69,9 +71,9 @@ final class ImportCommands {
   @Command(
       name = "counts",
       description = {
-        "Imports a table of content with views, likes or tags, as baselines.",
+        "Imports a table of content with views, likes, counters or tags, as baselines.",
         "Rows with one id are summed; with a date they are past days. Columns: content, views,"
-            + " likes, tags, date, host, and one for each kind."
+            + " likes, tags, date, host, and one for each kind and counter."
       })
   static final class Counts extends ImportFile {
     @Option(

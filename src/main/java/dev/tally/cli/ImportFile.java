@@ -181,7 +181,7 @@ abstract class ImportFile implements Callable<Integer> {
         throw problem;
       }
       out.println("Assuming UTC and exact ids: " + problem.detail());
-      return new SpaceRules(ZoneOffset.UTC, List.of("like"), false, null);
+      return SpaceRules.plain(ZoneOffset.UTC);
     }
   }
 

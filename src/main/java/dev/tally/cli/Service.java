@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
 import dev.tally.imports.Destination;
 import dev.tally.imports.input.SpaceRules;
+import dev.tally.model.Choice;
 import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,6 +48,7 @@ final class Service implements Destination {
       String timezone,
       List<String> kinds,
       @Nullable Map<String, Map<String, Integer>> choices,
+      @Nullable List<String> counters,
       String ids,
       @Nullable List<String> params) {}
 
@@ -74,15 +77,20 @@ final class Service implements Destination {
             .filter(item -> item.name().equals(name))
             .findFirst()
             .orElseThrow(() -> new Problem(404, "the service has no space " + name));
+    List<Choice> choices =
+        requireNonNullElse(found.choices(), Map.<String, Map<String, Integer>>of())
+            .entrySet()
+            .stream()
+            .map(choice -> new Choice(choice.getKey(), ImmutableMap.copyOf(choice.getValue())))
+            .toList();
     return new SpaceRules(
         ZoneId.of(found.timezone()),
         Stream.concat(
                 found.kinds().stream(),
-                requireNonNullElse(found.choices(), Map.<String, Map<String, Integer>>of())
-                    .values()
-                    .stream()
-                    .flatMap(weights -> weights.keySet().stream()))
+                choices.stream().flatMap(choice -> choice.weights().keySet().stream()))
             .toList(),
+        choices,
+        requireNonNullElse(found.counters(), List.of()),
         found.ids().equals("url"),
         found.params());
   }

@@ -59,13 +59,20 @@ final class CountRows {
     this.options = options;
     this.times = times;
     this.sums = sums;
-    space.kinds().stream()
-        .filter(kind -> !kind.equals("like"))
-        .forEach(kind -> counted.add(new Column(kind, true)));
+    counted.addAll(Column.declaredBy(space));
     totals = new TotalsRows(counted.size(), this::keep);
     numbers =
         Numbers.of(
-            rows.sample().stream().flatMap(row -> counted.stream().map(row::get)).toList(),
+            rows.sample().stream()
+                .flatMap(
+                    row ->
+                        counted.stream()
+                            .map(
+                                column ->
+                                    isSigned(column)
+                                        ? Numbers.unsigned(row.get(column))
+                                        : row.get(column)))
+                .toList(),
             options.decimal());
   }
 
@@ -120,7 +127,12 @@ final class CountRows {
     boolean any = false;
     for (int i = 0; i < counts.length; i++) {
       String cell = row.get(counted.get(i));
-      counts[i] = cell.isEmpty() ? Sum.ABSENT : numbers.count(cell, row.line());
+      counts[i] =
+          cell.isEmpty()
+              ? Sum.ABSENT
+              : isSigned(counted.get(i))
+                  ? numbers.signed(cell, row.line())
+                  : numbers.count(cell, row.line());
       any |= !cell.isEmpty();
     }
     Set<String> tags = tags(row);
@@ -150,6 +162,10 @@ final class CountRows {
     return true;
   }
 
+  private static boolean isSigned(Column column) {
+    return column.role() == Column.Role.COUNTER;
+  }
+
   private Sum hashed(Sum sum) {
     hasher.putUnencodedChars(sum.content).putChar('\0').putUnencodedChars(sum.day);
     for (int i = 0; i < sum.counts.length; i++) {
@@ -164,7 +180,9 @@ final class CountRows {
   private void keep(Sum sum) {
     for (int i = 0; i < sum.counts.length; i++) {
       int hash = Hashing.murmur3_32_fixed().hashInt(31 * sum.content.hashCode() + i).asInt();
-      if (sum.counts[i] > 0 && (picks.size() < PICKS || hash < picks.lastKey())) {
+      if (sum.counts[i] != 0
+          && sum.counts[i] != Sum.ABSENT
+          && (picks.size() < PICKS || hash < picks.lastKey())) {
         picks.put(hash, " " + counted.get(i).name() + " " + sum.content);
         if (picks.size() > PICKS) {
           picks.pollLastEntry();
@@ -222,16 +240,20 @@ final class CountRows {
   private Item baseline(Sum sum) {
     Item.Builder baseline = new Item.Builder().text("content", sum.content).text("date", sum.day);
     Map<String, Long> kinds = new LinkedHashMap<>();
+    Map<String, Long> counters = new LinkedHashMap<>();
     for (int i = 0; i < sum.counts.length; i++) {
       Column column = counted.get(i);
-      if (sum.counts[i] != Sum.ABSENT && column.countsKind()) {
-        kinds.put(column.name(), sum.counts[i]);
+      if (sum.counts[i] != Sum.ABSENT && column.role() != Column.Role.FIXED) {
+        (isSigned(column) ? counters : kinds).put(column.name(), sum.counts[i]);
       } else if (sum.counts[i] != Sum.ABSENT) {
         baseline.number(column.name(), sum.counts[i]);
       }
     }
     if (!kinds.isEmpty()) {
       baseline.numbers("kinds", kinds);
+    }
+    if (!counters.isEmpty()) {
+      baseline.numbers("counters", counters);
     }
     if (!sum.tags.isEmpty()) {
       baseline.list("tags", sum.tags);

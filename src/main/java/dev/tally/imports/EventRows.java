@@ -3,6 +3,7 @@ package dev.tally.imports;
 import dev.tally.config.TrustedProxies;
 import dev.tally.imports.columns.Column;
 import dev.tally.imports.columns.CountingRows;
+import dev.tally.imports.columns.Scores;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.columns.Truth;
@@ -22,6 +23,7 @@ final class EventRows implements Lookahead.Source<Item> {
   private final Times times;
   private final long since;
   private final List<String> kinds;
+  private final @Nullable Scores scores;
   private final ImportOptions options;
   private final Summary summary;
   private final boolean sparse;
@@ -32,6 +34,7 @@ final class EventRows implements Lookahead.Source<Item> {
       Times times,
       long since,
       List<String> kinds,
+      @Nullable Scores scores,
       boolean sparse,
       ImportOptions options,
       Summary summary) {
@@ -39,6 +42,7 @@ final class EventRows implements Lookahead.Source<Item> {
     this.times = times;
     this.since = since;
     this.kinds = kinds;
+    this.scores = scores;
     this.sparse = sparse;
     this.options = options;
     this.summary = summary;
@@ -66,17 +70,30 @@ final class EventRows implements Lookahead.Source<Item> {
     return null;
   }
 
-  private Item like(TableRow row, long at) {
+  private String kind(TableRow row) {
     String kind = row.text(Column.KIND);
     // Not left to the service, so that the row is new to it once the kind has been declared.
     if (!kind.isEmpty() && !kinds.contains(kind)) {
       throw new BadLine("not a kind of the space (--columns kind=- ignores it)", kind);
+    } else if (scores == null) {
+      return kind.isEmpty() ? Objects.requireNonNullElse(options.kind(), "") : kind;
+    } else if (!kind.isEmpty() && row.get(Column.SCORE).isEmpty()) {
+      return kind;
     }
+    String chosen = scores.kind(row.required(Column.SCORE));
+    if (!kind.isEmpty() && !kind.equals(chosen)) {
+      throw new BadLine("the score is of another kind (--columns kind=- goes by the score)", kind);
+    }
+    return chosen;
+  }
+
+  private Item like(TableRow row, long at) {
+    String kind = kind(row);
     return new Item.Builder()
         .text("type", isLiked(row) ? "like" : "unlike")
         .text("content", row.required(Column.CONTENT))
         .text("user", row.required(Column.USER))
-        .text("kind", kind.isEmpty() ? Objects.requireNonNullElse(options.kind(), "") : kind)
+        .text("kind", kind)
         .at(Math.max(at, 0))
         .build(row);
   }

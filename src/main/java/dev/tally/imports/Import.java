@@ -12,6 +12,7 @@ import dev.tally.imports.input.Lines;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
+import dev.tally.model.Choice;
 import dev.tally.model.Problem;
 import java.io.Closeable;
 import java.io.IOException;
@@ -45,8 +46,15 @@ public final class Import implements Closeable {
       throws IOException {
     this.options = options;
     this.summary = summary;
-    if (options.kind() != null && !space.kinds().contains(options.kind())) {
-      throw Problem.invalid("--kind must be one of the space's kinds: " + space.kinds());
+    if (options.kind() != null
+        && !space.kinds().contains(options.kind())
+        && space.choice(options.kind()) == null) {
+      throw Problem.invalid(
+          "--kind must be one of the space's kinds: "
+              + space.kinds()
+              + (space.choices().isEmpty()
+                  ? ""
+                  : ", or of its choices: " + space.choices().stream().map(Choice::name).toList()));
     }
     GivenColumns given = new GivenColumns(options, space);
     table =
@@ -69,6 +77,7 @@ public final class Import implements Closeable {
               times,
               since,
               space.kinds(),
+              given.scores(),
               table.shape() == Table.Shape.KEYED,
               options,
               summary);

@@ -1,5 +1,6 @@
 package dev.tally.imports;
 
+import com.google.common.base.CharMatcher;
 import dev.tally.imports.input.BadLine;
 import dev.tally.model.Problem;
 import java.math.BigDecimal;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Numbers {
   private static final long UNREADABLE = -1;
   private static final int MAX_CHARS = 40;
+  private static final CharMatcher MINUS = CharMatcher.anyOf("-−－");
   private static final Pattern PLAIN = Pattern.compile("\\d{1,18}");
   private static final Pattern WITH_POINT = pattern(",", "\\.");
   private static final Pattern WITH_COMMA = pattern(".", ",");
@@ -36,14 +38,32 @@ final class Numbers {
   }
 
   long count(String text, long line) {
-    if (PLAIN.matcher(text).matches()) {
-      return Long.parseLong(text);
-    }
-    long count = decimal != null ? read(text, decimal) : readEitherWay(text, line);
+    long count = magnitude(text, line);
     if (count == UNREADABLE) {
       throw new BadLine("not a whole number of 0 or more", text);
     }
     return count;
+  }
+
+  /** A counter's value, which may be below zero. */
+  long signed(String text, long line) {
+    long count = magnitude(unsigned(text), line);
+    if (count == UNREADABLE) {
+      throw new BadLine("not a whole number", text);
+    }
+    return MINUS.matches(text.charAt(0)) ? -count : count;
+  }
+
+  static String unsigned(String text) {
+    boolean sign = !text.isEmpty() && (text.charAt(0) == '+' || MINUS.matches(text.charAt(0)));
+    return sign ? text.substring(1) : text;
+  }
+
+  private long magnitude(String text, long line) {
+    if (PLAIN.matcher(text).matches()) {
+      return Long.parseLong(text);
+    }
+    return decimal != null ? read(text, decimal) : readEitherWay(text, line);
   }
 
   private long readEitherWay(String text, long line) {

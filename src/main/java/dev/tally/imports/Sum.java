@@ -12,7 +12,7 @@ import java.util.Set;
 /** The rows of one content and day, added up. */
 final class Sum {
   /** A count that no row gave, and that the import therefore leaves as it is. */
-  static final long ABSENT = -1;
+  static final long ABSENT = Long.MIN_VALUE;
 
   static final Comparator<Sum> BY_KEY =
       Comparator.<Sum, String>comparing(sum -> sum.content).thenComparing(sum -> sum.day);
@@ -43,7 +43,8 @@ final class Sum {
   void add(Sum other) {
     for (int i = 0; i < counts.length; i++) {
       if (other.counts[i] != ABSENT) {
-        counts[i] = LongMath.saturatedAdd(Math.max(counts[i], 0), other.counts[i]);
+        long sum = LongMath.saturatedAdd(counts[i] == ABSENT ? 0 : counts[i], other.counts[i]);
+        counts[i] = Math.max(sum, ABSENT + 1);
       }
     }
     if (tags.size() < MAX_TAGS && !tags.containsAll(other.tags)) {

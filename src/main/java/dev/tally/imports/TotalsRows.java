@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +30,7 @@ final class TotalsRows {
 
   private final Consumer<Sum> data;
   private final long[] others;
+  private final boolean[] negative;
   private @Nullable Held first;
   private @Nullable Held last;
   private long count;
@@ -41,6 +41,7 @@ final class TotalsRows {
   TotalsRows(int columns, Consumer<Sum> data) {
     this.data = data;
     others = new long[columns];
+    negative = new boolean[columns];
   }
 
   void add(TableRow row, Sum sum) {
@@ -85,19 +86,32 @@ final class TotalsRows {
     return totals;
   }
 
+  /** A part of a column with negative values may exceed its whole, so only an exact sum tells. */
   private boolean holdsTheSum(Sum sum, double mostTimes) {
-    return Arrays.stream(others).anyMatch(total -> total > 0)
-        && IntStream.range(0, others.length)
-            .allMatch(
-                i ->
-                    sum.counts[i] == Sum.ABSENT
-                        || (sum.counts[i] >= others[i] && sum.counts[i] <= others[i] * mostTimes))
-        && Arrays.stream(sum.counts).anyMatch(value -> value > 0);
+    boolean any = false;
+    for (int i = 0; i < others.length; i++) {
+      long value = sum.counts[i];
+      if (value == Sum.ABSENT) {
+        continue;
+      }
+      boolean signed = negative[i] || value < 0;
+      boolean holds =
+          signed ? value == others[i] : value >= others[i] && value <= others[i] * mostTimes;
+      if (!holds && !signed) {
+        return false;
+      }
+      any |= holds && value != 0;
+    }
+    return any;
   }
 
   private void pass(Held held) {
     for (int i = 0; i < others.length; i++) {
-      others[i] = LongMath.saturatedAdd(others[i], Math.max(held.sum.counts[i], 0));
+      long value = held.sum.counts[i];
+      if (value != Sum.ABSENT) {
+        others[i] = LongMath.saturatedAdd(others[i], value);
+        negative[i] |= value < 0;
+      }
     }
     count++;
     // An id without a digit or a slash is as much of a label as "Total" is.

@@ -3,19 +3,25 @@ package dev.tally.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summarizingInt;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.tally.testing.Mode;
 import dev.tally.testing.TestTally;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,7 +41,14 @@ class ImportSamplesTest {
 
   @BeforeEach
   void start() {
-    tally = TestTally.start(mode, "{\"cooldown\":\"0\",\"spaces\":{\"blog\":{\"ids\":\"url\"}}}");
+    String stars =
+        IntStream.rangeClosed(0, 10).mapToObj("\"star%1$d\":%1$d"::formatted).collect(joining(","));
+    tally =
+        TestTally.start(
+            mode,
+            """
+        {"cooldown":"0","spaces":{"blog":{"ids":"url"},"films":{"choices":{"stars":{%s}}}}}"""
+                .formatted(stars));
   }
 
   @AfterEach
@@ -55,6 +68,33 @@ class ImportSamplesTest {
     assertThat(tally.get("/v1/totals").getLong("likes")).isEqualTo(100_000);
     assertThat(top("by=likes&limit=3"))
         .isEqualTo(Map.of("0770828", 1812L, "1300854", 1775L, "1408101", 1266L));
+  }
+
+  @Test
+  void movieRatingsBecomeAChoiceWithEachFilmsCountAndSum() throws IOException {
+    Map<String, String> expected = new HashMap<>();
+    lines("movietweetings.dat.gz").stream()
+        .map(line -> line.split("::", -1))
+        .collect(groupingBy(row -> row[1], summarizingInt(row -> Integer.parseInt(row[2]))))
+        .forEach(
+            (film, ratings) -> expected.put(film, ratings.getCount() + " " + ratings.getSum()));
+    Path file = sample("movietweetings.dat.gz");
+    String columns = "user=1,content=2,score=3,time=4";
+
+    Run.against(tally, "import", "likes", file, "--space=films", "--kind=stars").stopsWith(columns);
+    Run.against(
+            tally, "import", "likes", file, "--space=films", "--kind=stars", "--columns", columns)
+        .succeeds("100,000 applied, 0 repeated, 0 skipped");
+
+    Map<String, String> counted = new HashMap<>();
+    for (List<String> films : Iterables.partition(expected.keySet(), 100)) {
+      String query = "/v1/contents?space=films&id=" + String.join("&id=", films);
+      for (JsonObject film : TestTally.objects(tally.get(query), "items")) {
+        JsonObject stars = film.getJsonObject("choices").getJsonObject("stars");
+        counted.put(film.getString("id"), stars.getLong("count") + " " + stars.getLong("score"));
+      }
+    }
+    assertThat(counted).hasSize(10_506).isEqualTo(expected);
   }
 
   @Test

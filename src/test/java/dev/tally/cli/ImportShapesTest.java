@@ -130,6 +130,17 @@ class ImportShapesTest {
   }
 
   @Test
+  void anAddressInThePlaceOfTheHostIsNotTheClient(@TempDir Path folder) throws IOException {
+    String line = "%s - - [31/Jan/2026:10:00:00 +0000] \"GET /x HTTP/1.1\" 200 5\n";
+    String log =
+        line.formatted("203.0.113.9 10.0.0.1")
+            + line.formatted("203.0.113.9 10.0.0.2")
+            + line.formatted("a.example 10.0.0.3");
+    Path file = Files.writeString(folder.resolve("log"), log);
+    assertThat(spaces.counted("views", file, "host=203.0.113.9")).isEqualTo("/x 2 by 2");
+  }
+
+  @Test
   void theFieldsOfAW3cLogMayChange(@TempDir Path folder) throws IOException {
     String log =
         """

@@ -15,8 +15,7 @@ import java.util.List;
 
 /** What an import of some text sent and reported. Items have single quotes, which read better. */
 record Reading(List<String> items, List<String> badLines) {
-  static final SpaceRules SEOUL =
-      new SpaceRules(ZoneId.of("Asia/Seoul"), List.of("like"), false, null);
+  static final SpaceRules SEOUL = SpaceRules.plain(ZoneId.of("Asia/Seoul"));
 
   static Reading of(ImportType subject, String text, String... columns) {
     return of(new Recorder(), subject, text.getBytes(UTF_8), columns);

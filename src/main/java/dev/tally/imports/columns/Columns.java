@@ -1,7 +1,6 @@
 package dev.tally.imports.columns;
 
 import com.google.common.base.Splitter;
-import dev.tally.imports.formats.Cells;
 import dev.tally.imports.formats.Table;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
@@ -53,11 +52,11 @@ final class Columns {
     }
     if (subject == ImportType.VIEWS) {
       settleViews();
-    } else if (subject == ImportType.LIKES && isOpen(Column.LIKED)) {
+    } else if (subject == ImportType.LIKES && given.scores == null && isOpen(Column.LIKED)) {
       // Whatever its name, a column of likes and dislikes is plain, unless they are kinds.
       free(this::saysLiked).findFirst().ifPresent(i -> places.put(Column.LIKED, List.of(i)));
     }
-    offerWhatIsMissing();
+    new MissingColumns(this, given, sample, subject).offer();
   }
 
   /** Each column's places, in the file's order. */
@@ -104,7 +103,7 @@ final class Columns {
     given.names.columns().stream().filter(this::isOpen).forEach(column -> find(column, first));
   }
 
-  private boolean isOpen(Column column) {
+  boolean isOpen(Column column) {
     return given.order.isEmpty()
         && !given.sources.containsKey(column)
         && !places.containsKey(column);
@@ -134,7 +133,14 @@ final class Columns {
   private void find(Column column, int first) {
     List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
     Predicate<Integer> open =
-        i -> i >= first && isFree(i) && !(column.equals(Column.LIKED) && filtered.contains(i));
+        i ->
+            i >= first
+                && isFree(i)
+                && !(column.equals(Column.LIKED) && filtered.contains(i))
+                // A counter called "hits" is not the views.
+                && !(column.isCount()
+                    && column.role() == Column.Role.FIXED
+                    && space.counters().contains(words.get(i)));
     boolean sure = sample.table().shape() == Table.Shape.LOG;
     List<Integer> best =
         given.names.best(
@@ -220,98 +226,7 @@ final class Columns {
                         && (cell.equals("like") || !space.kinds().contains(cell)));
   }
 
-  /** Picks by values alone, which is enough for an offer, but not to go on. */
-  private void offerWhatIsMissing() {
-    Predicate<Integer> isTime =
-        i ->
-            sample.mostly(
-                i,
-                cell ->
-                    (cell.length() > 8 || !HeaderNames.isNumber(cell)) && Times.looksLikeOne(cell));
-    Predicate<Integer> isNumber = i -> sample.mostly(i, HeaderNames::isNumber);
-    Predicate<Integer> isId =
-        i -> !sample.values(i).isEmpty() && !isTime.test(i) && !Doubts.mayDecide(sample.name(i));
-    Predicate<Integer> isOwn =
-        i -> HeaderNames.words(sample.name(i)).matches("id|no|\\p{L}*?_?index");
-    Predicate<Integer> isPath = i -> sample.mostly(i, Columns::isPath);
-    if (subject == ImportType.LIKES) {
-      require(Column.USER, List.of(isId.and(isOwn.or(isPath).negate())));
-    }
-    if (!places.containsKey(Column.REQUEST)) {
-      Predicate<Integer> isText = subject == ImportType.COUNTS ? isNumber.negate() : isOwn.negate();
-      require(Column.CONTENT, List.of(isPath, isId.and(isText), isId.and(isOwn.negate()), isId));
-    }
-    if (subject == ImportType.COUNTS) {
-      if (places.keySet().stream()
-          .noneMatch(column -> column.isCount() || column.equals(Column.TAGS))) {
-        if (free(i -> HeaderNames.isViewer(sample.name(i))).findAny().isPresent()) {
-          throw sample.stop(
-              "no column holds counts, and each row seems to be one like or view",
-              "Run 'import likes' or 'import views', or name a column with --columns views=NAME");
-        }
-        require(Column.VIEWS, List.of(isNumber.and(isId).and(isOwn.negate())));
-      }
-      // Not the day on which a post was published: that would not repeat its id.
-      List<String> ids = sample.values(places.getOrDefault(Column.CONTENT, List.of(0)).get(0));
-      if (!causes.isEmpty() && isOpen(Column.DATE) && Set.copyOf(ids).size() < ids.size()) {
-        free(isTime).findFirst().ifPresent(i -> offer(Column.DATE, i, "none for the date"));
-      }
-    } else if (isOpen(Column.TIME) && isOpen(Column.DATE)) {
-      List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
-      boolean named = sample.table().shape() != Table.Shape.UNNAMED;
-      free(i ->
-              isTime.test(i)
-                  && !words.get(i).matches("(.*_)?(id|expir.*)")
-                  && !Filters.isFlag(words.get(i)))
-          .findFirst()
-          .ifPresentOrElse(
-              i ->
-                  offer(
-                      Column.TIME,
-                      i,
-                      "no column is named as the time" + (named ? ", but one holds times" : "")),
-              () ->
-                  Stream.of(Column.TIME, Column.DATE)
-                      .flatMap(column -> given.names.best(column, words, this::isFree).stream())
-                      .findFirst()
-                      .ifPresent(
-                          i ->
-                              offer(
-                                  Column.TIME,
-                                  -1,
-                                  "the column "
-                                      + BadLine.quote(sample.name(i))
-                                      + " holds no times that Tally can read")));
-    }
-  }
-
-  private void require(Column column, List<Predicate<Integer>> looks) {
-    if (!places.containsKey(column)) {
-      String cause = "no column is named as the " + column.name();
-      if (sample.table().shape() == Table.Shape.KEYED
-          && sample.rows().size() == 1
-          && column.equals(Column.CONTENT)
-          && free(i -> isPath(sample.name(i)) || Cells.isValue(sample.name(i)))
-              .findAny()
-              .isPresent()) {
-        throw sample.stop(
-            cause,
-            "The keys seem to be ids. Make a list first, as with jq 'to_entries | map({content: .key, views: .value})'");
-      }
-      int place =
-          looks.stream()
-              .flatMap(this::free)
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      sample.stop(
-                          cause,
-                          "If one of them is, name it: --columns " + column.name() + "=NAME"));
-      offer(column, place, cause);
-    }
-  }
-
-  private void offer(Column column, int place, String cause) {
+  void offer(Column column, int place, String cause) {
     offers.put(column, place);
     causes.add(cause);
     if (place >= 0) {
@@ -319,11 +234,11 @@ final class Columns {
     }
   }
 
-  private Stream<Integer> free(Predicate<Integer> test) {
+  Stream<Integer> free(Predicate<Integer> test) {
     return sample.places().stream().filter(this::isFree).filter(test);
   }
 
-  private static boolean isPath(String cell) {
+  static boolean isPath(String cell) {
     return cell.startsWith("/") || cell.startsWith("http://") || cell.startsWith("https://");
   }
 }

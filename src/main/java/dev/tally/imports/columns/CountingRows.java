@@ -58,7 +58,11 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     filters = new Filters(options.where(), product, sample, given.names.columns());
     columns = new Columns(given, product, sample, space, filters.named());
     log = columns.isLog();
-    doubts = new Doubts(sample, options.subject() == ImportType.LIKES ? space.kinds() : List.of());
+    doubts =
+        new Doubts(
+            sample,
+            options.subject() == ImportType.LIKES ? space.kinds() : List.of(),
+            given.scores == null ? space.choices() : List.of());
     places = columns.places();
     List<Integer> host = places.getOrDefault(Column.HOST, List.of());
     boolean chosen = filters.chooseHosts() || host.stream().anyMatch(filters.named()::contains);

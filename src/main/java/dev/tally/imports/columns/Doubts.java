@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
+import dev.tally.model.Choice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -47,9 +48,12 @@ final class Doubts {
 
   private final Sample sample;
   private final List<String> kinds;
+  private final List<Choice> choices;
   private final List<Watch> watches = new ArrayList<>();
 
-  Doubts(Sample sample, List<String> kinds) {
+  /** {@code choices} are offered for a column of votes. */
+  Doubts(Sample sample, List<String> kinds, List<Choice> choices) {
+    this.choices = choices;
     this.sample = sample;
     this.kinds = kinds;
   }
@@ -118,6 +122,7 @@ final class Doubts {
     List<String> named = new ArrayList<>(columns.offers());
     List<String> where = new ArrayList<>();
     List<String> ignored = new ArrayList<>();
+    StringBuilder asChoices = new StringBuilder();
     for (Watch watch : watches.stream().filter(Doubts::isDoubtful).toList()) {
       List<String> values = List.copyOf(Multisets.copyHighestCountFirst(watch.seen).elementSet());
       String name = watch.place < 0 ? "host" : sample.flagName(watch.place);
@@ -130,6 +135,14 @@ final class Doubts {
                   watch.place < 0 ? "" : BadLine.quote(sample.name(watch.place)),
                   Sample.list(values, 5)));
       ignored.add(watch.place < 0 ? "host=-" : "ignore=" + name);
+      for (Choice choice : choices) {
+        if (watch.sign == Sign.AGAINST && values.stream().allMatch(new Scores(choice)::fits)) {
+          asChoices.append("\nOr, to read its votes into a choice: --kind ").append(choice.name());
+          asChoices.append(
+              columnsFlag(
+                  Stream.concat(columns.offers().stream(), Stream.of("score=" + name)).toList()));
+        }
+      }
       if (joined != null) {
         named.removeIf(offer -> offer.startsWith(joined.substring(0, joined.indexOf('=') + 1)));
         named.add(joined);
@@ -148,6 +161,7 @@ final class Doubts {
           String.join("; ", causes),
           "If this is what you mean, add:"
               + flags
+              + asChoices
               + (ignored.isEmpty() ? "" : "\nOr, to count all rows alike:" + columnsFlag(all)));
     }
   }

@@ -7,6 +7,7 @@ import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
+import dev.tally.model.Choice;
 import dev.tally.model.Problem;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,13 +16,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code --columns} says, in order or by name. */
 public final class GivenColumns implements Expected {
   static final String NONE = "-";
   private static final String IGNORE = "ignore";
 
+  private static final List<String> SCORE_NAMES = List.of("rating", "vote", "weight");
+
   final HeaderNames names;
+
+  /** Null unless {@code --kind} names a choice. */
+  final @Nullable Scores scores;
 
   /** The header or the number of each column, or {@link #NONE}. The last word on it holds. */
   final Map<Column, String> sources = new LinkedHashMap<>();
@@ -30,7 +37,9 @@ public final class GivenColumns implements Expected {
   final Map<Column, Integer> order = new HashMap<>();
 
   public GivenColumns(ImportOptions options, SpaceRules space) {
-    names = new HeaderNames(options.subject(), space);
+    Choice choice = space.choice(options.kind());
+    names = new HeaderNames(options.subject(), space, choice);
+    scores = choice == null ? null : new Scores(choice);
     for (String flag : options.columns()) {
       List<String> words = Splitter.on(',').trimResults().splitToList(flag);
       for (int i = 0; i < words.size(); i++) {
@@ -46,6 +55,10 @@ public final class GivenColumns implements Expected {
         }
       }
     }
+  }
+
+  public @Nullable Scores scores() {
+    return scores;
   }
 
   @Override
@@ -65,7 +78,15 @@ public final class GivenColumns implements Expected {
   }
 
   private Column called(String name, ImportType subject) {
-    String wanted = subject == ImportType.COUNTS && name.equals("time") ? "date" : name;
+    boolean score =
+        subject == ImportType.LIKES && (name.equals("score") || SCORE_NAMES.contains(name));
+    if (score && scores == null) {
+      throw Problem.invalid(
+          "--columns has %s, which needs --kind with the name of a choice; - passes over a column"
+              .formatted(name));
+    }
+    String wanted =
+        score ? "score" : subject == ImportType.COUNTS && name.equals("time") ? "date" : name;
     return names.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(wanted))
         .findFirst()

@@ -5,6 +5,8 @@ import dev.tally.config.TrustedProxies;
 import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
+import dev.tally.model.Choice;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The usual names of columns. Each column has patterns from the surest down; in them a space stands
@@ -71,6 +74,7 @@ final class HeaderNames {
   private static final Pattern VIEWER_NAME =
       pattern(String.join("|", USER) + "|" + String.join("|", IP[0], IP[1]));
   private static final Pattern VIEWS_NAME = pattern(VIEWS[0]);
+  private static final CharMatcher SIGN = CharMatcher.anyOf("+-−");
   private static final int MAX_NAME_CHARS = 100;
 
   /** What a column's values must mostly be like, whatever it is called. */
@@ -93,7 +97,7 @@ final class HeaderNames {
 
   private final Map<Column, List<Pattern>> names = new LinkedHashMap<>();
 
-  HeaderNames(ImportType subject, SpaceRules space) {
+  HeaderNames(ImportType subject, SpaceRules space, @Nullable Choice choice) {
     String second = space.urlIds() ? PATH : PATH + "|" + THING_ID;
     // Beside a user, a bare "id" is the row's own.
     String bareId = subject == ImportType.COUNTS ? "id" : CONTENT;
@@ -113,17 +117,24 @@ final class HeaderNames {
       put(Column.TAGS, "tags?", "categor(y|ies)");
       // Not "created_at": in a table of posts, that is not the day of their views.
       put(Column.DATE, "date|day", "hour|date hour");
-      for (String kind : space.kinds()) {
-        if (!kind.equals("like")) {
-          put(new Column(kind, true), Pattern.quote(words(kind)) + "(s|s? count)?");
-        }
-      }
+      Column.declaredBy(space).forEach(column -> put(column, namesOfCount(column)));
       return;
     }
     put(Column.USER, USER);
     put(Column.TIME, TIME);
     put(Column.DATE, "date|day", "date local");
-    if (subject == ImportType.LIKES) {
+    if (choice != null) {
+      put(Column.KIND, "kind");
+      // A flag comes before a weight, which beside it is the same for up and down.
+      put(
+          Column.SCORE,
+          Pattern.quote(words(choice.name())),
+          "score|rating|vote|stars?",
+          "vote flag|is (like|up( vote)?)",
+          "(user|vote|rating|review|star) (score|rating|value|direction)|value|direction|dir|reaction",
+          "(vote )?weight");
+      put(Column.LIKED, "(is )?active");
+    } else if (subject == ImportType.LIKES) {
       put(Column.KIND, "kind", "reaction");
       put(Column.LIKED, "(is )?liked", "action", "(is )?(like|upvote|active)|vote flag");
     } else {
@@ -139,6 +150,18 @@ final class HeaderNames {
           "(downstream |sc |http |(edge )?response )?status( code)?",
           ".+_status( code)?|code|response");
     }
+  }
+
+  private static String[] namesOfCount(Column column) {
+    String name = words(column.name());
+    String quoted = Pattern.quote(name);
+    if (column.role() == Column.Role.KIND) {
+      return new String[] {quoted + "(s|s? count)?"};
+    }
+    String singular = Pattern.quote(name.replaceFirst("ies$", "y").replaceFirst("s$", ""));
+    return new String[] {
+      quoted, "(total |num )?%1$ss?|(%1$s|%2$s) (count|cnt|num)s?".formatted(quoted, singular)
+    };
   }
 
   Set<Column> columns() {
@@ -174,6 +197,10 @@ final class HeaderNames {
       return cell -> TrustedProxies.address(cell) != null;
     } else if (column.equals(Column.LIKED) && !words.matches("(is_?)?liked|action")) {
       return cell -> Truth.of(cell) != null;
+    } else if (column.role() == Column.Role.COUNTER) {
+      // "comments" may as well hold their text.
+      return cell ->
+          isNumber(SIGN.trimLeadingFrom(Normalizer.normalize(cell, Normalizer.Form.NFKC)));
     }
     return VALUES.getOrDefault(column, cell -> true);
   }

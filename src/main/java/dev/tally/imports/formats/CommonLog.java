@@ -31,11 +31,22 @@ final class CommonLog extends LineTable {
   private static final Pattern URL = Pattern.compile("[a-z-]++://\\S*+");
   private static final Splitter WORDS = Splitter.on(CharMatcher.anyOf(" ,")).omitEmptyStrings();
 
+  /** Whether lines begin with the host, which is an address when a site was asked for by one. */
+  private final boolean hostsFirst;
+
   private boolean combined;
 
   CommonLog(Lookahead<Line> lines, Summary summary) {
     super(Shape.LOG, "Access log", lines, summary);
     header().addAll(FIELDS);
+    hostsFirst =
+        lines.sample(line -> line.text().length()).stream().anyMatch(CommonLog::beginsWithHost);
+  }
+
+  private static boolean beginsWithHost(Line line) {
+    Fields log = Fields.of(line.text());
+    List<String> words = log == null ? List.of() : Splitter.on(' ').splitToList(log.before);
+    return words.size() > 3 && isHost(words.get(0)) && !words.get(1).equals("-");
   }
 
   static boolean reads(Line line) {
@@ -66,7 +77,7 @@ final class CommonLog extends LineTable {
       host = origin.stream().filter(CommonLog::isHost).findFirst().orElse("");
       boolean hostFirst =
           !log.before.startsWith(first + ",")
-              && HOST.matcher(first).matches()
+              && (HOST.matcher(first).matches() || (hostsFirst && isAddress(first)))
               && !origin.get(1).equals("-");
       List<String> rest = origin.subList(hostFirst ? 1 : 0, origin.size());
       List<String> hops = rest.stream().filter(CommonLog::isAddress).toList();

@@ -1,9 +1,29 @@
 package dev.tally.imports.input;
 
+import dev.tally.model.Choice;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of a space that bear on how a file is read. */
+/**
+ * The rules of a space that bear on how a file is read.
+ *
+ * @param kinds the plain ones, and then those of the choices
+ */
 public record SpaceRules(
-    ZoneId zone, List<String> kinds, boolean urlIds, @Nullable List<String> params) {}
+    ZoneId zone,
+    List<String> kinds,
+    List<Choice> choices,
+    List<String> counters,
+    boolean urlIds,
+    @Nullable List<String> params) {
+
+  /** A space with nothing declared. */
+  public static SpaceRules plain(ZoneId zone) {
+    return new SpaceRules(zone, List.of("like"), List.of(), List.of(), false, null);
+  }
+
+  public @Nullable Choice choice(@Nullable String name) {
+    return choices.stream().filter(choice -> choice.name().equals(name)).findFirst().orElse(null);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tally.imports.columns;
+
+import dev.tally.imports.input.BadLine;
+import dev.tally.model.Choice;
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the kind of a choice that a vote or a rating stands for. */
+public final class Scores {
+  private static final int MAX_REMEMBERED = 1000;
+
+  /** Not 1,000 or 1.000, which may be one or a thousand. */
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?\\d{1,10}+([.,](?!\\d{3}$)\\d{1,20}+)?([eE][+-]?\\d\\d?)?");
+
+  private final Choice choice;
+  private final Map<String, String> known = new HashMap<>();
+
+  public Scores(Choice choice) {
+    this.choice = choice;
+  }
+
+  /** The kind with this name, or the only one with this weight. */
+  public String kind(String cell) {
+    String kind = known.get(cell);
+    if (kind != null) {
+      return kind;
+    }
+    List<String> kinds = kinds(cell);
+    if (kinds.size() > 1) {
+      throw new BadLine(
+          "the kinds %s weigh the same, so a row must name its kind"
+              .formatted(String.join(", ", kinds)),
+          cell);
+    } else if (kinds.isEmpty()) {
+      String weights =
+          choice.weights().values().stream()
+              .distinct()
+              .map(String::valueOf)
+              .collect(Collectors.joining(", "));
+      throw new BadLine(
+          "no kind of %s has this name or weight (its weights are %s)"
+              .formatted(choice.name(), weights),
+          cell);
+    }
+    if (known.size() < MAX_REMEMBERED) {
+      known.put(cell, kinds.get(0));
+    }
+    return kinds.get(0);
+  }
+
+  boolean fits(String cell) {
+    return kinds(cell).size() == 1;
+  }
+
+  private List<String> kinds(String cell) {
+    String text = Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('−', '-').strip();
+    if (choice.weights().containsKey(text)) {
+      return List.of(text);
+    }
+    List<String> named = choice.weights().keySet().stream().filter(text::equalsIgnoreCase).toList();
+    BigDecimal weight = weight(text);
+    return !named.isEmpty() || weight == null
+        ? named
+        : choice.weights().entrySet().stream()
+            .filter(kind -> weight.compareTo(BigDecimal.valueOf(kind.getValue())) == 0)
+            .map(Map.Entry::getKey)
+            .toList();
+  }
+
+  private static @Nullable BigDecimal weight(String text) {
+    if (NUMBER.matcher(text).matches()) {
+      return new BigDecimal(text.replace(',', '.'));
+    }
+    // An unlike takes a vote back, and is no vote against.
+    Boolean up = text.toLowerCase(Locale.ROOT).startsWith("unlike") ? null : Truth.of(text);
+    return up == null ? null : BigDecimal.valueOf(up ? 1 : -1);
+  }
+}
