@@ -867,6 +867,26 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Token'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /public/claim:
+    post:
+      operationId: publicClaim
+      tags: [Browser]
+      security: [{jwt: []}]
+      summary: Move an anonymous liker's likes to the logged-in bearer
+      description: >-
+        Needs a listed `Origin`. It merges as `/v1/users/{user}/merge` does, so repeating it changes
+        nothing. The body is at most 1,024 bytes.
+      parameters:
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        required: true
+        description: The anonymous token, which begins with `anon.` or `new.`.
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Token'}}
+      responses:
+        '204': {description: They have moved.}
+        default: {$ref: '#/components/responses/Problem'}
+
   /public/counts:
     get:
       operationId: publicCounts
@@ -1096,6 +1116,10 @@ components:
       description: >-
         A JWT with `sub` and `exp`, signed by HS256 with the space's `jwtSecret`; or an anonymous
         token from `/public/token`; or, for a first like, `new.` and 22 to 64 random letters, digits or dashes.
+    jwt:
+      type: http
+      scheme: bearer
+      description: A logged-in user's JWT, as under `token`. An anonymous token is refused.
 
   parameters:
     space:

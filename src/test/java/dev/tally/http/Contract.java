@@ -97,6 +97,11 @@ final class Contract {
       return node.path("security").findValue("token") != null;
     }
 
+    /** Whether it takes only a logged-in user's token. */
+    boolean takesJwt() {
+      return node.path("security").findValue("jwt") != null;
+    }
+
     boolean isEventStream() {
       return node.at("/responses/200/content").has("text/event-stream");
     }

@@ -9,6 +9,10 @@ import dev.tally.api.Answer;
 import dev.tally.api.Operation;
 import dev.tally.testing.Mode;
 import dev.tally.testing.TestTally;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.auth.PubSecKeyOptions;
+import io.vertx.ext.auth.jwt.JWTAuth;
+import io.vertx.ext.auth.jwt.JWTAuthOptions;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
@@ -35,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class ContractTest {
   private static final String SITE = "https://blog.example";
+  private static final String JWT_SECRET = "a-test-secret-of-32-characters-or-more";
 
   private static final String SETTINGS =
       """
@@ -42,10 +47,10 @@ class ContractTest {
                 {"key": "admin", "scope": "admin"}],
        "spaces": {"default": {"kinds": ["like", "bookmark"], "origins": ["%s"],
                               "choices": {"vote": {"up": 1, "down": -1}}, "counters": ["shares"],
-                              "publicRankings": true},
+                              "publicRankings": true, "jwtSecret": "%s"},
                   "plain": {}}}
       """
-          .formatted(SITE);
+          .formatted(SITE, JWT_SECRET);
 
   /** Each line is an operation, its status, a target and perhaps a body. They run in order. */
   private static final String TOUR =
@@ -116,6 +121,8 @@ class ContractTest {
       publicToken 200 /public/token
       publicLike 200 /public/like?id=77&kind=bookmark
       publicUnlike 200 /public/like?id=77&kind=bookmark
+      publicClaim 204 /public/claim {"token":"ANONYMOUS_TOKEN"}
+      publicClaim 400 /public/claim {"token":"anon.forged"}
       publicCounts 200 /public/counts?id=77&id=78&totals=1
       publicTotals 200 /public/totals
       publicTop 200 /public/top?by=views
@@ -184,12 +191,12 @@ class ContractTest {
   void everyDescribedOperationAnswersAsDescribed() {
     String token = tally.ok("POST", "/public/token", null, "Origin", SITE).getString("token");
     Set<String> answered = new HashSet<>();
-    for (String line : TOUR.lines().toList()) {
+    for (String line : TOUR.replace("ANONYMOUS_TOKEN", token).lines().toList()) {
       String[] words = line.split(" ", 4);
       Contract.Entry entry = contract.operation(words[0]);
       String body = words.length > 3 ? words[3] : null;
       entry.checkRequest(words[2], body);
-      String bearer = entry.takesToken() ? token : entry.scope().isEmpty() ? "" : entry.scope();
+      String bearer = entry.takesJwt() ? jwt() : entry.takesToken() ? token : entry.scope();
       int status = call(entry, tally.url() + words[2], body, bearer);
       assertThat(status).as(line).isEqualTo(Integer.parseInt(words[1]));
       if (entry.method.equals("GET")) {
@@ -242,6 +249,13 @@ class ContractTest {
     Contract.Entry likers = contract.operation("likers");
     assertThatThrownBy(() -> likers.checkAnswer(200, "application/json", body))
         .isInstanceOf(AssertionError.class);
+  }
+
+  private static String jwt() {
+    PubSecKeyOptions key = new PubSecKeyOptions().setAlgorithm("HS256").setBuffer(JWT_SECRET);
+    // The expiry is held to the real clock and to the test's, so it is in 2100.
+    return JWTAuth.create(tally.vertx(), new JWTAuthOptions().addPubSecKey(key))
+        .generateToken(JsonObject.of("sub", "30", "exp", 4_102_444_800L));
   }
 
   /** Only an empty store takes one, so it cannot be a line of the tour. */
