@@ -1,0 +1,5 @@
+spaces:
+  default:
+    choices:
+      vote: {up: 1, down: -1}
+    counters: [shares]
