@@ -6,6 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.collect.Maps;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.reactivestreams.client.MongoCollection;
 import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
@@ -15,6 +16,7 @@ import dev.tally.store.Indexes.Table;
 import dev.tally.store.Row;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -101,6 +103,40 @@ final class MongoStore implements Store {
     return driver
         .list(heads().distinct("_id", String.class))
         .map(names -> names.stream().sorted().toList());
+  }
+
+  @Override
+  public Future<List<Note>> notes(String prefix) {
+    return driver.list(
+        noteCollection()
+            .find(doc("_id", doc("$gte", prefix).append("$lt", Note.endOf(prefix))))
+            .sort(doc("_id", 1)),
+        found ->
+            new Note(
+                found.getString("_id"),
+                found.getLong("version"),
+                Buffer.buffer(bytes(found, "body"))));
+  }
+
+  @Override
+  public Future<Boolean> swapNote(Note next) {
+    Document id = doc("_id", next.key());
+    Document fields = doc("version", next.version()).append("body", next.body().getBytes());
+    return next.version() == 1
+        ? driver
+            .list(
+                noteCollection()
+                    .updateOne(id, doc("$setOnInsert", fields), new UpdateOptions().upsert(true)))
+            .map(results -> results.get(0).getUpsertedId() != null)
+        : driver
+            .list(
+                noteCollection()
+                    .updateOne(id.append("version", next.version() - 1), doc("$set", fields)))
+            .map(results -> results.get(0).getMatchedCount() == 1);
+  }
+
+  private MongoCollection<Document> noteCollection() {
+    return driver.collection("notes", Driver.LOOKUP);
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.tally.store.Indexes.Table;
 import dev.tally.store.Row;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -107,6 +108,27 @@ final class SqliteStore implements Store {
   public Future<List<String>> spaces() {
     return scans.run(
         () -> scans.list("SELECT space FROM heads ORDER BY space", row -> row.getString(1)));
+  }
+
+  @Override
+  public Future<List<Note>> notes(String prefix) {
+    return lookups.run(
+        () ->
+            lookups.list(
+                "SELECT key, version, body FROM notes WHERE key >= ? AND key < ? ORDER BY key",
+                row -> new Note(row.getString(1), row.getLong(2), Buffer.buffer(row.getBytes(3))),
+                prefix,
+                Note.endOf(prefix)));
+  }
+
+  @Override
+  public Future<Boolean> swapNote(Note next) {
+    String sql =
+        next.version() == 1
+            ? "INSERT OR IGNORE INTO notes VALUES (?1, ?2, ?3)"
+            : "UPDATE notes SET version = ?2, body = ?3 WHERE key = ?1 AND version = ?2 - 1";
+    return writer.run(
+        () -> writer.update(sql, next.key(), next.version(), next.body().getBytes()) == 1);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tally.model.Place;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,24 @@ public interface Store {
   /** Completes once the store's files keep nothing of what was deleted, if Tally owns them. */
   default Future<Void> scrub() {
     return Future.succeededFuture();
+  }
+
+  /** The notes whose keys begin with the prefix, by key. */
+  Future<List<Note>> notes(String prefix);
+
+  /** Stores the note if the stored one's version is just below it. An absent one's is 0. */
+  Future<Boolean> swapNote(Note next);
+
+  /**
+   * A small value that nodes share, outside any space's flushes.
+   *
+   * @param key printable ASCII
+   */
+  record Note(String key, long version, Buffer body) {
+    /** Sorts after every key that begins with the prefix. */
+    public static String endOf(String prefix) {
+      return prefix + '\177';
+    }
   }
 
   /**

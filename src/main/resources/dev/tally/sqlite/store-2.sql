@@ -32,3 +32,5 @@ WHEN new.latest_kinds IS NOT old.latest_kinds OR (new.latest_kinds IS NOT NULL A
   DELETE FROM latest_kinds WHERE space = old.space AND id = old.id;
   INSERT INTO latest_kinds SELECT new.space, new.id, key, new.latest_day, value FROM json_each(new.latest_kinds);
 END;
+
+CREATE TABLE notes (key TEXT PRIMARY KEY, version INTEGER NOT NULL, body BLOB NOT NULL) WITHOUT ROWID;

@@ -31,6 +31,7 @@ public final class MemoryStore implements Store, Indexes {
   private final Map<String, Head> heads = new TreeMap<>();
   private final Map<String, Map<Chunk, byte[]>> chunks = new HashMap<>();
   private final Map<String, Map<RowKey, Row>> rows = new HashMap<>();
+  private final TreeMap<String, Note> notes = new TreeMap<>();
 
   public <R extends Row> Stream<R> rows(String space, Class<R> type) {
     return rowsOf(space).values().stream().filter(type::isInstance).map(type::cast);
@@ -65,6 +66,21 @@ public final class MemoryStore implements Store, Indexes {
   @Override
   public Future<List<String>> spaces() {
     return succeededFuture(List.copyOf(heads.keySet()));
+  }
+
+  @Override
+  public Future<List<Note>> notes(String prefix) {
+    return succeededFuture(List.copyOf(notes.subMap(prefix, Note.endOf(prefix)).values()));
+  }
+
+  @Override
+  public Future<Boolean> swapNote(Note next) {
+    Note stored = notes.get(next.key());
+    boolean follows = next.version() == (stored == null ? 0 : stored.version()) + 1;
+    if (follows) {
+      notes.put(next.key(), next);
+    }
+    return succeededFuture(follows);
   }
 
   @Override

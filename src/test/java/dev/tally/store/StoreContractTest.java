@@ -7,8 +7,10 @@ import dev.tally.model.Measure;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
 import dev.tally.store.Store.Chunk;
+import dev.tally.store.Store.Note;
 import dev.tally.store.Store.Put;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -43,6 +45,39 @@ class StoreContractTest extends EveryBackend {
       assertThat(await(() -> store.swap(space, samples.head(next.version())))).isFalse();
       assertThat(await(() -> store.create(space, samples.head(0)))).isEqualTo(next);
     }
+  }
+
+  @Test
+  void oneOfManyRivalsStoresEachVersionOfANote() {
+    assertThat(await(() -> store.swapNote(note(space, 2, "early")))).isFalse();
+    for (long version : List.of(1L, 2L, 3L)) {
+      List<Note> rivals =
+          IntStream.range(0, 8).mapToObj(i -> note(space, version, "é" + i)).toList();
+      List<Boolean> won =
+          await(
+              () ->
+                  Future.all(rivals.stream().map(store::swapNote).toList())
+                      .map(all -> all.<Boolean>list()));
+      assertThat(won).containsOnlyOnce(true);
+      assertThat(await(() -> store.swapNote(note(space, 1, "late")))).isFalse();
+      assertThat(await(() -> store.swapNote(note(space, version + 2, "early")))).isFalse();
+      assertThat(await(() -> store.notes(space))).containsExactly(rivals.get(won.indexOf(true)));
+    }
+  }
+
+  @Test
+  void notesAreReadByPrefixInOrder() {
+    for (String key : List.of("/~", "/a", "/", "/B", "0", ".", "/a/b")) {
+      await(() -> store.swapNote(note(space + key, 1, key)));
+    }
+    assertThat(await(() -> store.notes(space + "/")))
+        .map(note -> note.body().toString())
+        .containsExactly("/", "/B", "/a", "/a/b", "/~");
+    assertThat(await(() -> store.notes(space + "/%"))).isEmpty();
+  }
+
+  private static Note note(String key, long version, String body) {
+    return new Note(key, version, Buffer.buffer(body));
   }
 
   @Test
