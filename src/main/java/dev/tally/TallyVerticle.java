@@ -24,6 +24,7 @@ import dev.tally.mongo.Mongo;
 import dev.tally.redis.RedisJournal;
 import dev.tally.redis.RedisLink;
 import dev.tally.sqlite.Sqlite;
+import dev.tally.webhook.WebhookVerticle;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Context;
@@ -149,6 +150,17 @@ public final class TallyVerticle extends VerticleBase {
           errors.guard(caller);
           return clients.apply(caller);
         };
+    // Webhooks come first, so that a new one misses no like that this node takes.
+    return deployWebhooks(api.settings(), guarded).compose(deployed -> deployServers(api, guarded));
+  }
+
+  private Future<?> deployWebhooks(Settings settings, Function<Context, CounterClient> clients) {
+    return settings.spaces().values().stream().allMatch(space -> space.webhooks().isEmpty())
+        ? succeededFuture()
+        : vertx.deployVerticle(new WebhookVerticle(settings, clients, clock, registry));
+  }
+
+  private Future<?> deployServers(Api api, Function<Context, CounterClient> guarded) {
     Future<?> siblings =
         bus ? vertx.deployVerticle(new BusVerticle(api, guarded, registry)) : succeededFuture();
     if (!api.settings().http()) {

@@ -29,7 +29,7 @@ class ArchitectureTest {
           List.of(".imports.input"),
           List.of(""),
           List.of(".browser"),
-          List.of(".http", ".bus"),
+          List.of(".http", ".bus", ".webhook"),
           List.of(".api"),
           List.of(".redis", ".mongo", ".sqlite"),
           List.of(".admin", ".format1"),
@@ -106,7 +106,8 @@ class ArchitectureTest {
     "io.vertx.ext.mongo.., mongo",
     "com.mongodb.., mongo",
     "org.bson.., mongo",
-    "org.sqlite.., sqlite"
+    "org.sqlite.., sqlite",
+    "com.standardwebhooks.., webhook"
   })
   void eachDriverIsUsedInOnePackage(String driver, String home) {
     noClasses()

@@ -9,7 +9,7 @@ import io.vertx.core.Future;
 /**
  * What the counter verticle can be asked. Neither a command nor its result changes once it is sent.
  */
-public sealed interface Command<R> permits WriteCommand, ReadCommand, BackupCommand {
+public sealed interface Command<R> permits WriteCommand, ReadCommand, BackupCommand, NoteCommand {
   /** What commands work on. Only the counter verticle's thread touches it. */
   record Target(Counters counters, Rankings rankings) {
     SpaceCounter of(Space space) {

@@ -8,8 +8,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A declared space: its rules, and what it opens to browsers. */
-public record SpaceSettings(Space space, Site site) {
+/** A declared space: its rules, what it opens to browsers, and who hears of its likes. */
+public record SpaceSettings(Space space, Site site, List<WebhookSettings> webhooks) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
   private static final Pattern PARAM = Pattern.compile("[^\\s?#%&=,*]{1,64}");
   private static final int MAX_PARAMS = 32;
@@ -48,7 +48,8 @@ public record SpaceSettings(Space space, Site site) {
             measures.choices(),
             measures.counters(),
             measures.trending());
-    SpaceSettings settings = new SpaceSettings(space, Site.read(section));
+    SpaceSettings settings =
+        new SpaceSettings(space, Site.read(section), WebhookSettings.readAll(section));
     section.refuseUnknownKeys();
     return settings;
   }
