@@ -15,6 +15,7 @@ import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.Signed;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
@@ -70,7 +71,7 @@ final class CountRows {
                             .map(
                                 column ->
                                     isSigned(column)
-                                        ? Numbers.unsigned(row.get(column))
+                                        ? Signed.of(row.get(column)).digits()
                                         : row.get(column)))
                 .toList(),
             options.decimal());

@@ -46,6 +46,9 @@ final class EventRows implements Lookahead.Source<Item> {
     this.sparse = sparse;
     this.options = options;
     this.summary = summary;
+    if (scores != null) {
+      scores.refuseOtherScale(rows);
+    }
     if (rows.isLog()
         && !rows.sample().isEmpty()
         && rows.sample().stream().allMatch(row -> row.get(Column.AGENT).isEmpty())) {

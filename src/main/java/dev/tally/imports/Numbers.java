@@ -1,7 +1,7 @@
 package dev.tally.imports;
 
-import com.google.common.base.CharMatcher;
 import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.Signed;
 import dev.tally.model.Problem;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class Numbers {
   private static final long UNREADABLE = -1;
   private static final int MAX_CHARS = 40;
-  private static final CharMatcher MINUS = CharMatcher.anyOf("-−－");
   private static final Pattern PLAIN = Pattern.compile("\\d{1,18}");
   private static final Pattern WITH_POINT = pattern(",", "\\.");
   private static final Pattern WITH_COMMA = pattern(".", ",");
@@ -47,16 +46,12 @@ final class Numbers {
 
   /** A counter's value, which may be below zero. */
   long signed(String text, long line) {
-    long count = magnitude(unsigned(text), line);
+    Signed number = Signed.of(text);
+    long count = magnitude(number.digits(), line);
     if (count == UNREADABLE) {
       throw new BadLine("not a whole number", text);
     }
-    return MINUS.matches(text.charAt(0)) ? -count : count;
-  }
-
-  static String unsigned(String text) {
-    boolean sign = !text.isEmpty() && (text.charAt(0) == '+' || MINUS.matches(text.charAt(0)));
-    return sign ? text.substring(1) : text;
+    return number.negative() ? -count : count;
   }
 
   private long magnitude(String text, long line) {

@@ -53,6 +53,7 @@ class ImportChoicesTest {
           vote  | user,post,direction~1,@,UP~2,@,downvote~3,@,down        | 3 | -1 |
           vote  | user,post,vote_flag,vote_weight~1,@,f,1~2,@,f,1~3,@,t,1 | 3 | -1 |
           vote  | user,post,score,active~1,@,1,1~2,@,-1,0                 | 1 | 1  |
+          vote  | user,post,score~1,@,(1)~2,@,1-                          | 2 | -2 |
           vote  | user,post,kind~1,@,down                                 | 1 | -1 |
           vote  | {"user":1,"post":"@","score":-1}                        | 1 | -1 |
           stars | user;post;rating~1;@;4,0~2;@;5                          | 2 | 9  |
@@ -87,6 +88,14 @@ class ImportChoicesTest {
   }
 
   @Test
+  void ratingsAreNotTakenForVotes() throws IOException {
+    run("user,post,rating~1,@,1~2,@,4~3,@,5", "likes", "--kind=vote")
+        .stopsWith("most scores do not fit", "weights are 1, -1): \"4\"");
+
+    assertThat(content().getJsonObject("choices").getJsonObject("vote").getLong("count")).isZero();
+  }
+
+  @Test
   void withoutAChoiceARatingIsALike() throws IOException {
     run("user,post,rating~1,@,1~2,@,5", "likes").succeeds();
 
@@ -102,6 +111,7 @@ class ImportChoicesTest {
           post,share_count~@,-1                            | 0 | shares  | -1
           post,reply_count~@,-5~@,~@,2                     | 0 | replies | -3
           post;Shares~@;−1.200~@;7                         | 0 | shares  | -1193
+          post,shares~@,(5)~@,2-                           | 0 | shares  | -7
           post,hits~@,4                                    | 0 | hits    | 4
           post,views,replies~@,7,closed                    | 7 | replies | 0
           post,day,shares~@,2026-01-01,-2~@,2026-01-02,5   | 0 | shares  | 3

@@ -85,6 +85,7 @@ class ImportShapesTest {
           {"ClientAddr":"IP:PORT","ClientHost":"IP","OriginStatus":0,"DownstreamStatus":CODE,"RequestMethod":"VERB","RequestPath":"PATH","StartUTC":"DAYT10:00:00.123456789Z","request_User-Agent":"AGENT"} | |
           {"time_local":"LOCAL","remote_addr":"IP","remote_user":"","request":"VERB PATH HTTP/1.1","uri":"/index.php","status":"CODE","request_time":"0.1","http_user_agent":"AGENT"} | |
           [LOCAL] CODE - VERB https a.example "PATH" [Client IP] "AGENT"               | | --log-format
+          Jan 31 10:00:00 lb haproxy[7]: IP:PORT [LOCAL] in app/a CODE ---- "VERB PATH HTTP/1.1" x "AGENT" | | --log-format
           https DAYT10:00:00Z IP:PORT CODE "VERB https://a.example:443PATH HTTP/1.1" "AGENT" | | --log-format
           """)
   void logs(String line, String header, String stop, @TempDir Path folder) throws IOException {
@@ -138,6 +139,14 @@ class ImportShapesTest {
             + line.formatted("a.example 10.0.0.3");
     Path file = Files.writeString(folder.resolve("log"), log);
     assertThat(spaces.counted("views", file, "host=203.0.113.9")).isEqualTo("/x 2 by 2");
+  }
+
+  @Test
+  void hostsInThePlaceOfTheIdentityAreNotMerged(@TempDir Path folder) throws IOException {
+    String line = "203.0.113.9 %s - [31/Jan/2026:10:00:00 +0000] \"GET /%s HTTP/1.1\" 200 5\n";
+    String log = line.formatted("a.example", "x") + line.formatted("b.example", "y");
+    Path file = Files.writeString(folder.resolve("log"), log);
+    assertThat(spaces.counted("views", file, "host=a.example")).isEqualTo("/x 1 by 1");
   }
 
   @Test

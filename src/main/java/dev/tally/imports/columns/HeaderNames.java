@@ -4,9 +4,9 @@ import com.google.common.base.CharMatcher;
 import dev.tally.config.TrustedProxies;
 import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Signed;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Choice;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,7 +74,6 @@ final class HeaderNames {
   private static final Pattern VIEWER_NAME =
       pattern(String.join("|", USER) + "|" + String.join("|", IP[0], IP[1]));
   private static final Pattern VIEWS_NAME = pattern(VIEWS[0]);
-  private static final CharMatcher SIGN = CharMatcher.anyOf("+-−");
   private static final int MAX_NAME_CHARS = 100;
 
   /** What a column's values must mostly be like, whatever it is called. */
@@ -199,8 +198,7 @@ final class HeaderNames {
       return cell -> Truth.of(cell) != null;
     } else if (column.role() == Column.Role.COUNTER) {
       // "comments" may as well hold their text.
-      return cell ->
-          isNumber(SIGN.trimLeadingFrom(Normalizer.normalize(cell, Normalizer.Form.NFKC)));
+      return cell -> isNumber(Signed.of(cell).digits());
     }
     return VALUES.getOrDefault(column, cell -> true);
   }

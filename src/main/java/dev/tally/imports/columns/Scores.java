@@ -1,6 +1,7 @@
 package dev.tally.imports.columns;
 
 import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.Signed;
 import dev.tally.model.Choice;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -18,7 +19,7 @@ public final class Scores {
 
   /** Not 1,000 or 1.000, which may be one or a thousand. */
   private static final Pattern NUMBER =
-      Pattern.compile("[+-]?\\d{1,10}+([.,](?!\\d{3}$)\\d{1,20}+)?([eE][+-]?\\d\\d?)?");
+      Pattern.compile("\\d{1,10}+([.,](?!\\d{3}$)\\d{1,20}+)?([eE][+-]?\\d\\d?)?");
 
   private final Choice choice;
   private final Map<String, String> known = new HashMap<>();
@@ -34,21 +35,8 @@ public final class Scores {
       return kind;
     }
     List<String> kinds = kinds(cell);
-    if (kinds.size() > 1) {
-      throw new BadLine(
-          "the kinds %s weigh the same, so a row must name its kind"
-              .formatted(String.join(", ", kinds)),
-          cell);
-    } else if (kinds.isEmpty()) {
-      String weights =
-          choice.weights().values().stream()
-              .distinct()
-              .map(String::valueOf)
-              .collect(Collectors.joining(", "));
-      throw new BadLine(
-          "no kind of %s has this name or weight (its weights are %s)"
-              .formatted(choice.name(), weights),
-          cell);
+    if (kinds.size() != 1) {
+      throw fault(cell);
     }
     if (known.size() < MAX_REMEMBERED) {
       known.put(cell, kinds.get(0));
@@ -56,12 +44,43 @@ public final class Scores {
     return kinds.get(0);
   }
 
+  /** Stops a table of another scale, whose one-star ratings would else go in as up votes. */
+  public void refuseOtherScale(CountingRows rows) {
+    List<String> cells =
+        rows.sample().stream()
+            .map(row -> row.get(Column.SCORE))
+            .filter(cell -> !cell.isEmpty())
+            .toList();
+    List<String> unfit = cells.stream().filter(cell -> !fits(cell)).toList();
+    if (unfit.size() * 2 > cells.size()) {
+      throw rows.stop(
+          "most scores do not fit the choice; " + fault(unfit.get(0)).getMessage(),
+          "Name another choice with --kind, or leave those rows out with --where.");
+    }
+  }
+
   boolean fits(String cell) {
     return kinds(cell).size() == 1;
   }
 
+  private BadLine fault(String cell) {
+    List<String> kinds = kinds(cell);
+    String weights =
+        choice.weights().values().stream()
+            .distinct()
+            .map(String::valueOf)
+            .collect(Collectors.joining(", "));
+    return new BadLine(
+        kinds.isEmpty()
+            ? "no kind of %s has this name or weight (its weights are %s)"
+                .formatted(choice.name(), weights)
+            : "the kinds %s weigh the same, so a row must name its kind"
+                .formatted(String.join(", ", kinds)),
+        cell);
+  }
+
   private List<String> kinds(String cell) {
-    String text = Normalizer.normalize(cell, Normalizer.Form.NFKC).replace('−', '-').strip();
+    String text = Normalizer.normalize(cell, Normalizer.Form.NFKC).strip();
     if (choice.weights().containsKey(text)) {
       return List.of(text);
     }
@@ -76,8 +95,10 @@ public final class Scores {
   }
 
   private static @Nullable BigDecimal weight(String text) {
-    if (NUMBER.matcher(text).matches()) {
-      return new BigDecimal(text.replace(',', '.'));
+    Signed number = Signed.of(text);
+    if (NUMBER.matcher(number.digits()).matches()) {
+      BigDecimal size = new BigDecimal(number.digits().replace(',', '.'));
+      return number.negative() ? size.negate() : size;
     }
     // An unlike takes a vote back, and is no vote against.
     Boolean up = text.toLowerCase(Locale.ROOT).startsWith("unlike") ? null : Truth.of(text);

@@ -84,6 +84,9 @@ final class CommonLog extends LineTable {
       host = hostFirst ? first : hops.isEmpty() ? "" : host;
       address = hops.isEmpty() ? rest.get(0) : hops.get(hops.size() - 1);
       forwarded = String.join(",", hops.subList(0, Math.max(hops.size() - 1, 0)));
+    } else if (words.size() == 3 && isHost(words.get(1))) {
+      // Some hosting firms write the site in the place of the identity.
+      host = words.get(1);
     }
     String agent = agent(log.quoted);
     for (String extra : log.quoted.subList(Math.min(2, log.quoted.size()), log.quoted.size())) {

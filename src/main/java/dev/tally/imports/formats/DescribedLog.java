@@ -32,7 +32,8 @@ final class DescribedLog extends LineTable {
           Map.entry("time_local", "\\d\\d/\\w{3}/.*+"),
           Map.entry("time_iso8601", "\\d{4}-\\d\\d-\\d\\dT.*+"),
           Map.entry("status", "[1-5]\\d\\d"),
-          Map.entry("remote_addr", "(\\d++\\.){3}\\d++(:\\d++)?|[\\da-f]*+:[\\da-f]*+:[\\da-f:]*+"),
+          // Two colons alone would let a time of day pass for an address.
+          Map.entry("remote_addr", "(\\d++\\.){3}\\d++(:\\d++)?|(?=.*::|([^:]*+:){7})[\\da-f:]++"),
           Map.entry("http_user_agent", "[\\w-]++/\\d.*\\(.*|Mozilla/.*+|curl/.*+"),
           Map.entry("host", "([a-z\\d-]++\\.){1,9}[a-z]{2,24}"));
 
