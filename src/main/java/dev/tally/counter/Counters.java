@@ -65,7 +65,7 @@ public final class Counters {
             loop,
             clock,
             random,
-            new Deadlines(loop),
+            new Deadlines(loop), limits,
             admission,
             metrics);
     journals = stores.journals();

@@ -48,6 +48,9 @@ import org.slf4j.LoggerFactory;
 public final class SpaceCounter {
   private static final int MAX_JOBS = 1000;
 
+/** A read holds a row and a pair for each measure, so this many weigh as much as another id. */
+private static final int MEASURES_PER_WAITING = 4;
+
   private static final Logger log = LoggerFactory.getLogger(SpaceCounter.class);
 
   /**
@@ -142,14 +145,13 @@ public final class SpaceCounter {
   }
 
   private Future<List<Effect>> append(Write write) {
-    return node.admission().admitWrite(write.size(), () -> session.write(write));
+    return node.admission().admitWrite(write.weight(), () -> session.write(write));
   }
 
   public Future<Reading> read(List<Subject> ids, @Nullable String user) {
     membership.use();
     return node.admission()
-        .admit(
-            ids.size(),
+        .admit(ids.size() * (1 + space.measureCount() / MEASURES_PER_WAITING),
             () ->
                 catchUp()
                     .compose(

@@ -38,7 +38,7 @@ public final class RequestBodies {
   private final AtomicLong parsed = new AtomicLong();
 
   public RequestBodies(long heapBytes) {
-    maxHeldBytes = Math.max(2L * MAX_BYTES, heapBytes / 16);
+    maxHeldBytes = heapBytes / 16;
     maxParsedBytes = (long) Limits.forHeap(heapBytes).waiting() * BYTES_PER_EVENT;
   }
 
@@ -71,7 +71,11 @@ public final class RequestBodies {
         .andThen(done -> held.addAndGet(-reading.size));
   }
 
-  /** What the counters would refuse anyway is refused unparsed, so that overload stays cheap. */
+  private Problem beyondHeap() {
+    return Problem.unavailable("this node's heap has room for bodies of " + maxHeldBytes + " bytes; send smaller batches");
+  }
+
+/** What the counters would refuse anyway is refused unparsed, so that overload stays cheap. */
   private boolean isSaturatedFor(long bytes) {
     return bytes > SMALL_BYTES && parsed.get() > maxParsedBytes;
   }
@@ -96,8 +100,8 @@ public final class RequestBodies {
       }
       size += part.length();
       parts.add(part);
-      if (held.addAndGet(part.length()) > maxHeldBytes || size > MAX_BYTES) {
-        fail(size > MAX_BYTES ? TOO_LARGE : BUSY);
+      if ((held.addAndGet(part.length()) > maxHeldBytes && size > SMALL_BYTES) || size > MAX_BYTES) {
+        fail(size > MAX_BYTES ? TOO_LARGE : size > maxHeldBytes ? beyondHeap() : BUSY);
       }
     }
 

@@ -20,7 +20,10 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
     R job(Job job);
   }
 
-  /** Whether it depends on stored rows, and so takes effect only in a flush. */
+  /** About the memory that it takes, in characters. */
+  default int textLength() { return Ids.MAX_CONTENT_BYTES; }
+
+/** Whether it depends on stored rows, and so takes effect only in a flush. */
   boolean needsFlush();
 
   /** The most that it can add to the sums of its space. */
@@ -40,7 +43,11 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
       return new Describe(content, all.tags(), all.title(), all.hidden());
     }
 
-    public Description applyTo(Description before) {
+    @Override public int textLength() {
+  return content.length() + (title == null ? 0 : title.length()) + (tags == null ? 0 : tags.stream().mapToInt(tag -> 32 + tag.length()).sum());
+}
+
+public Description applyTo(Description before) {
       return Description.of(
           requireNonNullElse(tags, before.tags()),
           requireNonNullElse(title, before.title()),
@@ -87,7 +94,9 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
       return true;
     }
 
-    @Override
+    @Override public int textLength() { return row.id().length() + 128 * counts.size(); }
+
+@Override
     public long mostCarried() {
       return Counts.of(counts).reach();
     }

@@ -17,6 +17,9 @@ public sealed interface Event {
   /** What a retry with the same key must repeat. Its time, address and agent may differ. */
   String identity();
 
+/** About the memory that it takes, in characters. */
+default int textLength() { return content().length(); }
+
   <R> R accept(Visitor<R> visitor);
 
   interface Visitor<R> {
@@ -51,7 +54,8 @@ public sealed interface Event {
     String user();
 
     String kind();
-  }
+
+@Override default int textLength() { return content().length() + user().length() + kind().length(); } }
 
   /** A like or an unlike: the state that a user wants. */
   record Wish(
@@ -88,6 +92,8 @@ public sealed interface Event {
     public String content() {
       return edit.content();
     }
+
+@Override public int textLength() { return edit.textLength(); }
 
     @Override
     public String identity() {

@@ -66,7 +66,9 @@ public record Space(
     return declared.get(index);
   }
 
-  public boolean declares(String name) {
+  public int measureCount() { return kinds.size() + choices.size() + counters.size(); }
+
+public boolean declares(String name) {
     return kinds.contains(name) || counters.contains(name) || choice(name).isPresent();
   }
 

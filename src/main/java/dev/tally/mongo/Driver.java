@@ -1,5 +1,7 @@
 package dev.tally.mongo;
 
+import java.util.concurrent.CompletableFuture;
+
 import com.mongodb.MongoClientSettings;
 import com.mongodb.reactivestreams.client.MongoCollection;
 import com.mongodb.reactivestreams.client.MongoDatabase;
@@ -49,7 +51,7 @@ record Driver(Context context, MongoDatabase database) {
 
   /** Reads each result on the driver's thread, and completes on the context. */
   <T, R> Future<List<R>> list(Publisher<T> results, Function<T, R> read) {
-    Promise<List<R>> all = Promise.promise();
+    CompletableFuture<List<R>> all = new CompletableFuture<>();
     List<R> found = new ArrayList<>();
     results.subscribe(
         new org.reactivestreams.Subscriber<T>() {
@@ -69,14 +71,15 @@ record Driver(Context context, MongoDatabase database) {
 
           @Override
           public void onError(Throwable failure) {
-            context.runOnContext(turn -> all.tryFail(failure));
+            context.runOnContext(turn -> all.completeExceptionally(failure));
           }
 
           @Override
           public void onComplete() {
-            context.runOnContext(turn -> all.tryComplete(found));
+            context.runOnContext(turn -> all.complete(found));
           }
         });
-    return all.future();
+    // Vert.x silently drops what a callback throws, unless its future has a context.
+return Future.fromCompletionStage(all, context);
   }
 }

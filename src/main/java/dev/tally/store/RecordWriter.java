@@ -11,8 +11,8 @@ import java.util.function.BiFunction;
 
 /** Writes a record, the rows of one flush, in chunks as they are made. */
 public final class RecordWriter {
-  /** With the largest possible row on top, a chunk stays below 4 MB. */
-  private static final int CHUNK_BYTES = 3 << 20;
+  /** A chunk has one row more than this, at most. */
+public static final int CHUNK_BYTES = 900 << 10;
 
   private final BiFunction<Store.Chunk, byte[], Future<Void>> store;
   private final long firstWindow;

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Argument: embedded or servers.
  */
 public final class Queries {
-  private static final int CONTENTS = 1_000_000;
+  private static final int CONTENTS = Integer.getInteger("contents", 1_000_000);
   private static final int ROUNDS = 400;
   private static final long DAY_MILLIS = 86_400_000;
   private static final String SETTINGS = "{'spaces':{'default':{'kinds':['like','star']}}}";
@@ -56,7 +56,10 @@ public final class Queries {
             "%-24s %s | %s%n",
             query, time(smallRig, small.get(query)), time(largeRig, large.get(query)));
       }
-      likesBesideASum(largeRig);
+      for (String once : List.of("/v1/search?q=C98765", "/v1/top?by=views&period=30d&offset=950", "/v1/days?tag=board1")) {
+  System.out.printf("%s: %.0f ms%n", once, millis(largeRig, "GET", once));
+}
+likesBesideASum(largeRig);
     }
   }
 
@@ -83,7 +86,9 @@ public final class Queries {
                   new JsonArray(tagged))
               .encode());
     }
-    rig.flush();
+    // Only likes that come without a time are in the feed.
+rig.events(IntStream.range(0, contents / 10).mapToObj(i -> JsonObject.of("type", "like", "content", anyContent(), "user", "new" + i).encode()));
+rig.flush();
     return queries();
   }
 
@@ -125,8 +130,14 @@ public final class Queries {
             Stream.generate(this::anyContent)
                 .limit(50)
                 .collect(Collectors.joining("&id=", "/v1/contents?user=fan&id=", "")));
-    for (String top :
-        List.of(
+    queries.put("trending", () -> "/v1/trending");
+    queries.put("trending tag", () -> "/v1/trending?tag=board1");
+    queries.put("a tag's totals", () -> "/v1/totals?tag=board" + random.nextInt(4));
+    queries.put("tags", () -> "/v1/tags?by=likes&prefix=board");
+    queries.put("hours", () -> "/v1/contents/" + anyContent() + "/hours");
+    queries.put("new likes, deep page", deep("/v1/likes", contents / 10));
+for (String top :
+        List.of( "views&period=24h",
             "views",
             "likes",
             "star",
@@ -141,7 +152,7 @@ public final class Queries {
             "views&prefix=c1&period=30d")) {
       queries.put(
           "top " + top.replace("&period=", " ").replaceAll("&(\\w+)=\\w+", " $1"),
-          () -> "/v1/top?by=" + top + "&offset=" + 50 * random.nextInt(20));
+          () -> "/v1/top?by=" + top);
     }
     return queries;
   }
@@ -180,7 +191,7 @@ public final class Queries {
                 millis(
                     rig,
                     "GET",
-                    "/v1/top?by=views&from=" + LocalDate.now(ZoneOffset.UTC).minusDays(40)));
+                    "/v1/top?by=views&from=" + LocalDate.now(ZoneOffset.UTC).minusDays(400)));
     double[] times =
         IntStream.iterate(0, i -> i == 0 || !sum.isDone(), i -> i + 1)
             .mapToDouble(i -> millis(rig, "PUT", "/v1/contents/viral/likes/new" + i))

@@ -51,8 +51,8 @@ final class Host implements Loop {
             List.of(setup.space()),
             new Stores(space -> journal, store, store, Future::succeededFuture),
             world.faults.contains(Fault.TIGHT_LIMITS)
-                ? new Limits(8, 16, 3000, 1 << 24, cacheBytes)
-                : new Limits(10_000, 100_000, 1 << 24, 1 << 24, cacheBytes),
+                ? new Limits(8, 16, 3000, 1 << 24, cacheBytes, 1 << 24)
+                : new Limits(10_000, 100_000, 1 << 24, 1 << 24, cacheBytes, 1 << 24),
             this,
             () -> Instant.ofEpochMilli(time()),
             world.random.split(),

@@ -1,5 +1,7 @@
 package dev.tally.counter.append;
 
+import dev.tally.counter.node.Limits;
+
 import com.google.common.math.LongMath;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
@@ -30,7 +32,15 @@ public record Write(List<Event> events, List<Edit> edits, @Nullable String key) 
     return !events.isEmpty() && events.get(0) instanceof Event.Move;
   }
 
-  public boolean hasJob() {
+  /** Its size, with long texts counted as further events. */
+  public int weight() {
+    int weight = size();
+    for (Event event : events) { weight += Limits.rowsOfText(event.textLength()); }
+    for (Edit edit : edits) { weight += Limits.rowsOfText(edit.textLength()); }
+    return weight;
+  }
+
+public boolean hasJob() {
     return !edits.isEmpty() && edits.stream().anyMatch(Job.class::isInstance);
   }
 

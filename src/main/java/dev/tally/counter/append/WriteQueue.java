@@ -85,7 +85,7 @@ final class WriteQueue {
       QueuedWrite write = views.remove();
       if (!write.isOver()) {
         taken.add(write);
-        viewed += write.write().size();
+        viewed += write.write().weight();
       }
     }
     return taken;
@@ -116,7 +116,7 @@ final class WriteQueue {
       } else {
         room -= write.mostCarried();
         taken.add(next);
-        size += write.size();
+        size += write.weight();
         if (write.hasJob()) {
           break; // Likes behind it must find it among the jobs.
         }

@@ -46,7 +46,8 @@ import java.util.stream.Stream;
  * that no longer change.
  */
 final class FlushPlan {
-  private static final int ROWS_PER_READ = 1000;
+  /** A tag's name, and the change of each of its measures. */
+private static final int TAG_BYTES = 400, TAG_BYTES_PER_MEASURE = 100;
 
   private final Node node;
   private final Space space;
@@ -189,20 +190,18 @@ final class FlushPlan {
 
   private Future<Void> writeCounts(Flush flush) {
     StoredChoices choices = head.traits().choices();
-    TagTotals tags =
-        new TagTotals(
-            head.traits().needsRepair() ? content -> false : head.done().summedByTag(),
-            flush.summedByTag());
-    return writeCounts(changes.finish(choices, head.done().lastOwnDay(), upTo), tags)
-        .compose(
-            done ->
-                withStored(
-                    tags.keys(),
-                    Stream::of,
-                    (page, stored) -> record.add(tags.puts(page, stored, choices, upTo))));
+    ChangedCounts counts = changes.finish(choices, head.done().lastOwnDay(), upTo);
+    TagTotals tags = new TagTotals(head.traits().needsRepair() ? content -> false : head.done().summedByTag(), flush.summedByTag(),
+        node.limits().perPage(TAG_BYTES + TAG_BYTES_PER_MEASURE * space.measureCount(), Integer.MAX_VALUE));
+    return Sequence.repeat(() -> forEachPage(counts, page -> {
+              page.tagged().forEach(tags::add);
+              return tags.isFirstRound() ? record.add(page.puts()) : succeededFuture();
+            })
+            .compose(done -> withStored(tags.keys(), Stream::of, (page, stored) -> record.add(tags.puts(page, stored, choices, upTo))))
+            .map(done -> tags.nextRound()));
   }
 
-  private Future<Void> writeCounts(ChangedCounts counts, TagTotals tags) {
+private Future<Void> forEachPage(ChangedCounts counts, Function<ChangedCounts.Page, Future<Void>> use) {
     return node.loop()
         .offload(counts::subjects)
         .compose(
@@ -216,8 +215,7 @@ final class FlushPlan {
                             .compose(
                                 days ->
                                     node.loop().offload(() -> counts.page(page, totals.with(days))))
-                            .onSuccess(changed -> changed.tagged().forEach(tags::add))
-                            .compose(changed -> record.add(changed.puts()))));
+                            .compose(use)));
   }
 
   private Flush summary() {
@@ -269,7 +267,7 @@ final class FlushPlan {
       BiFunction<List<T>, Rows, Future<?>> use) {
     record Page<T>(List<T> items, Rows stored) {}
     return Sequence.ahead(
-        Iterables.partition(items, ROWS_PER_READ),
+        Iterables.partition(items, node.limits().countsPerPage(space)),
         some ->
             node.store()
                 .get(

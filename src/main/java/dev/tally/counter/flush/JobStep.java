@@ -36,7 +36,8 @@ import java.util.function.Supplier;
  * user arrives meanwhile.
  */
 final class JobStep implements Job.Cases<Future<Optional<Job>>> {
-  static final int LIKES_PER_FLUSH = 10_000;
+  private static final int MAX_LIKES_PER_FLUSH = 10_000;
+private static final int LIKE_BYTES = 1600;
 
   /** Where a like moves to. */
   private record Holder(String content, String user) {}
@@ -73,7 +74,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
 
   @Override
   public Future<Optional<Job>> merge(Job.Merge merge) {
-    return merge(merge, LIKES_PER_FLUSH);
+    return merge(merge, likesPerFlush());
   }
 
   /** Merges of different contents can share a step. */
@@ -124,7 +125,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
         merge,
         Indexes.Side.USER,
         merge.user(),
-        LIKES_PER_FLUSH,
+        likesPerFlush(),
         page -> move(page, like -> new Holder(like.content(), merge.into())),
         Future::succeededFuture);
   }
@@ -141,7 +142,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
         delete,
         Indexes.Side.CONTENT,
         delete.content(),
-        LIKES_PER_FLUSH,
+        likesPerFlush(),
         each(like -> empty(like, 0)),
         () -> dropCounts(delete.content()));
   }
@@ -152,7 +153,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
         erase,
         Indexes.Side.USER,
         erase.user(),
-        LIKES_PER_FLUSH,
+        likesPerFlush(),
         each(
             like -> {
               withdraw(like);
@@ -166,8 +167,10 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
     return new RepairStep(node, space, upTo, changes, this).run(repair);
   }
 
-  boolean isFull() {
-    return rows.size() >= LIKES_PER_FLUSH;
+  int likesPerFlush() { return node.limits().perPage(LIKE_BYTES, MAX_LIKES_PER_FLUSH); }
+
+boolean isFull() {
+    return rows.size() >= likesPerFlush();
   }
 
   void put(Row row, boolean isNew) {

@@ -1,5 +1,7 @@
 package dev.tally.counter.flush;
 
+import dev.tally.counter.node.Limits;
+
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
@@ -31,9 +33,9 @@ import org.jspecify.annotations.Nullable;
  * it looks at, so for those this only finds the rows. Heat it estimates from the last three days.
  */
 final class RebuildStep {
-  private static final int ROWS_PER_READ = 1000;
+  
   private static final int READ_PER_FLUSH = 50_000;
-  private static final int CHANGED_PER_FLUSH = 20_000;
+  
   private static final int DAYS_OF_HEAT = 3;
 
   private final Node node;
@@ -41,7 +43,7 @@ final class RebuildStep {
   private final Traits traits;
   private final RowChanges changes;
   private final Job.Rebuild job;
-  private final long now;
+  private final long now; private final int rowsPerRead;
   private final int firstDay;
   private RowKey.@Nullable Count after;
   private int read;
@@ -55,7 +57,7 @@ final class RebuildStep {
     this.job = job;
     now = changes.recentRules().now();
     firstDay = space.dayOf(now) - DAYS_OF_HEAT + 1;
-    after = job.after();
+    after = job.after(); rowsPerRead = node.limits().countsPerPage(space);
   }
 
   /** Gives what is left of the job. */
@@ -67,7 +69,7 @@ final class RebuildStep {
                         space.name(),
                         job.inDays() ? Indexes.Table.DAYS : Indexes.Table.CONTENTS,
                         after,
-                        ROWS_PER_READ)
+                        rowsPerRead)
                     .compose(page -> mend(page.stream().map(Row.Count.class::cast).toList())))
         .map(
             done ->
@@ -81,7 +83,7 @@ final class RebuildStep {
   /** Gives whether to read on. */
   private Future<Boolean> mend(List<Row.Count> page) {
     read += page.size();
-    ended = page.size() < ROWS_PER_READ;
+    ended = page.size() < rowsPerRead;
     after = ended ? null : page.get(page.size() - 1).key();
     page.stream().filter(this::isStale).forEach(row -> changes.corrections().touch(row.key()));
     Future<?> heated =
@@ -90,7 +92,7 @@ final class RebuildStep {
             : succeededFuture();
     return heated.map(
         done ->
-            !ended && read < READ_PER_FLUSH && changes.corrections().size() < CHANGED_PER_FLUSH);
+            !ended && read < READ_PER_FLUSH && changes.corrections().size() < node.limits().perPage(4 * Limits.ROW_BYTES, READ_PER_FLUSH));
   }
 
   private boolean isStale(Row.Count row) {

@@ -172,7 +172,7 @@ final class RepairStep {
   /** Gives those that are done. */
   private Future<List<Row.Count>> merge(List<Row.Count> sources) {
     List<Row.Count> done = new ArrayList<>();
-    int maxLikes = JobStep.LIKES_PER_FLUSH / sources.size();
+    int maxLikes = Math.max(1, jobs.likesPerFlush() / sources.size());
     return node.store()
         .get(space.name(), sources.stream().map(this::target).distinct().toList())
         .map(Rows::new)

@@ -1,5 +1,9 @@
 package dev.tally.counter.flush;
 
+import com.google.common.collect.Range;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.model.Counts;
@@ -16,16 +20,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Collects how a flush changes the totals of tags, from the contents' rows that it changes. */
+/**
+ * Collects how a flush changes the totals of tags, from the contents' rows that it changes. If there
+ * are more tags than fit in memory, it takes the first of them, and the rest in further rounds.
+ */
 final class TagTotals {
   private static final Counts MEMBER = Counts.of(Measure.CONTENTS, 1);
 
   private final Predicate<String> summedBefore;
   private final Predicate<String> summedAfter;
-  private final Map<String, Counts> changes = new HashMap<>();
+  private final NavigableMap<String, Counts> changes = new TreeMap<>();
+private final int maxTags;
+private Range<String> round = Range.all();
 
   /** The two tell which contents the totals include, which is all of them but during an upgrade. */
-  TagTotals(Predicate<String> summedBefore, Predicate<String> summedAfter) {
+  TagTotals(Predicate<String> summedBefore, Predicate<String> summedAfter, int maxTags) { this.maxTags = maxTags;
     this.summedBefore = summedBefore;
     this.summedAfter = summedAfter;
   }
@@ -40,7 +49,24 @@ final class TagTotals {
   }
 
   private void add(Row.Count content, Counts change) {
-    content.description().tags().forEach(tag -> changes.merge(tag, change, Counts::plus));
+    for (String tag : content.description().tags()) {
+      if (round.contains(tag)) {
+        changes.merge(tag, change, Counts::plus);
+      }
+      if (changes.size() > maxTags) {
+        round = round.intersection(Range.lessThan(changes.pollLastEntry().getKey()));
+      }
+    }
+  }
+
+  boolean isFirstRound() { return !round.hasLowerBound(); }
+
+  /** Gives whether any tags were left for another. */
+  boolean nextRound() {
+    boolean more = round.hasUpperBound();
+    changes.clear();
+    round = more ? Range.atLeast(round.upperEndpoint()) : round;
+    return more;
   }
 
   private static Counts shareOf(Row.Count content) {
@@ -49,7 +75,6 @@ final class TagTotals {
 
   List<RowKey.Count> keys() {
     return changes.keySet().stream()
-        .sorted()
         .map(tag -> RowKey.Count.total(new Subject.Tag(tag)))
         .toList();
   }

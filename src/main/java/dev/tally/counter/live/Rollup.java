@@ -1,5 +1,7 @@
 package dev.tally.counter.live;
 
+import dev.tally.counter.node.Limits;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
@@ -62,10 +64,7 @@ public final class Rollup {
   void view(BatchItem.Judged view) {
     boolean counted = view.counted();
     if (counted || view.newToContent()) {
-      extraRows +=
-          add(
-              edit(view.content()),
-              view.when(),
+      addToContent(view.content(), view.when(),
               !counted ? VISITOR : view.newToContent() ? BOTH : VIEW);
     }
     if (counted || view.newToSpace()) {
@@ -74,11 +73,16 @@ public final class Rollup {
   }
 
   void count(String content, Moment when, Counts change) {
-    extraRows += add(edit(content), when, change);
+    addToContent(content, when, change);
     add(space, when, change);
   }
 
-  private int add(RowDelta delta, Moment when, Counts change) {
+  private void addToContent(String content, Moment when, Counts change) {
+    int grown = add(edit(content), when, change);
+    extraRows += grown;
+  }
+
+private int add(RowDelta delta, Moment when, Counts change) {
     return delta.add(day(when.day()), when.quarter(), change);
   }
 
@@ -178,7 +182,7 @@ public final class Rollup {
     }
   }
 
-  /** Its contents, and their days and quarters beyond the first. */
+  /** Its contents, and their long ids, further days, quarters and measures, in rows. */
   public int size() {
     return contents.size() + extraRows;
   }
@@ -194,7 +198,13 @@ public final class Rollup {
 
   private RowDelta edit(String content) {
     Preconditions.checkState(!frozen);
-    return contents.computeIfAbsent(content, id -> new RowDelta());
+    RowDelta delta = contents.get(content);
+    if (delta == null) {
+      delta = new RowDelta();
+      contents.put(content, delta);
+      extraRows += Limits.rowsOfText(content.length());
+    }
+    return delta;
   }
 
   /** One object for all events of a day. */

@@ -33,10 +33,11 @@ public final class RowDelta {
   private Edit.@Nullable Describe described;
   private Row.@Nullable Recent replacedRecent;
 
-  /** Gives how many shares it holds that it did not before. */
+  /** Gives how many shares and measures it holds that it did not before. */
   int add(Period period, int quarter, Counts change) {
     boolean isFirst = first == null;
-    return add(period, change) + addQuarter(isFirst, quarter, change);
+    int measures = others.others().size();
+return add(period, change) + addQuarter(isFirst, quarter, change) + others.others().size() - measures;
   }
 
   private int add(Period period, Counts change) {
@@ -64,9 +65,10 @@ public final class RowDelta {
   }
 
   private static <K> int merge(Map<K, Counts> shares, K key, Counts change) {
-    int known = shares.size();
-    shares.merge(key, change, Counts::plus);
-    return shares.size() - known;
+    Counts before = shares.get(key);
+Counts after = before == null ? change : before.plus(change);
+shares.put(key, after);
+return after.others().size() - (before == null ? -1 : before.others().size());
   }
 
   /** Marks this much of a row's change as its baseline's. */

@@ -1,5 +1,7 @@
 package dev.tally.counter.live;
 
+import dev.tally.counter.node.Limits;
+
 import com.google.common.math.LongMath;
 import dev.tally.counter.node.Admission;
 import dev.tally.journal.BatchItem;
@@ -35,6 +37,9 @@ public final class Window {
   private long bytes;
   private long mostCarried;
   private long added;
+
+/** What its wishes and edits hold beyond their fixed size, in rows. */
+private int textRows;
   private Journal.@Nullable Cursor seal;
 
   Window(long number) {
@@ -65,7 +70,7 @@ public final class Window {
   }
 
   Effect wish(BatchItem.Wish wish) {
-    WindowLikes.Step step = likes.add(wish);
+    WindowLikes.Step step = likes.add(wish); textRows += Limits.rowsOfText(wish.content().length() + wish.user().length() + wish.kind().length());
     counts.wish(wish, step.before(), step.state(), 1);
     return Effect.of(wish.kind(), step.before(), step.state());
   }
@@ -75,7 +80,7 @@ public final class Window {
     counts.count(add.content(), add.when(), Counts.of(Measure.ofCounter(add.counter()), add.by()));
   }
 
-  void edit(Edit edit, long time, long rank) {
+  void edit(Edit edit, long time, long rank) { textRows += Limits.rowsOfText(edit.textLength());
     mostCarried = LongMath.saturatedAdd(mostCarried, edit.mostCarried());
     edit.accept(
         new Edit.Visitor<Object>() {
@@ -135,7 +140,7 @@ public final class Window {
   public int size() {
     return counts.size()
         + ROWS_PER_WISH * likes.steps().size()
-        + setAt.size()
+        + textRows + setAt.size()
         + baselines.size()
         + imports.size();
   }

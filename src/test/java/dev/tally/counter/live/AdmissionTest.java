@@ -21,7 +21,7 @@ class AdmissionTest {
   private static final int ROWS = 300_000;
 
   private final Admission admission =
-      new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 1, 0));
+      new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 1, 0, 0));
   private final Windows windows = new Windows(null, null, new ManualLoop());
   private int contents;
 
