@@ -1,12 +1,11 @@
 package dev.tally.admin;
 
-import dev.tally.counter.node.Limits;
-
 import static io.vertx.core.Future.failedFuture;
 
 import dev.tally.command.BackupCommand;
 import dev.tally.command.CounterClient;
 import dev.tally.counter.FlushPause;
+import dev.tally.counter.node.Limits;
 import dev.tally.model.RowKey;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One space's rows while a lease keeps them still. It is used on the client's context. */
 record Snapshot(CounterClient client, String space, Head head) {
   /** Fewer in a small heap, since a row may be large. */
-static final int PAGE = Limits.forHeap(Runtime.getRuntime().maxMemory()).perPage(8192, 2000);
+  static final int PAGE = Limits.forHeap(Runtime.getRuntime().maxMemory()).perPage(8192, 2000);
 
   static Future<List<String>> spaces(CounterClient client) {
     return client.send(new BackupCommand.StoredSpaces());

@@ -65,7 +65,8 @@ public final class Counters {
             loop,
             clock,
             random,
-            new Deadlines(loop), limits,
+            new Deadlines(loop),
+            limits,
             admission,
             metrics);
     journals = stores.journals();

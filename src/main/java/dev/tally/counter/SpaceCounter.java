@@ -48,8 +48,8 @@ import org.slf4j.LoggerFactory;
 public final class SpaceCounter {
   private static final int MAX_JOBS = 1000;
 
-/** A read holds a row and a pair for each measure, so this many weigh as much as another id. */
-private static final int MEASURES_PER_WAITING = 4;
+  /** A read holds a row and a pair for each measure, so this many weigh as much as another id. */
+  private static final int MEASURES_PER_WAITING = 4;
 
   private static final Logger log = LoggerFactory.getLogger(SpaceCounter.class);
 
@@ -151,7 +151,8 @@ private static final int MEASURES_PER_WAITING = 4;
   public Future<Reading> read(List<Subject> ids, @Nullable String user) {
     membership.use();
     return node.admission()
-        .admit(ids.size() * (1 + space.measureCount() / MEASURES_PER_WAITING),
+        .admit(
+            ids.size() * (1 + space.measureCount() / MEASURES_PER_WAITING),
             () ->
                 catchUp()
                     .compose(

@@ -72,10 +72,11 @@ public final class RequestBodies {
   }
 
   private Problem beyondHeap() {
-    return Problem.unavailable("this node's heap has room for bodies of " + maxHeldBytes + " bytes; send smaller batches");
+    return Problem.unavailable(
+        "this node's heap has room for bodies of " + maxHeldBytes + " bytes; send smaller batches");
   }
 
-/** What the counters would refuse anyway is refused unparsed, so that overload stays cheap. */
+  /** What the counters would refuse anyway is refused unparsed, so that overload stays cheap. */
   private boolean isSaturatedFor(long bytes) {
     return bytes > SMALL_BYTES && parsed.get() > maxParsedBytes;
   }
@@ -100,7 +101,8 @@ public final class RequestBodies {
       }
       size += part.length();
       parts.add(part);
-      if ((held.addAndGet(part.length()) > maxHeldBytes && size > SMALL_BYTES) || size > MAX_BYTES) {
+      if ((held.addAndGet(part.length()) > maxHeldBytes && size > SMALL_BYTES)
+          || size > MAX_BYTES) {
         fail(size > MAX_BYTES ? TOO_LARGE : size > maxHeldBytes ? beyondHeap() : BUSY);
       }
     }

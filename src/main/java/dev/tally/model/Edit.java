@@ -21,9 +21,11 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
   }
 
   /** About the memory that it takes, in characters. */
-  default int textLength() { return Ids.MAX_CONTENT_BYTES; }
+  default int textLength() {
+    return Ids.MAX_CONTENT_BYTES;
+  }
 
-/** Whether it depends on stored rows, and so takes effect only in a flush. */
+  /** Whether it depends on stored rows, and so takes effect only in a flush. */
   boolean needsFlush();
 
   /** The most that it can add to the sums of its space. */
@@ -43,11 +45,14 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
       return new Describe(content, all.tags(), all.title(), all.hidden());
     }
 
-    @Override public int textLength() {
-  return content.length() + (title == null ? 0 : title.length()) + (tags == null ? 0 : tags.stream().mapToInt(tag -> 32 + tag.length()).sum());
-}
+    @Override
+    public int textLength() {
+      return content.length()
+          + (title == null ? 0 : title.length())
+          + (tags == null ? 0 : tags.stream().mapToInt(tag -> 32 + tag.length()).sum());
+    }
 
-public Description applyTo(Description before) {
+    public Description applyTo(Description before) {
       return Description.of(
           requireNonNullElse(tags, before.tags()),
           requireNonNullElse(title, before.title()),
@@ -94,9 +99,12 @@ public Description applyTo(Description before) {
       return true;
     }
 
-    @Override public int textLength() { return row.id().length() + 128 * counts.size(); }
+    @Override
+    public int textLength() {
+      return row.id().length() + 128 * counts.size();
+    }
 
-@Override
+    @Override
     public long mostCarried() {
       return Counts.of(counts).reach();
     }

@@ -17,8 +17,10 @@ public sealed interface Event {
   /** What a retry with the same key must repeat. Its time, address and agent may differ. */
   String identity();
 
-/** About the memory that it takes, in characters. */
-default int textLength() { return content().length(); }
+  /** About the memory that it takes, in characters. */
+  default int textLength() {
+    return content().length();
+  }
 
   <R> R accept(Visitor<R> visitor);
 
@@ -55,7 +57,11 @@ default int textLength() { return content().length(); }
 
     String kind();
 
-@Override default int textLength() { return content().length() + user().length() + kind().length(); } }
+    @Override
+    default int textLength() {
+      return content().length() + user().length() + kind().length();
+    }
+  }
 
   /** A like or an unlike: the state that a user wants. */
   record Wish(
@@ -93,7 +99,10 @@ default int textLength() { return content().length(); }
       return edit.content();
     }
 
-@Override public int textLength() { return edit.textLength(); }
+    @Override
+    public int textLength() {
+      return edit.textLength();
+    }
 
     @Override
     public String identity() {

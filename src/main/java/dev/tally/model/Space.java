@@ -66,9 +66,11 @@ public record Space(
     return declared.get(index);
   }
 
-  public int measureCount() { return kinds.size() + choices.size() + counters.size(); }
+  public int measureCount() {
+    return kinds.size() + choices.size() + counters.size();
+  }
 
-public boolean declares(String name) {
+  public boolean declares(String name) {
     return kinds.contains(name) || counters.contains(name) || choice(name).isPresent();
   }
 

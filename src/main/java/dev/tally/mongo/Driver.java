@@ -1,16 +1,14 @@
 package dev.tally.mongo;
 
-import java.util.concurrent.CompletableFuture;
-
 import com.mongodb.MongoClientSettings;
 import com.mongodb.reactivestreams.client.MongoCollection;
 import com.mongodb.reactivestreams.client.MongoDatabase;
 import dev.tally.store.Indexes;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.Document;
@@ -80,6 +78,6 @@ record Driver(Context context, MongoDatabase database) {
           }
         });
     // Vert.x silently drops what a callback throws, unless its future has a context.
-return Future.fromCompletionStage(all, context);
+    return Future.fromCompletionStage(all, context);
   }
 }

@@ -12,7 +12,7 @@ import java.util.function.BiFunction;
 /** Writes a record, the rows of one flush, in chunks as they are made. */
 public final class RecordWriter {
   /** A chunk has one row more than this, at most. */
-public static final int CHUNK_BYTES = 900 << 10;
+  public static final int CHUNK_BYTES = 900 << 10;
 
   private final BiFunction<Store.Chunk, byte[], Future<Void>> store;
   private final long firstWindow;

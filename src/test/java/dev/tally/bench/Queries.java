@@ -56,10 +56,14 @@ public final class Queries {
             "%-24s %s | %s%n",
             query, time(smallRig, small.get(query)), time(largeRig, large.get(query)));
       }
-      for (String once : List.of("/v1/search?q=C98765", "/v1/top?by=views&period=30d&offset=950", "/v1/days?tag=board1")) {
-  System.out.printf("%s: %.0f ms%n", once, millis(largeRig, "GET", once));
-}
-likesBesideASum(largeRig);
+      for (String once :
+          List.of(
+              "/v1/search?q=C98765",
+              "/v1/top?by=views&period=30d&offset=950",
+              "/v1/days?tag=board1")) {
+        System.out.printf("%s: %.0f ms%n", once, millis(largeRig, "GET", once));
+      }
+      likesBesideASum(largeRig);
     }
   }
 
@@ -87,8 +91,13 @@ likesBesideASum(largeRig);
               .encode());
     }
     // Only likes that come without a time are in the feed.
-rig.events(IntStream.range(0, contents / 10).mapToObj(i -> JsonObject.of("type", "like", "content", anyContent(), "user", "new" + i).encode()));
-rig.flush();
+    rig.events(
+        IntStream.range(0, contents / 10)
+            .mapToObj(
+                i ->
+                    JsonObject.of("type", "like", "content", anyContent(), "user", "new" + i)
+                        .encode()));
+    rig.flush();
     return queries();
   }
 
@@ -136,8 +145,9 @@ rig.flush();
     queries.put("tags", () -> "/v1/tags?by=likes&prefix=board");
     queries.put("hours", () -> "/v1/contents/" + anyContent() + "/hours");
     queries.put("new likes, deep page", deep("/v1/likes", contents / 10));
-for (String top :
-        List.of( "views&period=24h",
+    for (String top :
+        List.of(
+            "views&period=24h",
             "views",
             "likes",
             "star",

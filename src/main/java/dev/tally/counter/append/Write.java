@@ -1,8 +1,7 @@
 package dev.tally.counter.append;
 
-import dev.tally.counter.node.Limits;
-
 import com.google.common.math.LongMath;
+import dev.tally.counter.node.Limits;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
 import dev.tally.model.Job;
@@ -35,12 +34,16 @@ public record Write(List<Event> events, List<Edit> edits, @Nullable String key) 
   /** Its size, with long texts counted as further events. */
   public int weight() {
     int weight = size();
-    for (Event event : events) { weight += Limits.rowsOfText(event.textLength()); }
-    for (Edit edit : edits) { weight += Limits.rowsOfText(edit.textLength()); }
+    for (Event event : events) {
+      weight += Limits.rowsOfText(event.textLength());
+    }
+    for (Edit edit : edits) {
+      weight += Limits.rowsOfText(edit.textLength());
+    }
     return weight;
   }
 
-public boolean hasJob() {
+  public boolean hasJob() {
     return !edits.isEmpty() && edits.stream().anyMatch(Job.class::isInstance);
   }
 

@@ -46,8 +46,6 @@ import java.util.stream.Stream;
  * that no longer change.
  */
 final class FlushPlan {
-  /** A tag's name, and the change of each of its measures. */
-private static final int TAG_BYTES = 400, TAG_BYTES_PER_MEASURE = 100;
 
   private final Node node;
   private final Space space;
@@ -191,17 +189,30 @@ private static final int TAG_BYTES = 400, TAG_BYTES_PER_MEASURE = 100;
   private Future<Void> writeCounts(Flush flush) {
     StoredChoices choices = head.traits().choices();
     ChangedCounts counts = changes.finish(choices, head.done().lastOwnDay(), upTo);
-    TagTotals tags = new TagTotals(head.traits().needsRepair() ? content -> false : head.done().summedByTag(), flush.summedByTag(),
-        node.limits().perPage(TAG_BYTES + TAG_BYTES_PER_MEASURE * space.measureCount(), Integer.MAX_VALUE));
-    return Sequence.repeat(() -> forEachPage(counts, page -> {
-              page.tagged().forEach(tags::add);
-              return tags.isFirstRound() ? record.add(page.puts()) : succeededFuture();
-            })
-            .compose(done -> withStored(tags.keys(), Stream::of, (page, stored) -> record.add(tags.puts(page, stored, choices, upTo))))
-            .map(done -> tags.nextRound()));
+    TagTotals tags =
+        new TagTotals(
+            head.traits().needsRepair() ? content -> false : head.done().summedByTag(),
+            flush.summedByTag(),
+            2 * node.limits().pageBytes());
+    return Sequence.repeat(
+        () ->
+            forEachPage(
+                    counts,
+                    page -> {
+                      page.tagged().forEach(tags::add);
+                      return tags.isFirstRound() ? record.add(page.puts()) : succeededFuture();
+                    })
+                .compose(
+                    done ->
+                        withStored(
+                            tags.keys(),
+                            Stream::of,
+                            (page, stored) -> record.add(tags.puts(page, stored, choices, upTo))))
+                .map(done -> tags.nextRound()));
   }
 
-private Future<Void> forEachPage(ChangedCounts counts, Function<ChangedCounts.Page, Future<Void>> use) {
+  private Future<Void> forEachPage(
+      ChangedCounts counts, Function<ChangedCounts.Page, Future<Void>> use) {
     return node.loop()
         .offload(counts::subjects)
         .compose(

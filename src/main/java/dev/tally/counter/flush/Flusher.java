@@ -1,7 +1,5 @@
 package dev.tally.counter.flush;
 
-import dev.tally.store.RecordWriter;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
@@ -18,6 +16,7 @@ import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.store.Encoder;
 import dev.tally.store.Head;
+import dev.tally.store.RecordWriter;
 import dev.tally.store.RowCodec;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
@@ -41,7 +40,8 @@ public final class Flusher {
   static final Problem ROWS_AHEAD =
       Problem.unavailable("the store has rows that are newer than its head");
 
-  /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */ private static final int MAX_CHUNKS_PER_APPLY = 24;
+  /** The more rows share a transaction, the fewer times SQLite writes each page of an index. */
+  private static final int MAX_CHUNKS_PER_APPLY = 24;
 
   private final Node node;
   private final Space space;
@@ -101,7 +101,9 @@ public final class Flusher {
                   windows.all().stream()
                       .filter(window -> window.seal() != null && window.number() > head.upTo())
                       .toList();
-              if (sealed.isEmpty() || windows.retired() > head.upTo() || !session.isStill(link)
+              if (sealed.isEmpty()
+                  || windows.retired() > head.upTo()
+                  || !session.isStill(link)
                   || !head.roster().awaited().isEmpty()) {
                 return failedFuture(Heads.OVERTAKEN);
               }
@@ -161,7 +163,8 @@ public final class Flusher {
             .mapToObj(index -> new Store.Chunk(head.upTo() + 1, pending.record(), index))
             .toList();
     return Sequence.each(
-        Lists.partition(chunks, node.limits().perPage(RecordWriter.CHUNK_BYTES, MAX_CHUNKS_PER_APPLY)),
+        Lists.partition(
+            chunks, node.limits().perPage(RecordWriter.CHUNK_BYTES, MAX_CHUNKS_PER_APPLY)),
         some -> {
           List<Iterable<Store.Put>> puts = new ArrayList<>();
           return Sequence.each(

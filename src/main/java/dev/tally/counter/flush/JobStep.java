@@ -37,7 +37,7 @@ import java.util.function.Supplier;
  */
 final class JobStep implements Job.Cases<Future<Optional<Job>>> {
   private static final int MAX_LIKES_PER_FLUSH = 10_000;
-private static final int LIKE_BYTES = 1600;
+  private static final int LIKE_BYTES = 1600;
 
   /** Where a like moves to. */
   private record Holder(String content, String user) {}
@@ -167,9 +167,11 @@ private static final int LIKE_BYTES = 1600;
     return new RepairStep(node, space, upTo, changes, this).run(repair);
   }
 
-  int likesPerFlush() { return node.limits().perPage(LIKE_BYTES, MAX_LIKES_PER_FLUSH); }
+  int likesPerFlush() {
+    return node.limits().perPage(LIKE_BYTES, MAX_LIKES_PER_FLUSH);
+  }
 
-boolean isFull() {
+  boolean isFull() {
     return rows.size() >= likesPerFlush();
   }
 

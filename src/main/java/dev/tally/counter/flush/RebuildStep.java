@@ -1,10 +1,9 @@
 package dev.tally.counter.flush;
 
-import dev.tally.counter.node.Limits;
-
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
+import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Node;
 import dev.tally.model.Counts;
 import dev.tally.model.Job;
@@ -33,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * it looks at, so for those this only finds the rows. Heat it estimates from the last three days.
  */
 final class RebuildStep {
-  
+
   private static final int READ_PER_FLUSH = 50_000;
-  
+
   private static final int DAYS_OF_HEAT = 3;
 
   private final Node node;
@@ -43,7 +42,8 @@ final class RebuildStep {
   private final Traits traits;
   private final RowChanges changes;
   private final Job.Rebuild job;
-  private final long now; private final int rowsPerRead;
+  private final long now;
+  private final int rowsPerRead;
   private final int firstDay;
   private RowKey.@Nullable Count after;
   private int read;
@@ -57,7 +57,8 @@ final class RebuildStep {
     this.job = job;
     now = changes.recentRules().now();
     firstDay = space.dayOf(now) - DAYS_OF_HEAT + 1;
-    after = job.after(); rowsPerRead = node.limits().countsPerPage(space);
+    after = job.after();
+    rowsPerRead = node.limits().countsPerPage(space);
   }
 
   /** Gives what is left of the job. */
@@ -92,7 +93,10 @@ final class RebuildStep {
             : succeededFuture();
     return heated.map(
         done ->
-            !ended && read < READ_PER_FLUSH && changes.corrections().size() < node.limits().perPage(4 * Limits.ROW_BYTES, READ_PER_FLUSH));
+            !ended
+                && read < READ_PER_FLUSH
+                && changes.corrections().size()
+                    < node.limits().perPage(4 * Limits.ROW_BYTES, READ_PER_FLUSH));
   }
 
   private boolean isStale(Row.Count row) {

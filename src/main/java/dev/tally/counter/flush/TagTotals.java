@@ -1,11 +1,8 @@
 package dev.tally.counter.flush;
 
-import com.google.common.collect.Range;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import dev.tally.model.Counts;
 import dev.tally.model.Measure;
 import dev.tally.model.RowKey;
@@ -15,14 +12,17 @@ import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import dev.tally.store.StoredChoices;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collects how a flush changes the totals of tags, from the contents' rows that it changes. If there
- * are more tags than fit in memory, it takes the first of them, and the rest in further rounds.
+ * Collects how a flush changes the totals of tags, from the contents' rows that it changes. If
+ * there are more tags than fit in memory, it takes the first of them, and the rest in further
+ * rounds.
  */
 final class TagTotals {
   private static final Counts MEMBER = Counts.of(Measure.CONTENTS, 1);
@@ -30,11 +30,13 @@ final class TagTotals {
   private final Predicate<String> summedBefore;
   private final Predicate<String> summedAfter;
   private final NavigableMap<String, Counts> changes = new TreeMap<>();
-private final int maxTags;
-private Range<String> round = Range.all();
+  private final long maxBytes;
+  private long bytes;
+  private Range<String> round = Range.all();
 
   /** The two tell which contents the totals include, which is all of them but during an upgrade. */
-  TagTotals(Predicate<String> summedBefore, Predicate<String> summedAfter, int maxTags) { this.maxTags = maxTags;
+  TagTotals(Predicate<String> summedBefore, Predicate<String> summedAfter, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.summedBefore = summedBefore;
     this.summedAfter = summedAfter;
   }
@@ -51,20 +53,30 @@ private Range<String> round = Range.all();
   private void add(Row.Count content, Counts change) {
     for (String tag : content.description().tags()) {
       if (round.contains(tag)) {
-        changes.merge(tag, change, Counts::plus);
+        bytes -= bytes(tag, changes.get(tag));
+        bytes += bytes(tag, changes.merge(tag, change, Counts::plus));
       }
-      if (changes.size() > maxTags) {
-        round = round.intersection(Range.lessThan(changes.pollLastEntry().getKey()));
+      while (bytes > maxBytes && changes.size() > 1) {
+        Map.Entry<String, Counts> last = changes.pollLastEntry();
+        bytes -= bytes(last.getKey(), last.getValue());
+        round = round.intersection(Range.lessThan(last.getKey()));
       }
     }
   }
 
-  boolean isFirstRound() { return !round.hasLowerBound(); }
+  private static long bytes(String tag, @Nullable Counts change) {
+    return change == null ? 0 : 150 + 2L * tag.length() + 200L * change.others().size();
+  }
+
+  boolean isFirstRound() {
+    return !round.hasLowerBound();
+  }
 
   /** Gives whether any tags were left for another. */
   boolean nextRound() {
     boolean more = round.hasUpperBound();
     changes.clear();
+    bytes = 0;
     round = more ? Range.atLeast(round.upperEndpoint()) : round;
     return more;
   }
@@ -74,9 +86,7 @@ private Range<String> round = Range.all();
   }
 
   List<RowKey.Count> keys() {
-    return changes.keySet().stream()
-        .map(tag -> RowKey.Count.total(new Subject.Tag(tag)))
-        .toList();
+    return changes.keySet().stream().map(tag -> RowKey.Count.total(new Subject.Tag(tag))).toList();
   }
 
   List<Store.Put> puts(List<RowKey.Count> keys, Rows stored, StoredChoices choices, long upTo) {

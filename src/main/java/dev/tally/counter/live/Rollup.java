@@ -1,10 +1,9 @@
 package dev.tally.counter.live;
 
-import dev.tally.counter.node.Limits;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Preconditions;
+import dev.tally.counter.node.Limits;
 import dev.tally.journal.BatchItem;
 import dev.tally.model.Counts;
 import dev.tally.model.Edit;
@@ -64,8 +63,8 @@ public final class Rollup {
   void view(BatchItem.Judged view) {
     boolean counted = view.counted();
     if (counted || view.newToContent()) {
-      addToContent(view.content(), view.when(),
-              !counted ? VISITOR : view.newToContent() ? BOTH : VIEW);
+      addToContent(
+          view.content(), view.when(), !counted ? VISITOR : view.newToContent() ? BOTH : VIEW);
     }
     if (counted || view.newToSpace()) {
       add(edit(Subject.SPACE), view.when(), !counted ? VISITOR : view.newToSpace() ? BOTH : VIEW);
@@ -82,7 +81,7 @@ public final class Rollup {
     extraRows += grown;
   }
 
-private int add(RowDelta delta, Moment when, Counts change) {
+  private int add(RowDelta delta, Moment when, Counts change) {
     return delta.add(day(when.day()), when.quarter(), change);
   }
 

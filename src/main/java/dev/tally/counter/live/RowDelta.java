@@ -37,7 +37,10 @@ public final class RowDelta {
   int add(Period period, int quarter, Counts change) {
     boolean isFirst = first == null;
     int measures = others.others().size();
-return add(period, change) + addQuarter(isFirst, quarter, change) + others.others().size() - measures;
+    return add(period, change)
+        + addQuarter(isFirst, quarter, change)
+        + others.others().size()
+        - measures;
   }
 
   private int add(Period period, Counts change) {
@@ -66,9 +69,9 @@ return add(period, change) + addQuarter(isFirst, quarter, change) + others.other
 
   private static <K> int merge(Map<K, Counts> shares, K key, Counts change) {
     Counts before = shares.get(key);
-Counts after = before == null ? change : before.plus(change);
-shares.put(key, after);
-return after.others().size() - (before == null ? -1 : before.others().size());
+    Counts after = before == null ? change : before.plus(change);
+    shares.put(key, after);
+    return after.others().size() - (before == null ? -1 : before.others().size());
   }
 
   /** Marks this much of a row's change as its baseline's. */

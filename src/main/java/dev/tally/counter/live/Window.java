@@ -1,9 +1,8 @@
 package dev.tally.counter.live;
 
-import dev.tally.counter.node.Limits;
-
 import com.google.common.math.LongMath;
 import dev.tally.counter.node.Admission;
+import dev.tally.counter.node.Limits;
 import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
@@ -38,8 +37,9 @@ public final class Window {
   private long mostCarried;
   private long added;
 
-/** What its wishes and edits hold beyond their fixed size, in rows. */
-private int textRows;
+  /** What its wishes and edits hold beyond their fixed size, in rows. */
+  private int textRows;
+
   private Journal.@Nullable Cursor seal;
 
   Window(long number) {
@@ -70,7 +70,9 @@ private int textRows;
   }
 
   Effect wish(BatchItem.Wish wish) {
-    WindowLikes.Step step = likes.add(wish); textRows += Limits.rowsOfText(wish.content().length() + wish.user().length() + wish.kind().length());
+    WindowLikes.Step step = likes.add(wish);
+    textRows +=
+        Limits.rowsOfText(wish.content().length() + wish.user().length() + wish.kind().length());
     counts.wish(wish, step.before(), step.state(), 1);
     return Effect.of(wish.kind(), step.before(), step.state());
   }
@@ -80,7 +82,8 @@ private int textRows;
     counts.count(add.content(), add.when(), Counts.of(Measure.ofCounter(add.counter()), add.by()));
   }
 
-  void edit(Edit edit, long time, long rank) { textRows += Limits.rowsOfText(edit.textLength());
+  void edit(Edit edit, long time, long rank) {
+    textRows += Limits.rowsOfText(edit.textLength());
     mostCarried = LongMath.saturatedAdd(mostCarried, edit.mostCarried());
     edit.accept(
         new Edit.Visitor<Object>() {
@@ -140,7 +143,8 @@ private int textRows;
   public int size() {
     return counts.size()
         + ROWS_PER_WISH * likes.steps().size()
-        + textRows + setAt.size()
+        + textRows
+        + setAt.size()
         + baselines.size()
         + imports.size();
   }

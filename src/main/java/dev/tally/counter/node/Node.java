@@ -21,7 +21,8 @@ public record Node(
     InstantSource clock,
     RandomGenerator random,
     Deadlines deadlines,
-    Limits limits, Admission admission,
+    Limits limits,
+    Admission admission,
     Metrics metrics) {
   /**
    * A subject's stored total, and its days from one to another. In this order, no day slips from
