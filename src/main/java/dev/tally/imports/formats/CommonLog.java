@@ -1,5 +1,7 @@
 package dev.tally.imports.formats;
 
+import java.net.URL;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.tally.config.TrustedProxies;
