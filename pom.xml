@@ -262,6 +262,7 @@
               <outputFilename>tally.js</outputFilename>
               <closureDependencyMode>SORT_ONLY</closureDependencyMode>
               <closureLanguageOut>ECMASCRIPT_2020</closureLanguageOut>
+              <closureEmitUseStrict>false</closureEmitUseStrict>
               <closureInjectLibraries>false</closureInjectLibraries>
               <closureRewritePolyfills>false</closureRewritePolyfills>
               <closureAssumeFunctionWrapper>true</closureAssumeFunctionWrapper>

@@ -9,6 +9,9 @@ const contents = new Map();
 /** The server's spelling of an id, once it has answered for it. */
 export const serverId = (id) => contents.get(id)?.id;
 
+/** The space's choices, as {choice: {kind: weight}}, lowest weight first. */
+export let choices = {};
+
 /** Orders requests and streamed counts, so that an older answer never replaces a newer one. */
 let clock = 0;
 export const tick = () => ++clock;
@@ -23,11 +26,15 @@ export function store(item, at, spelling = item.id) {
     like: { count: item.likes, liked: item.liked },
     ...item.kinds,
   };
+  for (const name in item.counters) measures[name] = { count: item.counters[name] };
   for (const name in measures) {
     const { count, liked } = measures[name];
-    const measure = (content.measures[name] ||= { at: 0 });
+    const measure = (content.measures[name] = content.measures[name] || { at: 0 });
     measure.liked = liked ?? measure.liked;
-    if (count !== undefined && at > measure.at) Object.assign(measure, { count, at });
+    if (!isNaN(count) && at > measure.at) {
+      measure.count = count;
+      measure.at = at;
+    }
   }
 }
 
@@ -60,7 +67,9 @@ export function reload(ids = asked) {
 export const noteLike = () => (likerChangedAt = tick());
 
 export function forgetLiker() {
-  contents.forEach(({ measures }) => Object.values(measures).forEach((measure) => (measure.liked = false)));
+  contents.forEach(({ measures }) => {
+    for (const name in measures) measures[name].liked = false;
+  });
   report((readFault = undefined));
   asked.clear();
   noteLike();
@@ -82,7 +91,7 @@ async function read(ids) {
   const bearer = siteToken || anonymousToken();
   let refusal;
   try {
-    const { items, totals } = await call("GET", url, bearer).catch((fault) => {
+    const { items, totals, weights = {} } = await call("GET", url, bearer).catch((fault) => {
       if (fault.status !== 401) throw fault;
       // Counts are public, so they are read even if the token is refused.
       if (!replaceToken(bearer, "")) refusal = fault;
@@ -90,6 +99,7 @@ async function read(ids) {
     });
     if (at < likerChangedAt) return reload(ids);
     failures = 0;
+    choices = weights;
     for (const id of ids) store(id === TOTALS ? { ...totals, id } : items.shift(), at, id);
     report((readFault = refusal));
   } catch (fault) {
@@ -110,7 +120,7 @@ async function read(ids) {
 /** Counts nothing if the server takes `unless`, the id of an earlier view, for the same content. */
 export function countView(id, unless) {
   // The key lets the server tell a repeat from a second view.
-  const url = address("view", Object.entries({ id, key: randomText(), ...(unless && { unless }) }));
+  const url = address("view", Object.entries({ id, key: randomText(), unless: unless || "" }));
   const send = (tries) => {
     viewing = call("POST", url).catch((fault) => {
       if (!tries) report(fault);

@@ -1,6 +1,6 @@
 // The elements that the script serves, in the document and in shadow roots.
 import { settleSoon } from "./changes.js";
-import { measureOf } from "./counts.js";
+import { votesOf } from "./choices.js";
 import { page, resolve } from "./page.js";
 import { TOTALS, onFault } from "./server.js";
 import { findTag } from "./tag.js";
@@ -32,7 +32,7 @@ export function findElements() {
       subtree: true,
       childList: true,
       characterData: true,
-      attributeFilter: ["data-id", "data-tally", "data-token", "href", "kind", "label"],
+      attributeFilter: ["data-id", "data-tally", "data-token", "href", "kind", "choice", "label"],
     });
     for (const element of root.querySelectorAll("*")) {
       if (element.shadowRoot && !controls.has(element)) roots.add(element.shadowRoot);
@@ -46,6 +46,9 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Empty for a number that is not known. */
+export const format = (number) => (isNaN(number) ? "" : (Math.round(10 * number) / 10).toLocaleString());
+
 /** For each element, the text that the site gave it and the one that stands there now. */
 const texts = new WeakMap();
 
@@ -54,8 +57,8 @@ export function paint() {
   for (const element of numbers) {
     const last = texts.get(element);
     const own = last?.shown === element.textContent ? last.own : element.textContent;
-    const { count } = measureOf(idOf(element), element.dataset.tally?.replace(OF_SPACE, ""));
-    const shown = count?.toLocaleString() ?? own;
+    const [name, figure = "score"] = `${element.dataset.tally}`.replace(OF_SPACE, "").split(/\.(average)$/);
+    const shown = format(votesOf(idOf(element), name)[figure]) || own;
     texts.set(element, { own, shown });
     write(element, shown);
   }

@@ -32,6 +32,8 @@ const routeOf = (url) => /#[/!].+/.exec(url)?.[0] || "";
 const here = () => location.href.split("#")[0] + routeOf(location.href);
 const withoutQueries = (url) => url.replace(/\?[^#]*/g, "");
 const pathOf = (url) => url?.split(/[?#]/)[0];
+
+/** @noinline */
 const isWithin = (millis, since) => Date.now() - since < millis;
 
 /** The script has not started, or the page's elements are still arriving. */
@@ -43,7 +45,7 @@ export function resolve(written) {
   return /^\.\.?\//.test(id) ? new URL(id, location.href).href : id;
 }
 
-/** The element that names the page, and what it says. */
+/** The element that names the page, and what it says. @noinline */
 function markup() {
   if (tag.dataset.id?.trim()) return [tag, tag.dataset.id];
   const link = document.querySelector("link[rel~=canonical][href]");
@@ -51,7 +53,7 @@ function markup() {
   return /^http/.test(link?.href) && (!routeOf(place) || routeOf(link.href)) ? [link, link.href] : [];
 }
 
-/** Only the server knows the space's sites, so it gets a link to another one beside the address. */
+/** Only the server knows the space's sites, so it gets a link to another one beside the address. @noinline */
 const nameOf = (element, written) =>
   element === tag || !written || written.startsWith(location.origin + "/")
     ? resolve(written)
@@ -64,6 +66,7 @@ function decide() {
   if (page !== counted && tag.dataset.count !== "false") countView((stay.counted = page), counted);
 }
 
+/** @noinline */
 export function settlePage() {
   look();
   if (isArriving()) return settleSoon();

@@ -32,17 +32,18 @@ export function batches(ids) {
 }
 
 /** Throws a fault: {status, detail}. Its status is 0 if no answer could be read. */
-export async function call(method, url, bearer) {
+export async function call(method, url, bearer, body) {
   let response, answer;
   try {
     response = await fetch(url, {
       method,
+      body,
       credentials: "omit",
       keepalive: method !== "GET",
       headers: bearer ? { Authorization: "Bearer " + bearer } : {},
       signal: AbortSignal.timeout?.(TIMEOUT_MILLIS),
     });
-    answer = await response.json();
+    answer = response.status === 204 || (await response.json());
   } catch {}
   if (answer && response.ok) return answer;
   const fault = {

@@ -39,7 +39,7 @@ enum Audience {
               .put(Answer.Ranked.class, Set.of("id", "count", "title"))
               .put(Answer.Hottest.class, Set.of("items"))
               .put(Answer.Hot.class, Set.of("id", "score", "title"))
-              .put(PublicRoutes.PageCounts.class, Set.of("items", "totals", "stale"))
+              .put(PublicRoutes.PageCounts.class, Set.of("items", "totals", "weights", "stale"))
               .put(PublicRoutes.Token.class, Set.of("token"))
               .buildOrThrow());
 

@@ -1,10 +1,12 @@
 package dev.tally.browser;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
 import dev.tally.api.Answer;
 import dev.tally.api.Input;
 import dev.tally.api.Operation;
@@ -13,6 +15,7 @@ import dev.tally.api.Writes;
 import dev.tally.command.CounterClient;
 import dev.tally.http.HttpServices;
 import dev.tally.http.Routes;
+import dev.tally.model.Choice;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
 import dev.tally.model.Ids;
@@ -26,6 +29,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,9 +48,16 @@ final class PublicRoutes {
 
   record Token(String token) {}
 
-  /** With the space's totals if asked, so that one request fills a page. */
+  /**
+   * With the space's totals if asked, so that one request fills a page.
+   *
+   * @param weights by choice and kind, in the order of a row of stars; only in a space with choices
+   */
   record PageCounts(
-      List<Answer.Content> items, Answer.@Nullable Totals totals, @Nullable Boolean stale) {}
+      List<Answer.Content> items,
+      Answer.@Nullable Totals totals,
+      @Nullable Map<String, Map<String, Integer>> weights,
+      @Nullable Boolean stale) {}
 
   private final HttpServices http;
   private final CounterClient client;
@@ -226,7 +237,22 @@ final class PublicRoutes {
         user.compose(asker -> Reads.contents(request.input(), ids, asker));
     Future<Answer.Totals> totals = withTotals ? totals(request) : succeededFuture();
     return contents.compose(
-        read -> totals.map(sums -> new PageCounts(read.items(), sums, read.stale())));
+        read ->
+            totals.map(sums -> new PageCounts(read.items(), sums, weights(request), read.stale())));
+  }
+
+  private static @Nullable Map<String, Map<String, Integer>> weights(PublicRequest request) {
+    List<Choice> choices = request.space().choices();
+    return choices.isEmpty()
+        ? null
+        : choices.stream().collect(toImmutableMap(Choice::name, PublicRoutes::lowestFirst));
+  }
+
+  private static Map<String, Integer> lowestFirst(Choice choice) {
+    return ImmutableMap.<String, Integer>builder()
+        .putAll(choice.weights())
+        .orderEntriesByValue(Integer::compare)
+        .buildOrThrow();
   }
 
   private Future<Answer.Totals> totals(PublicRequest request) {

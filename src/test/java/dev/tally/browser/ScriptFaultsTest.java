@@ -225,6 +225,14 @@ class ScriptFaultsTest extends ScriptFixture {
   }
 
   @Test
+  void aClosedSpaceAsksNobodyToLogIn() {
+    visit("/closed", "data-space=closed", HEART);
+    awaitErrors(403);
+    page.locator("button").click();
+    assertThat(message()).hasText("Not saved. Try again later.");
+  }
+
+  @Test
   void aMisspeltSpaceIsNamed() {
     visit("/misspelt", "data-space=blgo", VIEWS);
     awaitWarning("space");

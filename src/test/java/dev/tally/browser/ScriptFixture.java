@@ -48,6 +48,10 @@ abstract class ScriptFixture {
         {'spaces': {
           'default': {'ids': 'url', 'origins': ['SITE', 'https://blog.example'], 'cooldown': '0',
                       'kinds': ['like', '🎉'], 'jwtSecret': 'SECRET'},
+          'votes': {'origins': ['SITE'], 'jwtSecret': 'SECRET', 'counters': ['shares'],
+                    'choices': {'vote': {'up': 1, 'down': -1},
+                                'stars': {'good': 3, 'bad': 1, 'fair': 2}}},
+          'closed': {},
           'exact': {'origins': ['SITE'], 'cooldown': '0'},
           'members': {'origins': ['SITE'], 'anonymousLikes': false},
           'full': {'origins': ['SITE'], 'limits': {'tokensPerDay': 0}}}}

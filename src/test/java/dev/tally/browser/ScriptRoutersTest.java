@@ -15,7 +15,9 @@ class ScriptRoutersTest extends ScriptFixture {
     proxy.delay("/public/", Duration.ofMillis(40));
   }
 
-  /** Pages 1 and 3 are anonymous, page 2 is Ann's and page 4 is Bob's. */
+  /**
+   * Pages 1 and 3 are anonymous, page 2 is Ann's and page 4 is Bob's. Each claims the like before.
+   */
   @ParameterizedTest
   @CsvSource({
     "turbo.js, head",
@@ -55,8 +57,8 @@ class ScriptRoutersTest extends ScriptFixture {
     }
     assertThat(likers(root + "id-2")).containsExactly("ann");
     assertThat(likers(root + "id-4")).containsExactly("bob");
-    assertThat(likers(root + "id-1")).isEqualTo(likers(root + "id-3"));
-    assertThat(likers(root + "id-1").get(0)).startsWith("\u001f");
+    assertThat(likers(root + "id-1")).containsExactly("ann");
+    assertThat(likers(root + "id-3")).containsExactly("bob");
 
     page.goBack();
     assertThat(views()).hasText("42");
