@@ -1679,6 +1679,10 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Content'}}
         totals: {$ref: '#/components/schemas/Totals'}
+        weights:
+          type: object
+          description: For each of the space's choices, the weight of each kind, lowest first. Only in a space with choices.
+          additionalProperties: {type: object, additionalProperties: {type: integer}}
         stale: {$ref: '#/components/schemas/Stale'}
     Health:
       type: object
