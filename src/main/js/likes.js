@@ -104,6 +104,6 @@ export function claim() {
     // After a logout meanwhile, the token may have new likes.
     if (siteToken) replaceToken(token, "");
     noteLike();
-    reload();
+    await reload();
   });
 }

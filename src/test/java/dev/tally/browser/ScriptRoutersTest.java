@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +17,8 @@ class ScriptRoutersTest extends ScriptFixture {
   }
 
   /**
-   * Pages 1 and 3 are anonymous, page 2 is Ann's and page 4 is Bob's. Each claims the like before.
+   * Pages 1 and 3 are anonymous, page 2 is Ann's and page 4 is Bob's. Bob claims the like of page
+   * 3.
    */
   @ParameterizedTest
   @CsvSource({
@@ -57,7 +59,7 @@ class ScriptRoutersTest extends ScriptFixture {
     }
     assertThat(likers(root + "id-2")).containsExactly("ann");
     assertThat(likers(root + "id-4")).containsExactly("bob");
-    assertThat(likers(root + "id-1")).containsExactly("ann");
+    assertThat(likers(root + "id-1").get(0)).startsWith("\u001f");
     assertThat(likers(root + "id-3")).containsExactly("bob");
 
     page.goBack();
@@ -91,12 +93,11 @@ class ScriptRoutersTest extends ScriptFixture {
     assertThat(views()).hasText("31");
 
     page.getByText("Log in").click();
-    heart(false, 1).click();
-    awaitLikes(posts + 3, 2);
-    assertThat(likers(posts + 3)).contains("ann");
+    until(() -> likers(posts + 3).equals(List.of("ann")));
+    assertThat(heart(true, 1)).isVisible();
     page.evaluate("history.go(-2)");
     assertThat(views()).hasText("2");
-    assertThat(heart(false, 1)).isVisible();
+    assertThat(heart(true, 1)).isVisible();
     assertThat(viewsOf(posts + 2)).isEqualTo(21);
     assertThat(page.evaluate("window.sameDocument")).isEqualTo(true);
   }
