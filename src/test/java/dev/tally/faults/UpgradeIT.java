@@ -235,6 +235,9 @@ class UpgradeIT extends Rig {
     assertThat(merged.getJsonObject("kinds").getJsonObject("star").getLong("count")).isEqualTo(3);
     assertThat(merged.getJsonArray("tags")).containsExactlyInAnyOrder("all", "t2", "t11", "t12");
     assertThat(Caller.objects(get("/v1/top?by=views&tag=all"), "items")).hasSize(1);
+JsonObject ofTag = get("/v1/totals?tag=all");
+assertThat(List.of(ofTag.getLong("contents"), ofTag.getLong("views"))).containsExactly(1L, merged.getLong("views"));
+assertThat(Caller.objects(get("/v1/trending?tag=all"), "items")).hasSize(1);
     assertThat(counts("/low")).containsExactly(0L, 1L);
     assertThat(counts("/zero")).containsExactly(0L, 0L);
     assertThat(get("/v1/totals").getLong("views")).isEqualTo(5 + later);

@@ -69,11 +69,11 @@ final class Clients {
 
   /** Fails unless the write is acknowledged. */
   Future<?> write(Host host, Request write) {
-    if (host.writes.stream().anyMatch(other -> other.beginsWith(write.items.get(0)))) {
+    if (host.writes(setup.space()).stream().anyMatch(other -> other.beginsWith(write.items.get(0)))) {
       return Future.failedFuture("not sent");
     }
-    host.writes.add(write);
-    SpaceCounter counter = host.counter();
+    host.writes(setup.space()).add(write);
+    SpaceCounter counter = host.counter(setup.space());
     Future<?> answer;
     if (write.edits.isEmpty() && write.events.size() == 1 && !world.oneIn(4)) {
       History.Floor floor = history.floor();
@@ -99,7 +99,7 @@ final class Clients {
     return answer.andThen(
         any -> {
           write.answered = true;
-          host.writes.remove(write);
+          host.writes(setup.space()).remove(write);
         });
   }
 
@@ -109,7 +109,7 @@ final class Clients {
     world.check(
         outcomes.equals(write.landed.outcomes) || !history.knowsOutcomes(),
         () -> write + " gave " + outcomes + " in place of " + write.landed.outcomes);
-    history.acknowledge(write, host.counter().flushedUpTo());
+    history.acknowledge(write, host.counter(setup.space()).flushedUpTo());
   }
 
   private void checkCounts(Request write, History.Floor before, Counts counts) {
@@ -127,7 +127,7 @@ final class Clients {
         host,
         "a read",
         TWO_WAITS,
-        () -> host.counter().read(ids.stream().map(Subject::stored).toList(), user),
+        () -> host.counter(setup.space()).read(ids.stream().map(Subject::stored).toList(), user),
         reading -> {
           world.check(!reading.stale() || !calm, () -> "a read was stale for no reason");
           for (int i = 0; i < Set.copyOf(ids).size() && !reading.stale(); i++) {
@@ -168,7 +168,7 @@ final class Clients {
         host,
         "a flush",
         ANY_TIME,
-        () -> host.counter().flush(false),
+        () -> host.counter(setup.space()).flush(false),
         done ->
             world.check(
                 !history.holds(floor) || history.isStored(floor),
@@ -183,7 +183,7 @@ final class Clients {
         ANY_TIME,
         // As the route does, which logs the store's own error.
         () ->
-            host.counter()
+            host.counter(setup.space())
                 .pause()
                 .acquire()
                 .recover(any -> Future.failedFuture(Problem.unavailable("no lease"))),
@@ -194,7 +194,7 @@ final class Clients {
                 millis,
                 () -> {
                   boolean moved = history.pinnedFlushes() != pinned;
-                  host.counter()
+                  host.counter(setup.space())
                       .pause()
                       .release(lease)
                       .onSuccess(done -> world.check(!moved, () -> "a lease missed a flush"));
@@ -209,7 +209,7 @@ final class Clients {
         host,
         "the changes",
         TWO_WAITS,
-        () -> Changes.after(host.counter(), from, 2),
+        () -> Changes.after(host.counter(setup.space()), from, 2),
         page -> {
           if (mirrored.equals(from)) {
             page.contents().forEach(content -> mirror.put(content.id(), content));
@@ -239,7 +239,7 @@ final class Clients {
         host,
         "an import's progress",
         TWO_WAITS,
-        () -> host.counter().progress(Workload.IMPORT),
+        () -> host.counter(setup.space()).progress(Workload.IMPORT),
         progress ->
             expect(
                 floor,
@@ -251,7 +251,7 @@ final class Clients {
   /** Page by page. It must hold every like that lasted meanwhile, and none that never was. */
   private void list(Host host, Indexes.Side side, String subject) {
     History.Floor floor = history.floor();
-    LikeLists list = new LikeLists(host.counter(), side, subject, Measure.LIKES.name());
+    LikeLists list = new LikeLists(host.counter(setup.space()), side, subject, Measure.LIKES.name());
     ask(
         host,
         "the likes of " + subject,

@@ -1,5 +1,13 @@
 package dev.tally.simulation;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import dev.tally.journal.Journal;
+import dev.tally.model.Space;
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.tally.async.Loop;
 import dev.tally.counter.Counters;
 import dev.tally.counter.SpaceCounter;
@@ -21,14 +29,14 @@ final class Host implements Loop {
   private static final MeterRegistry NO_METERS = new CompositeMeterRegistry();
 
   /** The writes that it has not answered. No two begin alike, so a batch tells which it holds. */
-  final List<Request> writes = new ArrayList<>();
+  private final ListMultimap<Space, Request> writes = ArrayListMultimap.create();
 
   private final World world;
   private final Setup setup;
   private final String name;
   private final long clockMillis;
   private final Deque<Runnable> overdue = new ArrayDeque<>();
-  private SpaceCounter counter;
+  private Counters counters;
   private boolean ready;
   private boolean dead;
   private boolean paused;
@@ -41,15 +49,13 @@ final class Host implements Loop {
     clockMillis = setup.startTime() + world.random.nextInt(300);
   }
 
-  void start(Servers servers) {
-    RemoteStore.Client store = RemoteStore.connect(world, this, servers);
-    RemoteJournal journal = new RemoteJournal(world, this, servers, !setup.embedded());
+  void start(List<Servers> spaces) {
+RemoteStore.Client store = RemoteStore.connect(world, this, spaces);
+Map<String, Journal> journals = new HashMap<>();
+spaces.forEach(each -> journals.put(each.space.name(), new RemoteJournal(world, this, each, !setup.embedded())));
     // Which rows a cache of middling size keeps is not up to the seed, so it keeps all or none.
     long cacheBytes = world.oneIn(4) ? 0 : 1 << 24;
-    Counters counters =
-        new Counters(
-            List.of(setup.space()),
-            new Stores(space -> journal, store, store, Future::succeededFuture),
+    counters = new Counters(Lists.transform(spaces, each -> each.space), new Stores(journals::get, store, store, Future::succeededFuture),
             world.faults.contains(Fault.TIGHT_LIMITS)
                 ? new Limits(8, 16, 3000, 1 << 24, cacheBytes, 1 << 24)
                 : new Limits(10_000, 100_000, 1 << 24, 1 << 24, cacheBytes, 1 << 24),
@@ -57,7 +63,7 @@ final class Host implements Loop {
             () -> Instant.ofEpochMilli(time()),
             world.random.split(),
             NO_METERS);
-    counter = counters.of(setup.space());
+    
     every(Counters.WATCH_MILLIS, counters::watch);
     counters
         .start()
@@ -125,9 +131,11 @@ final class Host implements Loop {
     return !dead || !setup.embedded();
   }
 
-  SpaceCounter counter() {
-    return counter;
-  }
+  SpaceCounter counter() { return counter(setup.space()); }
+
+SpaceCounter counter(Space space) { return counters.of(space); }
+
+List<Request> writes(Space space) { return writes.get(space); }
 
   /** Its own clock, which differs a little from the others'. */
   long time() {

@@ -29,9 +29,12 @@ final class RemoteStore implements InvocationHandler {
     this.servers = servers;
   }
 
-  static Client connect(World world, Host host, Servers servers) {
-    return Reflection.newProxy(Client.class, new RemoteStore(world, host, servers));
-  }
+  /** A call goes to the servers of the space that it names, or else to the first. */
+static Client connect(World world, Host host, List<Servers> spaces) {
+    List<RemoteStore> stores = spaces.stream().map(each -> new RemoteStore(world, host, each)).toList();
+    return Reflection.newProxy(Client.class, (client, method, arguments) -> stores.stream()
+        .filter(store -> arguments != null && arguments[0].equals(store.servers.space.name())).findAny().orElse(stores.get(0)).invoke(client, method, arguments));
+}
 
   @Override
   @SuppressWarnings("unchecked") // As the interfaces declare them.
@@ -63,7 +66,7 @@ final class RemoteStore implements InvocationHandler {
     return call(
         () -> {
           Future<Boolean> swapped = servers.store.swap(space, next);
-          if (swapped.result()) {
+          if (swapped.result() && servers.judged) {
             world.log(() -> host + " stores " + next);
             servers.history.moveHead(next, seal, time);
           }
@@ -73,7 +76,7 @@ final class RemoteStore implements InvocationHandler {
 
   /** In two parts, since a bulk is not atomic. */
   private Future<Void> apply(String space, List<Store.Put> puts) {
-    servers.history.checkWrittenBehind(puts);
+    if (servers.judged) { servers.history.checkWrittenBehind(puts); }
     return Future.join(
             puts.stream()
                 .collect(Collectors.partitioningBy(put -> world.oneIn(2)))

@@ -1,5 +1,7 @@
 package dev.tally.simulation;
 
+import com.google.common.collect.Lists;
+
 import static dev.tally.simulation.Model.allTime;
 
 import dev.tally.counter.SpaceCounter;
@@ -33,13 +35,28 @@ final class Simulation {
   private final Setup setup;
   private int started;
 
-  Simulation(World world, Setup setup) {
+/** A space, and those who call it. */
+private record Site(Servers servers, Clients clients) {}
+
+/** The first is that of {@link #servers} and {@link #clients}. */
+private final List<Site> sites = new ArrayList<>();
+
+private Runnable dump;
+
+  Simulation(World world, Setup setup) { this(world, setup, false); }
+
+private Simulation(World world, Setup setup, boolean twoSpaces) {
     this.world = world;
     this.setup = setup;
     world.log(() -> setup + " " + world.faults);
     servers = new Servers(world, setup);
     clients = new Clients(world, setup, servers.history);
-    for (int i = 0; i < setup.nodes(); i++) {
+    sites.add(new Site(servers, clients));
+if (twoSpaces) {
+  Servers other = new Servers(world, setup.neighbour());
+  sites.add(new Site(other, new Clients(world, setup.neighbour(), other.history)));
+}
+for (int i = 0; i < setup.nodes(); i++) {
       hosts.add(start());
     }
     replaceTheDead();
@@ -56,15 +73,18 @@ final class Simulation {
         world.faults.add(fault);
       }
     }
-    Simulation simulation = new Simulation(world, setup);
+    Simulation simulation = new Simulation(world, setup, world.oneIn(4));
     simulation.storm();
     simulation.settle();
-    return simulation.clients.judged;
+    if (!setup.embedded() && world.oneIn(4)) {
+      new StoreRollback(world, simulation.servers, simulation.hosts).run(simulation.dump);
+    }
+    return simulation.sites.stream().mapToInt(site -> site.clients().judged).sum();
   }
 
   private Host start() {
     Host host = new Host(world, setup, "node" + ++started);
-    host.start(servers);
+    host.start(Lists.transform(sites, Site::servers));
     return host;
   }
 
@@ -88,52 +108,51 @@ final class Simulation {
         world.after(world.random.nextInt(earliest, STORM_MILLIS), () -> strike(fault));
       }
     }
-    world.runFor(STORM_MILLIS + 100);
+    world.after(world.random.nextInt(STORM_MILLIS), () -> dump = servers.store.dump(setup.space().name()));
+world.runFor(STORM_MILLIS + 100);
   }
 
   private void ask(Host host, Workload workload) {
+    Clients callers = world.pick(sites).clients();
     if (world.oneIn(3)) {
-      clients.readAny(host);
+      callers.readAny(host);
       return;
     }
-    clients
-        .write(host, workload.next())
-        .onSuccess(
-            acknowledged -> {
-              if (world.oneIn(3)) {
-                world.after(0, () -> onAnyNode(clients::readAny));
-              }
-            });
+    callers.write(host, workload.next()).onSuccess(acknowledged -> {
+      if (world.oneIn(3)) { world.after(0, () -> onAnyNode(callers::readAny)); }
+    });
   }
 
-  private void onAnyNode(Consumer<Host> call) {
+private void onAnyNode(Consumer<Host> call) {
     Host host = world.pick(hosts);
     if (host.isServing()) {
       call.accept(host);
     }
   }
 
-  private void strike(Fault fault) {
+  private void strike(Fault fault) { Site site = world.pick(sites); Servers struck = site.servers();
     int millis = world.random.nextInt(world.oneIn(2) ? 500 : 4000);
     Host host = world.pick(hosts);
     world.log(() -> fault + " " + host + " " + millis);
     switch (fault) {
       case PAUSE -> host.pause(millis);
       case KILL -> host.kill();
-      case STORE_AWAY -> servers.toStore.takeAway(millis, world.oneIn(2));
-      case JOURNAL_AWAY -> servers.toJournal.takeAway(millis, world.oneIn(2));
-      case JOURNAL_FULL -> servers.journalFullUntil = world.now() + millis;
-      case WIPE -> servers.wipe();
-      case COMEBACK -> servers.comeBack();
-      case LEASE -> onAnyNode(node -> clients.export(node, millis));
-      case ROLLBACK -> servers.rollBack();
+      case STORE_AWAY -> struck.toStore.takeAway(millis, world.oneIn(2));
+case JOURNAL_AWAY -> struck.toJournal.takeAway(millis, world.oneIn(2));
+case JOURNAL_FULL -> struck.journalFullUntil = world.now() + millis;
+case WIPE -> struck.wipe();
+case COMEBACK -> struck.comeBack();
+case LEASE -> onAnyNode(node -> site.clients().export(node, millis));
+case ROLLBACK -> struck.rollBack();
       default -> {} // The others last all through the storm.
     }
   }
 
   /** Nobody asks for a flush: the timers alone must bring everything to the store. */
   void settle() {
-    world.faults.clear();
+    world.faults.clear(); sites.forEach(site -> settle(site.servers(), site.clients())); }
+
+private void settle(Servers servers, Clients clients) {
     world.runUntil("every request is answered", clients::areAnswered);
     world.runUntil("the store holds every write", servers.history::isAtRest);
     Event like = new Event.Wish("a", "ann", Measure.LIKES.name(), true, Event.UNDATED, null);
@@ -148,7 +167,7 @@ final class Simulation {
     List<String> ids = Stream.concat(Stream.of(""), Workload.CONTENTS.stream()).toList();
     for (int i = 0; i < hosts.size(); i++) {
       int node = i;
-      retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(this::isFinal));
+      retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(reading -> isFinal(reading, servers.history.live())));
     }
     retry(0, () -> clients.follow(hosts.get(0)).expecting(page -> page.contents().isEmpty()));
     clients.checkMirror();
@@ -157,8 +176,7 @@ final class Simulation {
     world.runFor(100);
   }
 
-  private boolean isFinal(SpaceCounter.Reading reading) {
-    Model model = servers.history.live();
+  private static boolean isFinal(SpaceCounter.Reading reading, Model model) {
     return !reading.stale()
         && reading.contents().stream()
             .allMatch(content -> content.counts().equals(model.counts(allTime(content.id()))));

@@ -1,5 +1,8 @@
 package dev.tally.store;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.counting;
@@ -37,7 +40,20 @@ public final class MemoryStore implements Store, Indexes {
     return rowsOf(space).values().stream().filter(type::isInstance).map(type::cast);
   }
 
-  public int chunkCount(String space) {
+  /** Gives what puts this space's head and rows back as they are now. */
+  public Runnable dump(String space) {
+    Head head = heads.get(space);
+    Map<Chunk, byte[]> record = new HashMap<>(chunksOf(space));
+    Map<String, Map<RowKey, Row>> copy = ImmutableMap.copyOf(Maps.transformValues(rows, LinkedHashMap::new));
+    return () -> {
+      heads.put(space, head);
+      chunks.put(space, record);
+      rows.clear();
+      rows.putAll(copy);
+    };
+  }
+
+public int chunkCount(String space) {
     return chunksOf(space).size();
   }
 
