@@ -1,5 +1,9 @@
 package dev.tally.api;
 
+import dev.tally.async.Sequence;
+import java.util.HashMap;
+import java.util.Map;
+
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.command.CounterClient;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Live counts. */
 public final class Reads {
-  private static final int MAX_RECENT = 10;
+  private static final int MAX_RECENT = 10; private static final int LISTS_AT_ONCE = 10;
 
   private Reads() {}
 
@@ -36,18 +40,11 @@ public final class Reads {
                 space, ids.stream().map(Subject::content).toList(), input.user()))
         .compose(
             reading ->
-                Future.all(
-                        reading.contents().stream()
-                            .map(
-                                content ->
-                                    newestLikers(input, content, kind, recent)
-                                        .map(
-                                            likers ->
-                                                Answers.content(
-                                                    space, content, likers, reading.stale())))
-                            .toList())
-                    .map(
-                        all -> new Answer.Contents(all.list(), Answers.onlyTrue(reading.stale()))));
+                {
+  Map<String, List<Answer.Liker>> likers = new HashMap<>();
+  return Sequence.inGroups(reading.contents(), LISTS_AT_ONCE, content -> newestLikers(input, content, kind, recent).onSuccess(some -> likers.put(content.id(), some)))
+      .map(done -> new Answer.Contents(reading.contents().stream().map(content -> Answers.content(space, content, likers.get(content.id()), reading.stale())).toList(), Answers.onlyTrue(reading.stale())));
+});
   }
 
   private static Future<List<Answer.Liker>> newestLikers(

@@ -104,7 +104,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
                       flushLast(counters)
                           .andThen(over -> vertx.cancelTimer(watch))
                           .eventually(() -> stores.closer().get().mapEmpty());
-              Command.Target target = new Command.Target(counters, new Rankings());
+              Command.Target target = new Command.Target(counters, new Rankings(limits));
               vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
                   .eventBus()

@@ -133,8 +133,7 @@ final class OperationRoutes {
         return call(request, operation, fields);
       }
       return http.bodies()
-          .read(
-              request,
+          .read(request, operation == Operation.IMPORT,
               body ->
                   parse(body)
                       .compose(

@@ -49,8 +49,12 @@ public final class RequestBodies {
         : request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
   }
 
-  /** The body counts as held until its use is over, since what was parsed from it lives as long. */
-  <T> Future<T> read(HttpServerRequest request, Function<byte[], Future<T>> use) {
+  /**
+ * The body counts as held until its use is over, since what was parsed from it lives as long.
+ *
+ * @param lingers whether its answer may wait for a flush, which says nothing of how busy the node is
+ */
+<T> Future<T> read(HttpServerRequest request, boolean lingers, Function<byte[], Future<T>> use) {
     String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
     if (length != null && Long.parseLong(length) > MAX_BYTES) {
       return failedFuture(TOO_LARGE);
@@ -67,7 +71,7 @@ public final class RequestBodies {
     return reading
         .body
         .future()
-        .compose(body -> parse(body, use))
+        .compose(body -> lingers ? use.apply(body) : parse(body, use))
         .andThen(done -> held.addAndGet(-reading.size));
   }
 

@@ -206,31 +206,14 @@ final class RankingSearch {
 
   /** The totals are read before the days, so that no day slips from one to the other unseen. */
   private Future<?> value(List<String> ids) {
-    Indexes.Span span = basis.span();
-    return shown(ids)
-        .compose(
-            totals -> {
-              List<String> withDays =
-                  totals.stream()
-                      .filter(total -> !span.isAllTime() && total.mayHaveOwnDays(span.firstDay()))
-                      .map(total -> total.key().id())
-                      .toList();
-              return counter
-                  .bounded(
-                      () ->
-                          counter
-                              .indexes()
-                              .daysOf(shelf, withDays, span.firstDay(), span.lastDay()))
-                  .onSuccess(
-                      days -> {
-                        rowsRead += ids.size() + days.size();
-                        Rows rows = new Rows(totals).with(days);
-                        totals.forEach(total -> offer(total, basis.valueOf(total, rows)));
-                      });
-            });
-  }
+    rowsRead += ids.size();
+return shown(ids).compose(totals -> counter.withDays(totals, basis.span(), (some, rows) -> {
+      rowsRead += rows.size() - some.size();
+      some.forEach(total -> offer(total, basis.valueOf(total, rows)));
+    }));
+}
 
-  /** The totals of those that this ranking may list. */
+/** The totals of those that this ranking may list. */
   private Future<List<Row.Count>> shown(List<String> ids) {
     return counter
         .storedTotals(ids.stream().map(basis::subject).toList())

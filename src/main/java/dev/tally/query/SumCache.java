@@ -1,5 +1,7 @@
 package dev.tally.query;
 
+import java.util.function.ToIntFunction;
+
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class SumCache<Q, A> {
   private static final int KEPT_TIMES = 10;
   private static final long SLOW_MILLIS = 200;
-  private static final int MAX_ANSWERS = 256;
+  private static final int SLOT_BYTES = 4096;
 
   /**
    * @param flushedUpTo the last window that it surely includes
@@ -28,20 +30,27 @@ final class SumCache<Q, A> {
     }
   }
 
-  private record Key<Q>(SpaceCounter counter, long generation, Q question) {}
+  private record Key<Q>(SpaceCounter counter, Q question) {}
 
-  private final class Slot {
+  private final class Slot { final long generation;
     @Nullable Sum<A> last;
     @Nullable Future<Sum<A>> next;
-  }
 
-  private final Cache<Key<Q>, Slot> slots =
-      Caffeine.newBuilder().maximumSize(MAX_ANSWERS).executor(Runnable::run).build();
+Slot(long generation) { this.generation = generation; } }
+
+  private final Cache<Key<Q>, Slot> slots;
+
+/**
+ * @param bytes about the memory that an answer takes
+ */
+SumCache(long maxBytes, ToIntFunction<A> bytes) {
+  slots = Caffeine.newBuilder().maximumWeight(maxBytes).weigher((Key<Q> key, Slot slot) -> SLOT_BYTES + (slot.last == null ? 0 : bytes.applyAsInt(slot.last.answer()))).executor(Runnable::run).build();
+}
 
   Future<Sum<A>> get(SpaceCounter counter, Q question, Supplier<Future<A>> compute) {
-    Slot slot =
-        requireNonNull(
-            slots.get(new Key<>(counter, counter.generation(), question), absent -> new Slot()));
+    Key<Q> key = new Key<>(counter, question);
+Slot known = slots.getIfPresent(key);
+Slot slot = known != null && known.generation == counter.generation() ? known : new Slot(counter.generation());
     Sum<A> last = slot.last;
     if (last != null
         && (last.flushedUpTo() == counter.flushedUpTo()
@@ -50,13 +59,17 @@ final class SumCache<Q, A> {
     }
     Future<Sum<A>> next = slot.next;
     if (next == null || next.isComplete()) {
-      long upTo = counter.flushedUpTo();
+      slots.put(key, slot); long upTo = counter.flushedUpTo();
       long began = counter.now();
       next =
           compute
               .get()
               .map(answer -> new Sum<>(answer, upTo, began, counter.now()))
-              .andThen((sum, failure) -> slot.last = sum);
+              .andThen((sum, failure) -> {
+  slot.last = sum;
+  // Only now can it be weighed.
+  slots.asMap().replace(key, slot, slot);
+});
       slot.next = next;
     }
     return last != null && last.took() >= SLOW_MILLIS ? succeededFuture(last) : next;

@@ -1,5 +1,7 @@
 package dev.tally.query;
 
+import dev.tally.store.Indexes;
+
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.Subject;
@@ -34,9 +36,7 @@ final class TagDays {
                     .storedTotals(ids.stream().map(Subject::content).toList())
                     .compose(
                         totals ->
-                            counter
-                                .logged(counter.indexes().daysOf(space, ids, from, to))
-                                .onSuccess(days -> add(new Rows(totals).with(days)))))
+                            counter.withDays(totals, Indexes.Span.days(from, to), (some, rows) -> add(rows))))
         .map(done -> List.of(sums));
   }
 

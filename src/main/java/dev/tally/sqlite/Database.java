@@ -100,11 +100,16 @@ final class Database {
             task -> new Thread(task, "tally-" + role.name().toLowerCase(Locale.ROOT)));
   }
 
-  /** It holds user ids and hashing secrets. SQLite gives its side files the same rights. */
+  /** It holds user ids and hashing secrets. SQLite gives new side files the same rights. */
   private static void keepPrivate(Path file) throws IOException {
-    if (!Files.exists(file)) {
-      Files.createFile(file);
+    if (!Files.exists(file)) { Files.createFile(file); }
+    for (String suffix : List.of("", "-wal", "-shm")) {
+      Path each = file.resolveSibling(file.getFileName() + suffix);
+      if (Files.exists(each)) { restrict(each); }
     }
+  }
+
+  private static void restrict(Path file) throws IOException {
     PosixFileAttributeView rights = Files.getFileAttributeView(file, PosixFileAttributeView.class);
     try {
       if (rights != null) {

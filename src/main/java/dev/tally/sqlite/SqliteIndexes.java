@@ -75,7 +75,10 @@ final class SqliteIndexes implements Indexes {
     }
   }
 
-  private final Database scans;
+  /** Letters of today that are a third case of theirs: a final sigma, a dotless i, and micro. */
+private static final String FURTHER_CASES = "ςıµ";
+
+private final Database scans;
   private final Database sums;
 
   SqliteIndexes(Database scans, Database sums) {
@@ -148,9 +151,7 @@ final class SqliteIndexes implements Indexes {
             point -> {
               int upper = Character.toUpperCase(point);
               int[] cases =
-                  IntStream.of(
-                          point, upper, Character.toLowerCase(point), Character.toLowerCase(upper))
-                      .distinct()
+                  IntStream.concat(IntStream.of(point, upper, Character.toLowerCase(point), Character.toLowerCase(upper)), FURTHER_CASES.codePoints().filter(each -> Character.toUpperCase(each) == upper)).distinct()
                       .toArray();
               String all = new String(cases, 0, cases.length);
               return cases.length > 1 || "*?[".contains(all) ? "[" + all + "]" : all;

@@ -20,7 +20,9 @@ public final class Rows {
     found.forEach(row -> byKey.put(row.key(), row));
   }
 
-  public boolean has(RowKey key) {
+  public int size() { return byKey.size(); }
+
+public boolean has(RowKey key) {
     return byKey.containsKey(key);
   }
 

@@ -1,5 +1,7 @@
 package dev.tally.counter.append;
 
+import java.util.BitSet;
+
 import com.google.common.collect.Iterables;
 import dev.tally.store.Flush;
 import dev.tally.store.Head;
@@ -19,7 +21,7 @@ public final class SentBatches {
    *     again
    */
   @SuppressWarnings("ArrayRecordComponent") // Handed over, never compared.
-  record Sent(long number, long life, byte[] body, byte[] marks, byte[] report) {
+  record Sent(long number, long life, byte[] body, byte[] marks, byte[] report, BitSet yielded) {
     int bytes() {
       return OVERHEAD_BYTES + body.length + marks.length + report.length;
     }

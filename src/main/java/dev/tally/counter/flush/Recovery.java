@@ -1,5 +1,7 @@
 package dev.tally.counter.flush;
 
+import dev.tally.model.Job;
+
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
@@ -53,7 +55,7 @@ public final class Recovery {
   /** The journal with which it last laid down its rules. From then on, a later node's stand. */
   private OptionalLong ruledIn = OptionalLong.empty();
 
-  private boolean jobAsked;
+  private boolean jobAsked; private long staleUpTo;
 
   /** Of the journal that was last open. */
   private OptionalLong journalName = OptionalLong.empty();
@@ -89,7 +91,10 @@ public final class Recovery {
     return traits;
   }
 
-  /** Whether the last recovery left a job for a flush to queue. It says so once. */
+  /** Whether this part is stale, and no flush has queued its rebuild yet. */
+  public boolean isUnqueued(Job.Rebuild.Part part) { return traits.stale().contains(part) && windows.stored().upTo() <= staleUpTo; }
+
+/** Whether the last recovery left a job for a flush to queue. It says so once. */
   public boolean takeJobRequest() {
     boolean asked = jobAsked;
     jobAsked = false;
@@ -321,7 +326,7 @@ public final class Recovery {
     needed = false;
     traits = head.traits();
     ruledIn = OptionalLong.of(link.name());
-    jobAsked = !traits.stale().isEmpty();
+    jobAsked = !traits.stale().isEmpty(); staleUpTo = head.latest().upTo();
     windows.forgetFlush();
     session.acceptWrites(traits);
     return succeededFuture();
@@ -340,7 +345,7 @@ public final class Recovery {
             forked -> {
               sawRowsAhead = false;
               log.warn(
-                  "Space {}: the store {}. Counting goes on from what it holds, with a journal of its own. Run tally check",
+                  "Space {}: the store {}. Counting goes on from what it holds, with a journal of its own. What was flushed since that state is gone, erasures too. Run tally check",
                   space.name(),
                   what);
               return failedFuture(Heads.OVERTAKEN);

@@ -69,12 +69,12 @@ public final class Window {
     return true;
   }
 
-  Effect wish(BatchItem.Wish wish) {
+  WindowLikes.Step wish(BatchItem.Wish wish) {
     WindowLikes.Step step = likes.add(wish);
     textRows +=
         Limits.rowsOfText(wish.content().length() + wish.user().length() + wish.kind().length());
     counts.wish(wish, step.before(), step.state(), 1);
-    return Effect.of(wish.kind(), step.before(), step.state());
+    return step;
   }
 
   void add(BatchItem.Add add) {

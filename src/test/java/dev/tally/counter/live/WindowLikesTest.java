@@ -44,8 +44,7 @@ class WindowLikesTest {
   }
 
   private Outcome wish(RowKey.Pair pair, String user, boolean liked) {
-    return window
-        .wish(
+    WindowLikes.Step step = window.wish(
             new BatchItem.Wish(
                 BatchItem.NO_KEY,
                 "77",
@@ -59,6 +58,6 @@ class WindowLikesTest {
                 Like.ON_ARRIVAL,
                 null,
                 Like.NONE))
-        .outcome();
+        ; return Effect.of(step).outcome();
   }
 }
