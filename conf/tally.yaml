@@ -40,6 +40,11 @@
 #    cooldown: 8h                      # 0: every view counts; up to 24h; once: one view per viewer, ever
 #    timezone: Asia/Seoul              # where its days begin
 #    kinds: [like, bookmark, "🎉"]     # views, likes and visitors are reserved names
+#    choices:                          # a user holds at most one kind of each; the numbers are weights
+#      vote: {up: 1, down: -1}
+#    counters: [shares]                # plain numbers, with no user
+#    trending: {halfLife: 6h, weights: {views: 1, likes: 10}}
+#    webhooks: []                      # each with a url and a secret; see docs/webhooks.md
 #  blog:
 #    ids: url                          # every spelling of a page is one id; fixed once it holds data
 #    params: [p, t]                    # the only query parameters that tell its pages apart

@@ -2,9 +2,11 @@ package dev.tally;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import dev.tally.testing.Mode;
+import dev.tally.testing.Servers;
 import dev.tally.testing.TestTally;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +86,21 @@ class ChoicesTest extends BothModes {
   }
 
   @Test
+  void anUnlikeOfASiblingDoesNotUndoAVoteWhenRedisIsEmptied() {
+    Assumptions.assumeTrue(mode == Mode.SERVERS);
+    try (TestTally other = tally.anotherNode()) {
+      // Either node may be the first to append again.
+      like("7", "ann?kind=up");
+      other.ok("DELETE", "/v1/contents/7/likes/ann?kind=down");
+      other.ok("PUT", "/v1/contents/7/likes/bo?kind=up");
+      unlike("7", "bo?kind=down");
+      Servers.emptyRedis(tally.vertx(), Servers.redisUrl()).await();
+      await().ignoreExceptions().untilAsserted(tally::flush);
+      assertThat(choices("7").getJsonObject("vote").getInteger("score")).isEqualTo(2);
+    }
+  }
+
+  @Test
   void aKindThatHoldsDataCanJoinANewChoice() {
     like("7", "ann?at=2026-12-31T00:00:00Z");
     like("7", "bo");
@@ -142,6 +160,12 @@ class ChoicesTest extends BothModes {
             tally.events(
                 "default", List.of(json("{'type':'add','content':'8','counter':'shares','by':5}"))))
         .containsExactly(json("{'counted':true}"));
+    assertThat(
+            tally
+                .events("default", List.of(json("{'type':'view','content':'8','by':5}")))
+                .get(0)
+                .getString("error"))
+        .contains("by is not a field");
     call("PUT", "/v1/contents/9/baseline", "{'counters':{'shares':-1}}");
     assertThat(items("/v1/top?by=shares")).containsExactly(json("{'id':'8','count':5}"));
     assertThat(day("/v1/days").getJsonObject("counters")).isEqualTo(json("{'shares':3}"));

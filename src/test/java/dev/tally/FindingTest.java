@@ -41,7 +41,10 @@ class FindingTest extends BothModes {
   @Test
   void aSearchFindsIdsAndTitlesInAnyCaseAndTakesItsTextAsText() {
     call("PATCH", "/v1/contents/a", "{'title':'Привет [World] 100%'}");
-    view("hello-world", ""); call("PATCH", "/v1/contents/b", "{'title':'οδός'}"); tally.flush(); assertThat(items("/v1/search?q=" + TestTally.escape("ΟΔΌΣ"))).hasSize(1);
+    view("hello-world", "");
+    call("PATCH", "/v1/contents/b", "{'title':'οδός'}");
+    tally.flush();
+    assertThat(items("/v1/search?q=" + TestTally.escape("ΟΔΌΣ"))).hasSize(1);
     view("gone-world", "");
     tally.ok("DELETE", "/v1/contents/gone-world");
     Map.of(

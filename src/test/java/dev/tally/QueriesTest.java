@@ -106,15 +106,13 @@ class QueriesTest extends BothModes {
   }
 
   @Test
-  void aSumIsCachedForAMinuteButNotPastAFlushThatSomeoneWaitedFor() {
+  void aQuickSumTrailsByOneFlush() {
     view("77", "");
     tally.flush();
     assertThat(column("/v1/top?by=views&period=7d", "count")).containsExactly("1");
     view("77", "");
     tally.clock().advance(Duration.ofSeconds(2));
     await().until(() -> tally.metric("tally_flush_rows_count") == 2);
-    assertThat(column("/v1/top?by=views&period=7d", "count")).containsExactly("1");
-    tally.flush();
     assertThat(column("/v1/top?by=views&period=7d", "count")).containsExactly("2");
   }
 

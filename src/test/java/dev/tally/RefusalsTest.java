@@ -47,7 +47,7 @@ class RefusalsTest extends BothModes {
         GET /v1/contents/77/likes?limit=1001 | | 400 | limit must be a whole number from 1 to 1000
         GET /v1/contents/77/likes?cursor=abc | | 400 | cursor
         GET /v1/top?by=visitors | | 400 | by
-        GET /v1/top?period=year | | 400 | period must be all, today, 7d or 30d
+        GET /v1/top?period=year | | 400 | period must be all, today, 24h, 7d or 30d
         GET /v1/top?offset=1001 | | 400 | offset
         GET /v1/days?from=2027-02-30 | | 400 | from must be a date
         GET /v1/days?from=2000-01-01 | | 400 | at most 3660 days

@@ -175,6 +175,7 @@ public sealed interface Answer {
    * In the shape of the settings.
    *
    * @param kinds those that are in no choice
+   * @param trending unless it is the default
    */
   record Rules(
       String name,
@@ -183,7 +184,7 @@ public sealed interface Answer {
       List<String> kinds,
       @Nullable Map<String, Map<String, Integer>> choices,
       @Nullable List<String> counters,
-      Trend trending,
+      @Nullable Trend trending,
       String ids,
       @Nullable List<String> params,
       List<String> origins) {}

@@ -15,6 +15,7 @@ import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
+import dev.tally.model.Trending;
 import dev.tally.store.Row;
 import java.time.Duration;
 import java.time.Instant;
@@ -177,12 +178,14 @@ public final class Answers {
         space.plainKinds(),
         byName(space.choices(), Choice::name, Choice::weights),
         space.counters().isEmpty() ? null : space.counters(),
-        new Answer.Trend(
-            spell(space.trending().halfLife()),
-            space.trending().weights().entrySet().stream()
-                .collect(
-                    ImmutableMap.toImmutableMap(
-                        each -> each.getKey().toString(), Map.Entry::getValue))),
+        space.trending().equals(Trending.DEFAULT)
+            ? null
+            : new Answer.Trend(
+                spell(space.trending().halfLife()),
+                space.trending().weights().entrySet().stream()
+                    .collect(
+                        ImmutableMap.toImmutableMap(
+                            each -> each.getKey().toString(), Map.Entry::getValue))),
         space.urlIds() ? "url" : "exact",
         space.params(),
         settings.site().origins());

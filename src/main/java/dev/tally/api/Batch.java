@@ -3,7 +3,6 @@ package dev.tally.api;
 import dev.tally.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +14,14 @@ final class Batch<T> {
   /** By the item's index; null for a valid one. */
   private final Answer.@Nullable Result[] errors;
 
-  Batch(Input input, String name, Set<String> known, Function<Input, T> reader) {
+  Batch(Input input, String name, Function<Input, T> reader) {
     List<?> items = input.fields().list(name);
     valid = new ArrayList<>(items.size());
     errors = new Answer.Result[items.size()];
     for (int i = 0; i < errors.length; i++) {
       try {
         Fields item = Fields.object("each item", items.get(i));
-        item.refuseOthers(known);
+
         valid.add(reader.apply(input.within(item)));
       } catch (Problem problem) {
         errors[i] = new Answer.Result(null, null, null, null, problem.detail());

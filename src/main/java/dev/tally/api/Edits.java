@@ -132,7 +132,7 @@ final class Edits {
     // No caller's key can hold a control character.
     String key = progress.name() + '\0' + from;
     if (fields.has("baselines")) {
-      Batch<List<Edit>> batch = new Batch<>(input, "baselines", IMPORTED_FIELDS, Edits::imported);
+      Batch<List<Edit>> batch = new Batch<>(input, "baselines", Edits::imported);
       List<Edit> edits =
           Stream.concat(batch.valid().stream().flatMap(List::stream), Stream.of(progress)).toList();
       return input
@@ -142,7 +142,7 @@ final class Edits {
                   new Answer.Results(
                       applied(outcomes), batch.results(i -> Answers.result(Outcome.EDITED))));
     }
-    Batch<Event> batch = new Batch<>(input, "events", Writes.EVENT_FIELDS, Input::event);
+    Batch<Event> batch = new Batch<>(input, "events", Input::event);
     return input
         .send(
             new WriteCommand.Apply(input.space(), new Write(batch.valid(), List.of(progress), key)))
@@ -153,6 +153,7 @@ final class Edits {
   }
 
   private static List<Edit> imported(Input item) {
+    item.fields().refuseOthers(IMPORTED_FIELDS);
     String content = item.content();
     Edit.Baseline baseline = baseline(item, Subject.content(content));
     List<Edit> edits = new ArrayList<>(baseline.counts().isEmpty() ? List.of() : List.of(baseline));

@@ -139,7 +139,7 @@ public final class Fields {
 
   List<?> list(String name) {
     if (!(value(name) instanceof List<?> list)) {
-      throw Problem.invalid(name + " is required, and must be a list");
+      throw Problem.invalid(name + (has(name) ? "" : " is required, and") + " must be a list");
     } else if (list.size() > Json.MAX_ITEMS) {
       throw Json.tooMany(name);
     }

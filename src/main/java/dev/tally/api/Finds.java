@@ -80,7 +80,10 @@ final class Finds {
                         placed ->
                             new Answer.Hot(
                                 placed.id(),
-                                BigDecimal.valueOf(Math.min(Double.MAX_VALUE / 2, heats.rules().score(placed.value(), input.now())))
+                                BigDecimal.valueOf(
+                                        Math.min(
+                                            Double.MAX_VALUE / 2,
+                                            heats.rules().score(placed.value(), input.now())))
                                     .round(SCORE_DIGITS)
                                     .doubleValue(),
                                 Strings.emptyToNull(placed.title())))));

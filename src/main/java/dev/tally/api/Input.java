@@ -18,7 +18,10 @@ import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ValueRange;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,27 @@ import org.jspecify.annotations.Nullable;
 public record Input(
     Api api, CounterClient client, Fields fields, Space space, boolean stranger, long now) {
   public static final int MAX_AGENT_CHARS = 2048;
+
+  /** A view and a like may come from one template, so each takes the other's fields. */
+  private static final Set<String> OF_VIEWS_AND_LIKES =
+      Set.of("type", "content", "user", "kind", "ip", "agent", "at", "key");
+
+  private static final Map<String, Set<String>> EVENT_FIELDS =
+      Map.of(
+          "view",
+          OF_VIEWS_AND_LIKES,
+          "like",
+          OF_VIEWS_AND_LIKES,
+          "unlike",
+          OF_VIEWS_AND_LIKES,
+          "add",
+          Set.of("type", "content", "counter", "by", "at", "key"),
+          "describe",
+          Set.of("type", "content", "title", "tags", "hidden", "key"));
+
+  /** Those of an event of any type. */
+  private static final Set<String> ANY_EVENT_FIELD =
+      EVENT_FIELDS.values().stream().flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
 
   private static final int MAX_IDS = 200;
   private static final int MAX_KEY_BYTES = 256;
@@ -120,7 +144,9 @@ public record Input(
   }
 
   Event event() {
-    return switch (fields.requiredText("type")) {
+    String type = fields.requiredText("type");
+    fields.refuseOthers(EVENT_FIELDS.getOrDefault(type, ANY_EVENT_FIELD));
+    return switch (type) {
       case "view" -> view();
       case "like" -> wish(true);
       case "unlike" -> wish(false);

@@ -1,11 +1,8 @@
 package dev.tally.api;
 
-import dev.tally.async.Sequence;
-import java.util.HashMap;
-import java.util.Map;
-
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
 import dev.tally.command.ReadCommand;
 import dev.tally.counter.Content;
@@ -17,12 +14,15 @@ import dev.tally.model.Space;
 import dev.tally.model.Subject;
 import dev.tally.store.Indexes;
 import io.vertx.core.Future;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Live counts. */
 public final class Reads {
-  private static final int MAX_RECENT = 10; private static final int LISTS_AT_ONCE = 10;
+  private static final int MAX_RECENT = 10;
+  private static final int LISTS_AT_ONCE = 10;
 
   private Reads() {}
 
@@ -39,12 +39,28 @@ public final class Reads {
             new ReadCommand.LiveCounts(
                 space, ids.stream().map(Subject::content).toList(), input.user()))
         .compose(
-            reading ->
-                {
-  Map<String, List<Answer.Liker>> likers = new HashMap<>();
-  return Sequence.inGroups(reading.contents(), LISTS_AT_ONCE, content -> newestLikers(input, content, kind, recent).onSuccess(some -> likers.put(content.id(), some)))
-      .map(done -> new Answer.Contents(reading.contents().stream().map(content -> Answers.content(space, content, likers.get(content.id()), reading.stale())).toList(), Answers.onlyTrue(reading.stale())));
-});
+            reading -> {
+              Map<String, List<Answer.Liker>> likers = new HashMap<>();
+              return Sequence.inGroups(
+                      reading.contents(),
+                      LISTS_AT_ONCE,
+                      content ->
+                          newestLikers(input, content, kind, recent)
+                              .onSuccess(some -> likers.put(content.id(), some)))
+                  .map(
+                      done ->
+                          new Answer.Contents(
+                              reading.contents().stream()
+                                  .map(
+                                      content ->
+                                          Answers.content(
+                                              space,
+                                              content,
+                                              likers.get(content.id()),
+                                              reading.stale()))
+                                  .toList(),
+                              Answers.onlyTrue(reading.stale())));
+            });
   }
 
   private static Future<List<Answer.Liker>> newestLikers(

@@ -11,14 +11,9 @@ import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
-import java.util.Set;
 
 /** Likes, views and counters. */
 public final class Writes {
-  static final Set<String> EVENT_FIELDS =
-      Set.of(
-          "type", "content", "user", "kind", "ip", "agent", "at", "key", "counter", "by", "title",
-          "tags", "hidden");
 
   private Writes() {}
 
@@ -81,7 +76,7 @@ public final class Writes {
   }
 
   static Future<Answer.Results> events(Input input) {
-    Batch<Event> batch = new Batch<>(input, "events", EVENT_FIELDS, Input::event);
+    Batch<Event> batch = new Batch<>(input, "events", Input::event);
     return input
         .send(new WriteCommand.Apply(input.space(), Write.of(batch.valid())))
         .map(

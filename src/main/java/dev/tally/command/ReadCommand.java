@@ -126,7 +126,13 @@ public sealed interface ReadCommand<R> extends Command<R> {
                         new Rankings.Query(new Basis.Hot(least), tag, prefix),
                         places,
                         stranger)
-                    .map(placed -> new Heats(placed.stream().filter(each -> each.value() >= rules.leastHeat(counter.now())).toList(), rules));
+                    .map(
+                        placed ->
+                            new Heats(
+                                placed.stream()
+                                    .filter(each -> each.value() >= rules.leastHeat(counter.now()))
+                                    .toList(),
+                                rules));
               });
     }
   }

@@ -1,12 +1,10 @@
 package dev.tally.counter;
 
-import com.google.common.collect.Lists;
-import dev.tally.async.Sequence;
-import java.util.function.BiConsumer;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
+import dev.tally.async.Sequence;
 import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.append.Write;
 import dev.tally.counter.flush.FlushScheduler;
@@ -43,6 +41,7 @@ import dev.tally.store.Store;
 import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,8 +49,11 @@ import org.slf4j.LoggerFactory;
 
 /** Counts for one space. Every method runs, and every future completes, on the node's loop. */
 public final class SpaceCounter {
-  private static final int MAX_JOBS = 1000; private static final int MAX_DAYS_PER_READ = 15_000;
-private static final Problem REBUILDING = Problem.unavailable("the space's rules have changed, and its scores are being rebuilt; or a store is away");
+  private static final int MAX_JOBS = 1000;
+  private static final int MAX_DAYS_PER_READ = 15_000;
+  private static final Problem REBUILDING =
+      Problem.unavailable(
+          "the space's rules have changed, and its scores are being rebuilt; or a store is away");
 
   /** A read holds a row and a pair for each measure, so this many weigh as much as another id. */
   private static final int MEASURES_PER_WAITING = 4;
@@ -230,16 +232,25 @@ private static final Problem REBUILDING = Problem.unavailable("the space's rules
   }
 
   /** Hands over the contents' stored days, for as many at a time as fit in memory. */
-  public Future<Void> withDays(List<Row.Count> totals, Indexes.Span span, BiConsumer<List<Row.Count>, Rows> use) {
+  public Future<Void> withDays(
+      List<Row.Count> totals, Indexes.Span span, BiConsumer<List<Row.Count>, Rows> use) {
     int rows = node.limits().perPage(1000 + 300 * space.measureCount(), MAX_DAYS_PER_READ);
     int days = span.isAllTime() ? 1 : span.lastDay() - span.firstDay() + 1;
-    return Sequence.each(Lists.partition(totals, Math.max(1, rows / days)), some -> {
-      List<String> ids = some.stream().filter(total -> !span.isAllTime() && total.mayHaveOwnDays(span.firstDay())).map(total -> total.key().id()).toList();
-      return bounded(() -> node.indexes().daysOf(space.name(), ids, span.firstDay(), span.lastDay())).onSuccess(own -> use.accept(some, new Rows(some).with(own)));
-    });
+    return Sequence.each(
+        Lists.partition(totals, Math.max(1, rows / days)),
+        some -> {
+          List<String> ids =
+              some.stream()
+                  .filter(total -> !span.isAllTime() && total.mayHaveOwnDays(span.firstDay()))
+                  .map(total -> total.key().id())
+                  .toList();
+          return bounded(
+                  () -> node.indexes().daysOf(space.name(), ids, span.firstDay(), span.lastDay()))
+              .onSuccess(own -> use.accept(some, new Rows(some).with(own)));
+        });
   }
 
-/** A subject's stored total and days. */
+  /** A subject's stored total and days. */
   public Future<Rows> storedDays(Subject subject, int from, int to) {
     return bounded(() -> node.countsOf(space.name(), subject, from, to));
   }
@@ -274,15 +285,18 @@ private static final Problem REBUILDING = Problem.unavailable("the space's rules
 
   /** Completes once the stored rows hold this part by today's rules. */
   public Future<Void> awaitRebuilt(Job.Rebuild.Part part) {
-    return catchUp().compose(current -> node.deadlines().within(rebuilt(part, current), REBUILDING));
-}
+    return catchUp()
+        .compose(current -> node.deadlines().within(rebuilt(part, current), REBUILDING));
+  }
 
-/** A recovery may be about to find that another node has changed the rules. */
-private Future<Void> rebuilt(Job.Rebuild.Part part, boolean current) {
-    Future<Void> recovered = current && !recovery.isDone() ? scheduler.awaitSettled() : succeededFuture();
+  /** A recovery may be about to find that another node has changed the rules. */
+  private Future<Void> rebuilt(Job.Rebuild.Part part, boolean current) {
+    Future<Void> recovered =
+        current && !recovery.isDone() ? scheduler.awaitSettled() : succeededFuture();
     return recovered
         .compose(known -> recovery.isUnqueued(part) ? flushOnce() : succeededFuture())
-        .compose(queued -> windows.stored().rebuild(part).isEmpty() ? succeededFuture() : flush(true));
+        .compose(
+            queued -> windows.stored().rebuild(part).isEmpty() ? succeededFuture() : flush(true));
   }
 
   /** The clock's time, in epoch milliseconds. */

@@ -133,7 +133,9 @@ final class OperationRoutes {
         return call(request, operation, fields);
       }
       return http.bodies()
-          .read(request, operation == Operation.IMPORT,
+          .read(
+              request,
+              operation == Operation.IMPORT,
               body ->
                   parse(body)
                       .compose(

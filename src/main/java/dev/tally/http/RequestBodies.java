@@ -50,11 +50,12 @@ public final class RequestBodies {
   }
 
   /**
- * The body counts as held until its use is over, since what was parsed from it lives as long.
- *
- * @param lingers whether its answer may wait for a flush, which says nothing of how busy the node is
- */
-<T> Future<T> read(HttpServerRequest request, boolean lingers, Function<byte[], Future<T>> use) {
+   * The body counts as held until its use is over, since what was parsed from it lives as long.
+   *
+   * @param lingers whether its answer may wait for a flush, which says nothing of how busy the node
+   *     is
+   */
+  <T> Future<T> read(HttpServerRequest request, boolean lingers, Function<byte[], Future<T>> use) {
     String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
     if (length != null && Long.parseLong(length) > MAX_BYTES) {
       return failedFuture(TOO_LARGE);

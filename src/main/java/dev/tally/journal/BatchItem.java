@@ -169,9 +169,12 @@ public sealed interface BatchItem {
     }
 
     /** The same, but it changes nothing. */
-    public Wish voided() { return new Wish(key, content, when, pair, user, kind, liked, at, listed, Like.NEVER, moved, prior); }
+    public Wish voided() {
+      return new Wish(
+          key, content, when, pair, user, kind, liked, at, listed, Like.NEVER, moved, prior);
+    }
 
-/** For appending it again: wishes that have come since must win, and those before must not. */
+    /** For appending it again: wishes that have come since must win, and those before must not. */
     public Wish again(int nextKey, RowKey.Pair nextPair, Like nextPrior) {
       long fixed = rank == Like.ON_ARRIVAL ? Math.max(at, prior.wishedAt() + 1) : rank;
       return new Wish(

@@ -13,7 +13,6 @@ import dev.tally.model.Period;
 import dev.tally.store.Indexes;
 import dev.tally.store.Indexes.Rank;
 import dev.tally.store.Row;
-import dev.tally.store.Rows;
 import io.vertx.core.Future;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -207,13 +206,19 @@ final class RankingSearch {
   /** The totals are read before the days, so that no day slips from one to the other unseen. */
   private Future<?> value(List<String> ids) {
     rowsRead += ids.size();
-return shown(ids).compose(totals -> counter.withDays(totals, basis.span(), (some, rows) -> {
-      rowsRead += rows.size() - some.size();
-      some.forEach(total -> offer(total, basis.valueOf(total, rows)));
-    }));
-}
+    return shown(ids)
+        .compose(
+            totals ->
+                counter.withDays(
+                    totals,
+                    basis.span(),
+                    (some, rows) -> {
+                      rowsRead += rows.size() - some.size();
+                      some.forEach(total -> offer(total, basis.valueOf(total, rows)));
+                    }));
+  }
 
-/** The totals of those that this ranking may list. */
+  /** The totals of those that this ranking may list. */
   private Future<List<Row.Count>> shown(List<String> ids) {
     return counter
         .storedTotals(ids.stream().map(basis::subject).toList())

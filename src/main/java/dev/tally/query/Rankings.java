@@ -1,10 +1,9 @@
 package dev.tally.query;
 
-import dev.tally.counter.node.Limits;
-
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.counter.SpaceCounter;
+import dev.tally.counter.node.Limits;
 import dev.tally.model.Counts;
 import dev.tally.store.Row;
 import dev.tally.store.Rows;
@@ -43,16 +42,26 @@ public final class Rankings {
 
   private record TagSpan(String tag, int from, int to) {}
 
-  private final SumCache<Asked, List<Placed>> rankings; private final SumCache<TagSpan, List<Counts>> tagDays;
+  private final SumCache<Asked, List<Placed>> rankings;
+  private final SumCache<TagSpan, List<Counts>> tagDays;
   private final Turns quick = new Turns(4);
   private final Turns thorough = new Turns(2);
 
   public Rankings(Limits limits) {
-    rankings = new SumCache<>(limits.pageBytes(), all -> all.stream().mapToInt(each -> 120 + 2 * (each.id().length() + each.title().length())).sum());
-    tagDays = new SumCache<>(limits.pageBytes() / 4, days -> days.stream().mapToInt(day -> 50 + 200 * day.others().size()).sum());
+    rankings =
+        new SumCache<>(
+            limits.pageBytes(),
+            all ->
+                all.stream()
+                    .mapToInt(each -> 120 + 2 * (each.id().length() + each.title().length()))
+                    .sum());
+    tagDays =
+        new SumCache<>(
+            limits.pageBytes() / 4,
+            days -> days.stream().mapToInt(day -> 50 + 200 * day.others().size()).sum());
   }
 
-/** The first {@code places}, if there are that many. */
+  /** The first {@code places}, if there are that many. */
   public Future<List<Placed>> top(SpaceCounter counter, Query query, int places, boolean stranger) {
     if (query.isFiltered() || query.basis().sources().size() > 1) {
       return counter.catchUp().compose(current -> cached(counter, query, places, stranger));

@@ -1,10 +1,9 @@
 package dev.tally.query;
 
-import dev.tally.store.Indexes;
-
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Counts;
 import dev.tally.model.Subject;
+import dev.tally.store.Indexes;
 import dev.tally.store.Rows;
 import io.vertx.core.Future;
 import java.util.Arrays;
@@ -36,7 +35,8 @@ final class TagDays {
                     .storedTotals(ids.stream().map(Subject::content).toList())
                     .compose(
                         totals ->
-                            counter.withDays(totals, Indexes.Span.days(from, to), (some, rows) -> add(rows))))
+                            counter.withDays(
+                                totals, Indexes.Span.days(from, to), (some, rows) -> add(rows))))
         .map(done -> List.of(sums));
   }
 

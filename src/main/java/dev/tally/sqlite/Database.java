@@ -102,10 +102,14 @@ final class Database {
 
   /** It holds user ids and hashing secrets. SQLite gives new side files the same rights. */
   private static void keepPrivate(Path file) throws IOException {
-    if (!Files.exists(file)) { Files.createFile(file); }
+    if (!Files.exists(file)) {
+      Files.createFile(file);
+    }
     for (String suffix : List.of("", "-wal", "-shm")) {
       Path each = file.resolveSibling(file.getFileName() + suffix);
-      if (Files.exists(each)) { restrict(each); }
+      if (Files.exists(each)) {
+        restrict(each);
+      }
     }
   }
 

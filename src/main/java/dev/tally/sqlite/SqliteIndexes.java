@@ -76,9 +76,9 @@ final class SqliteIndexes implements Indexes {
   }
 
   /** Letters of today that are a third case of theirs: a final sigma, a dotless i, and micro. */
-private static final String FURTHER_CASES = "ςıµ";
+  private static final String FURTHER_CASES = "ςıµ";
 
-private final Database scans;
+  private final Database scans;
   private final Database sums;
 
   SqliteIndexes(Database scans, Database sums) {
@@ -151,7 +151,16 @@ private final Database scans;
             point -> {
               int upper = Character.toUpperCase(point);
               int[] cases =
-                  IntStream.concat(IntStream.of(point, upper, Character.toLowerCase(point), Character.toLowerCase(upper)), FURTHER_CASES.codePoints().filter(each -> Character.toUpperCase(each) == upper)).distinct()
+                  IntStream.concat(
+                          IntStream.of(
+                              point,
+                              upper,
+                              Character.toLowerCase(point),
+                              Character.toLowerCase(upper)),
+                          FURTHER_CASES
+                              .codePoints()
+                              .filter(each -> Character.toUpperCase(each) == upper))
+                      .distinct()
                       .toArray();
               String all = new String(cases, 0, cases.length);
               return cases.length > 1 || "*?[".contains(all) ? "[" + all + "]" : all;

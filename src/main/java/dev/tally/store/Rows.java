@@ -20,9 +20,11 @@ public final class Rows {
     found.forEach(row -> byKey.put(row.key(), row));
   }
 
-  public int size() { return byKey.size(); }
+  public int size() {
+    return byKey.size();
+  }
 
-public boolean has(RowKey key) {
+  public boolean has(RowKey key) {
     return byKey.containsKey(key);
   }
 

@@ -1635,7 +1635,7 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Rules'}}
     Rules:
       type: object
-      required: [name, cooldown, timezone, kinds, trending, ids, origins]
+      required: [name, cooldown, timezone, kinds, ids, origins]
       properties:
         name: {type: string}
         cooldown: {type: string, description: '`0`, `once`, or a duration such as `30m`.'}

@@ -1,7 +1,5 @@
 package dev.tally.faults;
 
-import java.nio.file.Files;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -14,6 +12,7 @@ import dev.tally.testing.RedisProcess;
 import dev.tally.testing.Release;
 import dev.tally.testing.TallyProcess;
 import io.vertx.core.json.JsonObject;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -237,13 +236,22 @@ class UpgradeIT extends Rig {
     assertThat(merged.getJsonObject("kinds").getJsonObject("star").getLong("count")).isEqualTo(3);
     assertThat(merged.getJsonArray("tags")).containsExactlyInAnyOrder("all", "t2", "t11", "t12");
     assertThat(Caller.objects(get("/v1/top?by=views&tag=all"), "items")).hasSize(1);
-if (Files.exists(node.folder().resolve("data"))) {
-  assertThat(node.folder().resolve("data").toFile().listFiles((folder, name) -> name.contains(".db")))
-      .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file.toPath())).as("%s", file).hasSize(2));
-}
-JsonObject ofTag = get("/v1/totals?tag=all");
-assertThat(List.of(ofTag.getLong("contents"), ofTag.getLong("views"))).containsExactly(1L, merged.getLong("views"));
-assertThat(Caller.objects(get("/v1/trending?tag=all"), "items")).hasSize(1);
+    if (Files.exists(node.folder().resolve("data"))) {
+      assertThat(
+              node.folder()
+                  .resolve("data")
+                  .toFile()
+                  .listFiles((folder, name) -> name.contains(".db")))
+          .allSatisfy(
+              file ->
+                  assertThat(Files.getPosixFilePermissions(file.toPath()))
+                      .as("%s", file)
+                      .hasSize(2));
+    }
+    JsonObject ofTag = get("/v1/totals?tag=all");
+    assertThat(List.of(ofTag.getLong("contents"), ofTag.getLong("views")))
+        .containsExactly(1L, merged.getLong("views"));
+    assertThat(Caller.objects(get("/v1/trending?tag=all"), "items")).hasSize(1);
     assertThat(counts("/low")).containsExactly(0L, 1L);
     assertThat(counts("/zero")).containsExactly(0L, 0L);
     assertThat(get("/v1/totals").getLong("views")).isEqualTo(5 + later);

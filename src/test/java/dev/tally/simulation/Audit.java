@@ -27,7 +27,11 @@ record Audit(World world, Space space, MemoryStore store) {
     for (Row.Count row : store.counts(space.name()).toList()) {
       counts.put(row.key(), row.counts().counted());
       for (Choice vote : space.choices()) {
-world.check(row.counts().get(vote.measure()) == row.counts().likes() - row.counts().get(Measure.ofKind("down")), () -> row + " has the wrong score"); }
+        world.check(
+            row.counts().get(vote.measure())
+                == row.counts().likes() - row.counts().get(Measure.ofKind("down")),
+            () -> row + " has the wrong score");
+      }
       baselines.put(row.key(), row.baseline());
       if (!row.description().tags().isEmpty()) {
         tags.put(row.key().id(), row.description().tags());

@@ -69,7 +69,8 @@ final class Clients {
 
   /** Fails unless the write is acknowledged. */
   Future<?> write(Host host, Request write) {
-    if (host.writes(setup.space()).stream().anyMatch(other -> other.beginsWith(write.items.get(0)))) {
+    if (host.writes(setup.space()).stream()
+        .anyMatch(other -> other.beginsWith(write.items.get(0)))) {
       return Future.failedFuture("not sent");
     }
     host.writes(setup.space()).add(write);
@@ -251,7 +252,8 @@ final class Clients {
   /** Page by page. It must hold every like that lasted meanwhile, and none that never was. */
   private void list(Host host, Indexes.Side side, String subject) {
     History.Floor floor = history.floor();
-    LikeLists list = new LikeLists(host.counter(setup.space()), side, subject, Measure.LIKES.name());
+    LikeLists list =
+        new LikeLists(host.counter(setup.space()), side, subject, Measure.LIKES.name());
     ask(
         host,
         "the likes of " + subject,

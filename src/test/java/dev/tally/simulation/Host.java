@@ -3,25 +3,23 @@ package dev.tally.simulation;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import dev.tally.journal.Journal;
-import dev.tally.model.Space;
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.tally.async.Loop;
 import dev.tally.counter.Counters;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
+import dev.tally.journal.Journal;
+import dev.tally.model.Space;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** One process, from its start to its death, running the real counters. */
@@ -50,12 +48,18 @@ final class Host implements Loop {
   }
 
   void start(List<Servers> spaces) {
-RemoteStore.Client store = RemoteStore.connect(world, this, spaces);
-Map<String, Journal> journals = new HashMap<>();
-spaces.forEach(each -> journals.put(each.space.name(), new RemoteJournal(world, this, each, !setup.embedded())));
+    RemoteStore.Client store = RemoteStore.connect(world, this, spaces);
+    Map<String, Journal> journals = new HashMap<>();
+    spaces.forEach(
+        each ->
+            journals.put(
+                each.space.name(), new RemoteJournal(world, this, each, !setup.embedded())));
     // Which rows a cache of middling size keeps is not up to the seed, so it keeps all or none.
     long cacheBytes = world.oneIn(4) ? 0 : 1 << 24;
-    counters = new Counters(Lists.transform(spaces, each -> each.space), new Stores(journals::get, store, store, Future::succeededFuture),
+    counters =
+        new Counters(
+            Lists.transform(spaces, each -> each.space),
+            new Stores(journals::get, store, store, Future::succeededFuture),
             world.faults.contains(Fault.TIGHT_LIMITS)
                 ? new Limits(8, 16, 3000, 1 << 24, cacheBytes, 1 << 24)
                 : new Limits(10_000, 100_000, 1 << 24, 1 << 24, cacheBytes, 1 << 24),
@@ -63,7 +67,7 @@ spaces.forEach(each -> journals.put(each.space.name(), new RemoteJournal(world, 
             () -> Instant.ofEpochMilli(time()),
             world.random.split(),
             NO_METERS);
-    
+
     every(Counters.WATCH_MILLIS, counters::watch);
     counters
         .start()
@@ -131,11 +135,17 @@ spaces.forEach(each -> journals.put(each.space.name(), new RemoteJournal(world, 
     return !dead || !setup.embedded();
   }
 
-  SpaceCounter counter() { return counter(setup.space()); }
+  SpaceCounter counter() {
+    return counter(setup.space());
+  }
 
-SpaceCounter counter(Space space) { return counters.of(space); }
+  SpaceCounter counter(Space space) {
+    return counters.of(space);
+  }
 
-List<Request> writes(Space space) { return writes.get(space); }
+  List<Request> writes(Space space) {
+    return writes.get(space);
+  }
 
   /** Its own clock, which differs a little from the others'. */
   long time() {

@@ -23,7 +23,8 @@ final class RemoteJournal implements Journal {
   private final Host host;
   private final Servers servers;
   private final boolean shared;
-  private int life = CLOSED; private long openName;
+  private int life = CLOSED;
+  private long openName;
 
   /** The writes that its node has seen land, by their batch's number. */
   private final NavigableMap<Long, List<Request>> known = new TreeMap<>();
@@ -39,21 +40,30 @@ final class RemoteJournal implements Journal {
 
   @Override
   public Future<Opened> open(long name, long id, byte[] first) {
-    life = servers.journalLife; openName = name; return send(() -> servers.journal(name).open(name, id, first)
+    life = servers.journalLife;
+    openName = name;
+    return send(
+        () ->
+            servers
+                .journal(name)
+                .open(name, id, first)
                 .map(opened -> new Opened(opened.epoch(), servers.life())));
   }
 
   @Override
   public Future<Reply> read(Cursor cursor) {
-    long name = openName; return call(() -> servers.journal(name).read(cursor));
+    long name = openName;
+    return call(() -> servers.journal(name).read(cursor));
   }
 
   @Override
   public Future<Reply> append(Cursor cursor, Draft draft) {
     long deadline = world.now() + draft.millisLeft();
     long name = openName;
-if (!servers.judged) { return call(() -> servers.journal(name).append(cursor, draft)); }
-Outline outline = Outline.of(draft.body());
+    if (!servers.judged) {
+      return call(() -> servers.journal(name).append(cursor, draft));
+    }
+    Outline outline = Outline.of(draft.body());
     Entry entry = Entry.decode(draft.body());
     Entry.Batch batch = entry instanceof Entry.Batch some ? some : null;
     boolean again = batch != null && batch.number() <= highestNumber;
@@ -106,7 +116,11 @@ Outline outline = Outline.of(draft.body());
     List<Object> matched = new ArrayList<>();
     while (matched.size() < items.size()) {
       Object first = items.get(matched.size());
-      Request write = host.writes(servers.space).stream().filter(w -> w.beginsWith(first)).findAny().orElse(null);
+      Request write =
+          host.writes(servers.space).stream()
+              .filter(w -> w.beginsWith(first))
+              .findAny()
+              .orElse(null);
       if (write == null) {
         break;
       }

@@ -30,11 +30,19 @@ final class RemoteStore implements InvocationHandler {
   }
 
   /** A call goes to the servers of the space that it names, or else to the first. */
-static Client connect(World world, Host host, List<Servers> spaces) {
-    List<RemoteStore> stores = spaces.stream().map(each -> new RemoteStore(world, host, each)).toList();
-    return Reflection.newProxy(Client.class, (client, method, arguments) -> stores.stream()
-        .filter(store -> arguments != null && arguments[0].equals(store.servers.space.name())).findAny().orElse(stores.get(0)).invoke(client, method, arguments));
-}
+  static Client connect(World world, Host host, List<Servers> spaces) {
+    List<RemoteStore> stores =
+        spaces.stream().map(each -> new RemoteStore(world, host, each)).toList();
+    return Reflection.newProxy(
+        Client.class,
+        (client, method, arguments) ->
+            stores.stream()
+                .filter(
+                    store -> arguments != null && arguments[0].equals(store.servers.space.name()))
+                .findAny()
+                .orElse(stores.get(0))
+                .invoke(client, method, arguments));
+  }
 
   @Override
   @SuppressWarnings("unchecked") // As the interfaces declare them.
@@ -76,7 +84,9 @@ static Client connect(World world, Host host, List<Servers> spaces) {
 
   /** In two parts, since a bulk is not atomic. */
   private Future<Void> apply(String space, List<Store.Put> puts) {
-    if (servers.judged) { servers.history.checkWrittenBehind(puts); }
+    if (servers.judged) {
+      servers.history.checkWrittenBehind(puts);
+    }
     return Future.join(
             puts.stream()
                 .collect(Collectors.partitioningBy(put -> world.oneIn(2)))

@@ -1,26 +1,28 @@
 package dev.tally.simulation;
 
-import dev.tally.model.Space;
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.tally.journal.MemoryJournal;
+import dev.tally.model.Space;
 import dev.tally.store.MemoryStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** One space's journal and store, which all nodes share, and the history of what they were given. */
+/**
+ * One space's journal and store, which all nodes share, and the history of what they were given.
+ */
 final class Servers {
   private record Snapshot(MemoryJournal journal, History.Point point, long life) {}
 
   final Space space;
-final MemoryStore store = new MemoryStore();
+  final MemoryStore store = new MemoryStore();
 
-/** Once the store has gone back, the history no longer says what should be true. */
-boolean judged = true;
+  /** Once the store has gone back, the history no longer says what should be true. */
+  boolean judged = true;
 
-/** Those that a store got after it went back. */
-private final Map<Long, MemoryJournal> laterJournals = new HashMap<>();
+  /** Those that a store got after it went back. */
+  private final Map<Long, MemoryJournal> laterJournals = new HashMap<>();
+
   final History history;
   final Wire toJournal;
   final Wire toStore;
@@ -40,7 +42,8 @@ private final Map<Long, MemoryJournal> laterJournals = new HashMap<>();
   private long lives = 1;
 
   Servers(World world, Setup setup) {
-    this.world = world; space = setup.space();
+    this.world = world;
+    space = setup.space();
     history = new History(world, setup.space(), store);
     pageEntries = world.faults.contains(Fault.SHORT_PAGES) ? world.random.nextInt(1, 5) : 4096;
     journal = new MemoryJournal(pageEntries);
@@ -55,10 +58,12 @@ private final Map<Long, MemoryJournal> laterJournals = new HashMap<>();
 
   /** A store's first journal is named by its stamp. */
   MemoryJournal journal(long name) {
-    return name == store.stamp().result() ? journal : laterJournals.computeIfAbsent(name, absent -> new MemoryJournal(pageEntries));
+    return name == store.stamp().result()
+        ? journal
+        : laterJournals.computeIfAbsent(name, absent -> new MemoryJournal(pageEntries));
   }
 
-void appended() {
+  void appended() {
     if (world.faults.contains(Fault.ROLLBACK) && world.oneIn(3)) {
       snapshots.add(new Snapshot(journal.copy(), history.point(), life));
     }

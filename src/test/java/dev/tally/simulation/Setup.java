@@ -20,11 +20,21 @@ import java.util.List;
 record Setup(Space space, int nodes, boolean embedded, long flushMillis, long startTime) {
   /** The same for a second space on the same nodes. */
   Setup neighbour() {
-    Space other = new Space("other", space.cooldown(), space.timezone(), space.kinds(), false, null, space.choices(), space.counters(), space.trending());
+    Space other =
+        new Space(
+            "other",
+            space.cooldown(),
+            space.timezone(),
+            space.kinds(),
+            false,
+            null,
+            space.choices(),
+            space.counters(),
+            space.trending());
     return new Setup(other, nodes, embedded, flushMillis, startTime);
   }
 
-static Setup draw(World world) {
+  static Setup draw(World world) {
     Cooldown cooldown =
         world.pick(
             List.of(

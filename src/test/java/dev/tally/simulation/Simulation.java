@@ -1,9 +1,8 @@
 package dev.tally.simulation;
 
-import com.google.common.collect.Lists;
-
 import static dev.tally.simulation.Model.allTime;
 
+import com.google.common.collect.Lists;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Event;
 import dev.tally.model.Measure;
@@ -35,28 +34,30 @@ final class Simulation {
   private final Setup setup;
   private int started;
 
-/** A space, and those who call it. */
-private record Site(Servers servers, Clients clients) {}
+  /** A space, and those who call it. */
+  private record Site(Servers servers, Clients clients) {}
 
-/** The first is that of {@link #servers} and {@link #clients}. */
-private final List<Site> sites = new ArrayList<>();
+  /** The first is that of {@link #servers} and {@link #clients}. */
+  private final List<Site> sites = new ArrayList<>();
 
-private Runnable dump;
+  private Runnable dump;
 
-  Simulation(World world, Setup setup) { this(world, setup, false); }
+  Simulation(World world, Setup setup) {
+    this(world, setup, false);
+  }
 
-private Simulation(World world, Setup setup, boolean twoSpaces) {
+  private Simulation(World world, Setup setup, boolean twoSpaces) {
     this.world = world;
     this.setup = setup;
     world.log(() -> setup + " " + world.faults);
     servers = new Servers(world, setup);
     clients = new Clients(world, setup, servers.history);
     sites.add(new Site(servers, clients));
-if (twoSpaces) {
-  Servers other = new Servers(world, setup.neighbour());
-  sites.add(new Site(other, new Clients(world, setup.neighbour(), other.history)));
-}
-for (int i = 0; i < setup.nodes(); i++) {
+    if (twoSpaces) {
+      Servers other = new Servers(world, setup.neighbour());
+      sites.add(new Site(other, new Clients(world, setup.neighbour(), other.history)));
+    }
+    for (int i = 0; i < setup.nodes(); i++) {
       hosts.add(start());
     }
     replaceTheDead();
@@ -108,8 +109,9 @@ for (int i = 0; i < setup.nodes(); i++) {
         world.after(world.random.nextInt(earliest, STORM_MILLIS), () -> strike(fault));
       }
     }
-    world.after(world.random.nextInt(STORM_MILLIS), () -> dump = servers.store.dump(setup.space().name()));
-world.runFor(STORM_MILLIS + 100);
+    world.after(
+        world.random.nextInt(STORM_MILLIS), () -> dump = servers.store.dump(setup.space().name()));
+    world.runFor(STORM_MILLIS + 100);
   }
 
   private void ask(Host host, Workload workload) {
@@ -118,19 +120,26 @@ world.runFor(STORM_MILLIS + 100);
       callers.readAny(host);
       return;
     }
-    callers.write(host, workload.next()).onSuccess(acknowledged -> {
-      if (world.oneIn(3)) { world.after(0, () -> onAnyNode(callers::readAny)); }
-    });
+    callers
+        .write(host, workload.next())
+        .onSuccess(
+            acknowledged -> {
+              if (world.oneIn(3)) {
+                world.after(0, () -> onAnyNode(callers::readAny));
+              }
+            });
   }
 
-private void onAnyNode(Consumer<Host> call) {
+  private void onAnyNode(Consumer<Host> call) {
     Host host = world.pick(hosts);
     if (host.isServing()) {
       call.accept(host);
     }
   }
 
-  private void strike(Fault fault) { Site site = world.pick(sites); Servers struck = site.servers();
+  private void strike(Fault fault) {
+    Site site = world.pick(sites);
+    Servers struck = site.servers();
     int millis = world.random.nextInt(world.oneIn(2) ? 500 : 4000);
     Host host = world.pick(hosts);
     world.log(() -> fault + " " + host + " " + millis);
@@ -138,21 +147,23 @@ private void onAnyNode(Consumer<Host> call) {
       case PAUSE -> host.pause(millis);
       case KILL -> host.kill();
       case STORE_AWAY -> struck.toStore.takeAway(millis, world.oneIn(2));
-case JOURNAL_AWAY -> struck.toJournal.takeAway(millis, world.oneIn(2));
-case JOURNAL_FULL -> struck.journalFullUntil = world.now() + millis;
-case WIPE -> struck.wipe();
-case COMEBACK -> struck.comeBack();
-case LEASE -> onAnyNode(node -> site.clients().export(node, millis));
-case ROLLBACK -> struck.rollBack();
+      case JOURNAL_AWAY -> struck.toJournal.takeAway(millis, world.oneIn(2));
+      case JOURNAL_FULL -> struck.journalFullUntil = world.now() + millis;
+      case WIPE -> struck.wipe();
+      case COMEBACK -> struck.comeBack();
+      case LEASE -> onAnyNode(node -> site.clients().export(node, millis));
+      case ROLLBACK -> struck.rollBack();
       default -> {} // The others last all through the storm.
     }
   }
 
   /** Nobody asks for a flush: the timers alone must bring everything to the store. */
   void settle() {
-    world.faults.clear(); sites.forEach(site -> settle(site.servers(), site.clients())); }
+    world.faults.clear();
+    sites.forEach(site -> settle(site.servers(), site.clients()));
+  }
 
-private void settle(Servers servers, Clients clients) {
+  private void settle(Servers servers, Clients clients) {
     world.runUntil("every request is answered", clients::areAnswered);
     world.runUntil("the store holds every write", servers.history::isAtRest);
     Event like = new Event.Wish("a", "ann", Measure.LIKES.name(), true, Event.UNDATED, null);
@@ -167,7 +178,12 @@ private void settle(Servers servers, Clients clients) {
     List<String> ids = Stream.concat(Stream.of(""), Workload.CONTENTS.stream()).toList();
     for (int i = 0; i < hosts.size(); i++) {
       int node = i;
-      retry(node, () -> clients.read(hosts.get(node), ids, "ann").expecting(reading -> isFinal(reading, servers.history.live())));
+      retry(
+          node,
+          () ->
+              clients
+                  .read(hosts.get(node), ids, "ann")
+                  .expecting(reading -> isFinal(reading, servers.history.live())));
     }
     retry(0, () -> clients.follow(hosts.get(0)).expecting(page -> page.contents().isEmpty()));
     clients.checkMirror();

@@ -1,14 +1,13 @@
 package dev.tally.store;
 
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
-
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import dev.tally.model.Ids;
 import dev.tally.model.Measure;
@@ -44,7 +43,8 @@ public final class MemoryStore implements Store, Indexes {
   public Runnable dump(String space) {
     Head head = heads.get(space);
     Map<Chunk, byte[]> record = new HashMap<>(chunksOf(space));
-    Map<String, Map<RowKey, Row>> copy = ImmutableMap.copyOf(Maps.transformValues(rows, LinkedHashMap::new));
+    Map<String, Map<RowKey, Row>> copy =
+        ImmutableMap.copyOf(Maps.transformValues(rows, LinkedHashMap::new));
     return () -> {
       heads.put(space, head);
       chunks.put(space, record);
@@ -53,7 +53,7 @@ public final class MemoryStore implements Store, Indexes {
     };
   }
 
-public int chunkCount(String space) {
+  public int chunkCount(String space) {
     return chunksOf(space).size();
   }
 

@@ -44,7 +44,7 @@ public final class Servers {
     return url;
   }
 
-  private static Future<?> emptyRedis(Vertx vertx, String url) {
+  public static Future<?> emptyRedis(Vertx vertx, String url) {
     Redis client = Redis.createClient(vertx, url);
     return client.send(Request.cmd(Command.FLUSHALL)).eventually(client::close);
   }

@@ -157,15 +157,21 @@ final class AppendQueue {
         (at, report) -> {
           faults.clear();
           long keptBefore = sent.bytes();
-int rows = windows.open().size();
-Fold fold = windows.fold(built.entry(), body.length, report);
-if (life.isPresent()) {
+          int rows = windows.open().size();
+          Fold fold = windows.fold(built.entry(), body.length, report);
+          if (life.isPresent()) {
             byte[] kept = batch.get(0).write().needsFlush() ? new byte[0] : body;
             sent.keep(
                 new SentBatches.Sent(
-                    built.entry().number(), life.getAsLong(), kept, built.marks().pack(), report, fold.yielded())); }
-node.metrics().batch(built.entry().items().size());
-batch.forEach(write -> answer(write, fold));
+                    built.entry().number(),
+                    life.getAsLong(),
+                    kept,
+                    built.marks().pack(),
+                    report,
+                    fold.yielded()));
+          }
+          node.metrics().batch(built.entry().items().size());
+          batch.forEach(write -> answer(write, fold));
           node.admission()
               .spend(
                   new Admission.Held(

@@ -73,8 +73,11 @@ final class ResentBatch {
       BatchMarks.Report report = new BatchMarks.Report(each.batch(), each.sent().report());
       Int2IntMap nextKeys = new Int2IntOpenHashMap();
       for (int i = 0; i < each.batch().items().size(); i++) {
-BatchItem first = each.batch().items().get(i);
-BatchItem item = first instanceof BatchItem.Wish wish && each.sent().yielded().get(i) ? wish.voided() : first;
+        BatchItem first = each.batch().items().get(i);
+        BatchItem item =
+            first instanceof BatchItem.Wish wish && each.sent().yielded().get(i)
+                ? wish.voided()
+                : first;
         boolean applied = report.isNew(item.key());
         // Where it first landed, its key's mark is its own.
         int key =

@@ -1,11 +1,10 @@
 package dev.tally.counter.append;
 
-import java.util.BitSet;
-
 import com.google.common.collect.Iterables;
 import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 
 /**

@@ -1,7 +1,5 @@
 package dev.tally.counter.flush;
 
-import dev.tally.model.Job;
-
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
@@ -12,6 +10,8 @@ import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
+import dev.tally.model.Counts;
+import dev.tally.model.Job;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
@@ -55,7 +55,8 @@ public final class Recovery {
   /** The journal with which it last laid down its rules. From then on, a later node's stand. */
   private OptionalLong ruledIn = OptionalLong.empty();
 
-  private boolean jobAsked; private long staleUpTo;
+  private boolean jobAsked;
+  private long staleUpTo;
 
   /** Of the journal that was last open. */
   private OptionalLong journalName = OptionalLong.empty();
@@ -92,9 +93,11 @@ public final class Recovery {
   }
 
   /** Whether this part is stale, and no flush has queued its rebuild yet. */
-  public boolean isUnqueued(Job.Rebuild.Part part) { return traits.stale().contains(part) && windows.stored().upTo() <= staleUpTo; }
+  public boolean isUnqueued(Job.Rebuild.Part part) {
+    return traits.stale().contains(part) && windows.stored().upTo() <= staleUpTo;
+  }
 
-/** Whether the last recovery left a job for a flush to queue. It says so once. */
+  /** Whether the last recovery left a job for a flush to queue. It says so once. */
   public boolean takeJobRequest() {
     boolean asked = jobAsked;
     jobAsked = false;
@@ -208,7 +211,8 @@ public final class Recovery {
                         .create(
                             space.name(),
                             Head.initial(
-                                Traits.plain(traits.secret(), space.urlIds(), false),
+                                Traits.plain(traits.secret(), space.urlIds(), false)
+                                    .under(space, Counts.ZERO),
                                 Roster.of(stamp, stamp))));
   }
 
@@ -326,7 +330,8 @@ public final class Recovery {
     needed = false;
     traits = head.traits();
     ruledIn = OptionalLong.of(link.name());
-    jobAsked = !traits.stale().isEmpty(); staleUpTo = head.latest().upTo();
+    jobAsked = !traits.stale().isEmpty();
+    staleUpTo = head.latest().upTo();
     windows.forgetFlush();
     session.acceptWrites(traits);
     return succeededFuture();

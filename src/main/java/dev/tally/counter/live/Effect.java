@@ -23,9 +23,11 @@ public record Effect(Outcome outcome, @Nullable String replaced) {
     return requireNonNull(PLAIN.get(outcome));
   }
 
-  static Effect of(WindowLikes.Step step) { return of(step.wish().kind(), step.before(), step.state()); }
+  static Effect of(WindowLikes.Step step) {
+    return of(step.wish().kind(), step.before(), step.state());
+  }
 
-static Effect of(String kind, Like before, Like after) {
+  static Effect of(String kind, Like before, Like after) {
     Outcome outcome = Outcome.of(before.holds(kind), after.holds(kind));
     return outcome == Outcome.LIKED && before.held() != null
         ? new Effect(outcome, before.held().kind())

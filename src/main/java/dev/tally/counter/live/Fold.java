@@ -1,12 +1,11 @@
 package dev.tally.counter.live;
 
-import java.util.BitSet;
-
 import dev.tally.journal.BatchItem;
 import dev.tally.journal.BatchMarks;
 import dev.tally.journal.Entry;
 import dev.tally.model.Like;
 import dev.tally.model.Outcome;
+import java.util.BitSet;
 import java.util.Iterator;
 
 /** Applies a batch to the open window, an item at a time, reading outcomes from its report. */
@@ -20,9 +19,9 @@ public final class Fold implements BatchItem.Visitor<Effect> {
   private final Iterator<BatchItem> items;
   private final BatchMarks.Report report;
   private final long time;
-private final BitSet yielded = new BitSet();
-private int index = -1;
-private Outcome last = Outcome.EDITED;
+  private final BitSet yielded = new BitSet();
+  private int index = -1;
+  private Outcome last = Outcome.EDITED;
 
   Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
     this.window = window;
@@ -39,11 +38,18 @@ private Outcome last = Outcome.EDITED;
   }
 
   /**
- * The wishes so far, by index, that gave way to another like. Were one appended again, it might come before that like and undo it.
- */
-public BitSet yielded() { return yielded; }
+   * The wishes so far, by index, that gave way to another like. Were one appended again, it might
+   * come before that like and undo it.
+   */
+  public BitSet yielded() {
+    return yielded;
+  }
 
-public Effect next() { BatchItem item = items.next(); index++; Effect effect = item.accept(this); last = effect.outcome();
+  public Effect next() {
+    BatchItem item = items.next();
+    index++;
+    Effect effect = item.accept(this);
+    last = effect.outcome();
     return !report.isNew(item.key()) && report.isReused(item.key())
         ? Effect.of(Outcome.KEY_REUSED)
         : effect;
@@ -68,7 +74,9 @@ public Effect next() { BatchItem item = items.next(); index++; Effect effect = i
     filter.add(wish.pair());
     if (wish.hasViewMarks()) {
       return viewOnce(wish);
-    } else if (report.isNew(wish.key())) { return apply(wish); }
+    } else if (report.isNew(wish.key())) {
+      return apply(wish);
+    }
     Like state = window.likes().before(wish);
     return Effect.of(wish.kind(), state, state);
   }
@@ -79,12 +87,16 @@ public Effect next() { BatchItem item = items.next(); index++; Effect effect = i
     boolean arrives = wish.moved() != null && wish.liked();
     boolean gone = first && arrives && last != Outcome.UNLIKED;
     WindowLikes.Step step = window.wish(gone ? wish.voided() : wish);
-    boolean gaveWay = step.before().held() != null && (arrives || (!wish.liked() && !step.before().holds(wish.kind())));
-    if (gone || (first && gaveWay)) { yielded.set(index); }
+    boolean gaveWay =
+        step.before().held() != null
+            && (arrives || (!wish.liked() && !step.before().holds(wish.kind())));
+    if (gone || (first && gaveWay)) {
+      yielded.set(index);
+    }
     return Effect.of(step);
   }
 
-private Effect viewOnce(BatchItem.Wish wish) {
+  private Effect viewOnce(BatchItem.Wish wish) {
     if (judged(report.judge(wish.key(), wish.content(), wish.when(), BatchItem.Rule.ONCE))
         .equals(DUPLICATE)) {
       return DUPLICATE;

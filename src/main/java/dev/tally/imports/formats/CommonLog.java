@@ -1,13 +1,12 @@
 package dev.tally.imports.formats;
 
-import java.net.URL;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.tally.config.TrustedProxies;
 import dev.tally.imports.input.Line;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.Summary;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -44,7 +44,8 @@ class WindowLikesTest {
   }
 
   private Outcome wish(RowKey.Pair pair, String user, boolean liked) {
-    WindowLikes.Step step = window.wish(
+    WindowLikes.Step step =
+        window.wish(
             new BatchItem.Wish(
                 BatchItem.NO_KEY,
                 "77",
@@ -57,7 +58,7 @@ class WindowLikesTest {
                 false,
                 Like.ON_ARRIVAL,
                 null,
-                Like.NONE))
-        ; return Effect.of(step).outcome();
+                Like.NONE));
+    return Effect.of(step).outcome();
   }
 }
