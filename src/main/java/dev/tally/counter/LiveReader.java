@@ -126,11 +126,12 @@ final class LiveReader {
 
   Future<Edit.Progress> progress(String name) {
     RowKey.Import key = new RowKey.Import(name);
+    long era = windows.era();
     return loader
         .load(List.of(key))
         .compose(
             loaded ->
-                loaded.era() == windows.era()
+                era == windows.era()
                     ? succeededFuture(windows.progress(loaded.rows().progress(key)))
                     : afterReplay(() -> progress(name)));
   }

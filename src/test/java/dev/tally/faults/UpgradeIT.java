@@ -197,7 +197,7 @@ class UpgradeIT extends Rig {
   /** Ordinary use, and the wrong numbers that it led to. All of it ends up flushed. */
   private void writeHistory() {
     call("POST /v1/contents/%2Fplain/views?user=ann&key=flushed");
-    call("POST /v1/contents/%2Funtouched/views");
+    call("POST /v1/contents/%2Funtouched/views?at=2026-01-01T00:00:00Z");
     call("POST /v1/contents/x/views?user=ann&space=once");
     call("PUT /v1/contents/%2Fspammed/likes/spammer?at=2026-03-01T12:00:00Z");
     for (String id : List.of("/a", "/a?ref=news", "/a?srsltid=1")) {
