@@ -7,6 +7,7 @@ import com.google.common.io.BaseEncoding;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
