@@ -2,6 +2,7 @@ package dev.tally;
 
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
+import dev.tally.api.Json;
 import dev.tally.api.Operation;
 import dev.tally.bus.CallRouter;
 import dev.tally.bus.Changed;
@@ -10,6 +11,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.MessageConsumer;
+import io.vertx.core.json.JsonObject;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -231,6 +233,27 @@ public final class TallyClient {
 
   public Future<Answer.Spaces> spaces() {
     return call(Operation.SPACES, new Fields(), Answer.Spaces.class);
+  }
+
+  /**
+   * Makes a space, or replaces its rules.
+   *
+   * @param rules as under {@code spaces} in the settings. A secret that is left out stays.
+   */
+  public Future<Answer.Rules> putSpace(String name, JsonObject rules) {
+    return Future.succeededFuture(rules)
+        .compose(
+            json ->
+                call(
+                    Operation.PUT_SPACE,
+                    Json.read(json.toBuffer().getBytes()).merge("name", name),
+                    Answer.Rules.class));
+  }
+
+  /** Deletes a space and all that it holds. */
+  public Future<Void> deleteSpace(String name) {
+    return call(Operation.DELETE_SPACE, new Fields().add("name", name), Answer.Done.class)
+        .mapEmpty();
   }
 
   /** Stores what was acknowledged before now: in every space, unless this client names one. */

@@ -12,14 +12,13 @@ import dev.tally.command.FlushTimer;
 import dev.tally.config.ApiKey;
 import dev.tally.config.Backend;
 import dev.tally.config.Settings;
-import dev.tally.config.SpaceSettings;
+import dev.tally.config.SpaceDirectory;
 import dev.tally.counter.node.Stores;
 import dev.tally.http.AdminRoutes;
 import dev.tally.http.HttpServices;
 import dev.tally.http.HttpVerticle;
 import dev.tally.http.JvmMeters;
 import dev.tally.http.Routes;
-import dev.tally.model.Space;
 import dev.tally.mongo.Mongo;
 import dev.tally.redis.RedisJournal;
 import dev.tally.redis.RedisLink;
@@ -112,20 +111,20 @@ public final class TallyVerticle extends VerticleBase {
 
   /** The transports are children of the counter verticle, so they stop before its last flush. */
   private Future<String> deployCounter(Settings settings) {
-    List<Space> spaces = settings.spaces().values().stream().map(SpaceSettings::space).toList();
+    SpaceDirectory spaces = new SpaceDirectory();
     return vertx.deployVerticle(
         new CounterVerticle(
             new CounterVerticle.Setup(
+                settings,
                 spaces,
                 owner -> {
                   errors.guard(owner.getOrCreateContext());
                   return open(owner, settings.backend());
                 },
-                settings.flushInterval(),
                 timer,
                 clock,
                 registry),
-            clients -> deployTransports(new Api(settings, clock), clients)));
+            clients -> deployTransports(new Api(settings, spaces, clock), clients)));
   }
 
   private static Future<Stores> open(Vertx vertx, Backend backend) {
@@ -151,13 +150,9 @@ public final class TallyVerticle extends VerticleBase {
           return clients.apply(caller);
         };
     // Webhooks come first, so that a new one misses no like that this node takes.
-    return deployWebhooks(api.settings(), guarded).compose(deployed -> deployServers(api, guarded));
-  }
-
-  private Future<?> deployWebhooks(Settings settings, Function<Context, CounterClient> clients) {
-    return settings.spaces().values().stream().allMatch(space -> space.webhooks().isEmpty())
-        ? succeededFuture()
-        : vertx.deployVerticle(new WebhookVerticle(settings, clients, clock, registry));
+    return vertx
+        .deployVerticle(new WebhookVerticle(api, guarded, registry))
+        .compose(deployed -> deployServers(api, guarded));
   }
 
   private Future<?> deployServers(Api api, Function<Context, CounterClient> guarded) {

@@ -34,7 +34,7 @@ class ArchitectureTest {
           List.of(".redis", ".mongo", ".sqlite"),
           List.of(".admin", ".format1"),
           List.of(".command"),
-          List.of(".query"),
+          List.of(".query", ".spaces"),
           List.of(".counter"),
           List.of(".counter.flush"),
           List.of(".counter.append"),

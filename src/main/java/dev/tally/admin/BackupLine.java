@@ -30,7 +30,11 @@ sealed interface BackupLine {
 
   record Start(int format) implements BackupLine {}
 
-  /** Format 1 has none of the fields that may be absent. */
+  /**
+   * Format 1 has none of the fields that may be absent.
+   *
+   * @param rules as JSON text, with their secrets, if they are stored and not in a settings file
+   */
   record Space(
       String name,
       String ids,
@@ -40,7 +44,8 @@ sealed interface BackupLine {
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<Era> eras,
       @JsonSetter(nulls = Nulls.SET) @Nullable String upgradeZone,
       @JsonSetter(nulls = Nulls.AS_EMPTY) List<Keyed> choices,
-      @JsonSetter(nulls = Nulls.SET) @Nullable Trend trending)
+      @JsonSetter(nulls = Nulls.SET) @Nullable Trend trending,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String rules)
       implements BackupLine {}
 
   /**

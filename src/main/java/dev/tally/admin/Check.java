@@ -2,10 +2,11 @@ package dev.tally.admin;
 
 import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
+import dev.tally.command.SpaceCommand;
+import dev.tally.config.Reach;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reports every place where the store disagrees with itself. */
 public final class Check {
@@ -24,13 +25,10 @@ public final class Check {
     this.output = output;
   }
 
-  /**
-   * @param only one space, or null for all that are stored
-   */
-  public static Future<Void> run(
-      Vertx vertx, CounterClient client, @Nullable String only, Output output) {
+  public static Future<Void> run(Vertx vertx, CounterClient client, Reach reach, Output output) {
     Check check = new Check(output);
-    return (only == null ? Snapshot.spaces(client) : Future.succeededFuture(List.of(only)))
+    return client
+        .send(new SpaceCommand.Names(reach))
         .compose(
             spaces ->
                 Sequence.each(spaces, space -> Snapshot.read(vertx, client, space, check::space)))

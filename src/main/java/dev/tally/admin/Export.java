@@ -4,6 +4,8 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
+import dev.tally.command.SpaceCommand;
+import dev.tally.config.Reach;
 import dev.tally.store.Indexes;
 import dev.tally.store.Row;
 import io.vertx.core.Future;
@@ -29,9 +31,10 @@ public final class Export {
     this.output = output;
   }
 
-  public static Future<Void> run(Vertx vertx, CounterClient client, Output output) {
+  public static Future<Void> run(Vertx vertx, CounterClient client, Reach reach, Output output) {
     Export export = new Export(output);
-    return Snapshot.spaces(client)
+    return client
+        .send(new SpaceCommand.Names(reach))
         .compose(
             spaces ->
                 Sequence.each(spaces, space -> Snapshot.read(vertx, client, space, export::space))
@@ -39,9 +42,16 @@ public final class Export {
   }
 
   private Future<Void> space(Snapshot snapshot) {
-    lines.add(SpaceLines.line(snapshot.space(), snapshot.head()));
-    return Sequence.each(
-        List.of(Indexes.Table.values()), table -> table(new Scan(snapshot, table)));
+    return snapshot
+        .client()
+        .send(new SpaceCommand.StoredRules(snapshot.space()))
+        .onSuccess(
+            rules ->
+                lines.add(SpaceLines.line(snapshot.space(), snapshot.head(), rules.orElse(null))))
+        .compose(
+            rules ->
+                Sequence.each(
+                    List.of(Indexes.Table.values()), table -> table(new Scan(snapshot, table))));
   }
 
   private Future<Void> table(Scan scan) {

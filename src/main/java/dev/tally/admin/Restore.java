@@ -10,7 +10,9 @@ import dev.tally.async.Sequence;
 import dev.tally.command.BackupCommand;
 import dev.tally.command.Command;
 import dev.tally.command.CounterClient;
+import dev.tally.command.SpaceCommand;
 import dev.tally.command.WriteCommand;
+import dev.tally.config.Reach;
 import dev.tally.config.SpaceSettings;
 import dev.tally.counter.SpaceRestore;
 import dev.tally.model.Counts;
@@ -57,6 +59,8 @@ public final class Restore {
   private final Set<String> spaces = new HashSet<>();
   private final List<Written> written = new ArrayList<>();
 
+  private final List<SpaceCommand.RestoreRules> rules = new ArrayList<>();
+  private final Reach reach;
   private @Nullable Target target;
   private int format;
   private int lastDay;
@@ -65,7 +69,8 @@ public final class Restore {
   private long rows;
   private boolean ended;
 
-  public Restore(Vertx vertx, CounterClient client) {
+  public Restore(Vertx vertx, CounterClient client, Reach reach) {
+    this.reach = reach;
     this.vertx = vertx;
     this.client = client;
   }
@@ -108,7 +113,7 @@ public final class Restore {
           ? succeededFuture()
           : target.record().add(List.of(new Store.Put(row, true)));
     } catch (Problem fault) {
-      return failedFuture(damaged(fault.detail()));
+      return failedFuture(fault.status() == 403 ? fault : damaged(fault.detail()));
     }
   }
 
@@ -156,7 +161,10 @@ public final class Restore {
     } else if (spaces.size() > MAX_SPACES) {
       throw Problem.invalid("spaces must be at most " + MAX_SPACES);
     }
-    String name = space.name();
+    String name = reach.require(space.name());
+    if (space.rules() != null) {
+      rules.add(new SpaceCommand.RestoreRules(name, space.rules()));
+    }
     return endRows()
         .compose(
             done ->
@@ -202,7 +210,8 @@ public final class Restore {
           Problem.invalid(
               "the backup is cut short: its end line is missing; nothing was restored"));
     }
-    return Snapshot.spaces(client)
+    return client
+        .send(new SpaceCommand.Names(reach))
         .compose(
             stored ->
                 Sequence.each(
@@ -214,7 +223,8 @@ public final class Restore {
             verified ->
                 sendForEach(
                     each ->
-                        new BackupCommand.CommitRestore(each.begun(), each.rows(), each.totals())));
+                        new BackupCommand.CommitRestore(each.begun(), each.rows(), each.totals())))
+        .compose(committed -> Sequence.each(rules, client::send));
   }
 
   private Future<?> requireEmpty(String space) {
@@ -231,7 +241,7 @@ public final class Restore {
   public Future<Void> finish(Output output) {
     return Sequence.each(written, each -> Sequence.repeat(() -> isBusy(each, output)))
         // Tells every node to forget the rankings that it computed while the rows arrived.
-        .compose(served -> client.send(new WriteCommand.Flush(null)))
+        .compose(served -> client.send(new WriteCommand.Flush(reach)))
         .compose(done -> output.write(JsonLines.write(List.of(new Restored(spaces.size(), rows)))));
   }
 

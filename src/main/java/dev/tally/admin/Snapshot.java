@@ -21,10 +21,6 @@ record Snapshot(CounterClient client, String space, Head head) {
   /** Fewer in a small heap, since a row may be large. */
   static final int PAGE = Limits.forHeap(Runtime.getRuntime().maxMemory()).perPage(8192, 2000);
 
-  static Future<List<String>> spaces(CounterClient client) {
-    return client.send(new BackupCommand.StoredSpaces());
-  }
-
   /** Flushes the space, and holds it for the reader. Fails if its rows changed after all. */
   static Future<Void> read(
       Vertx vertx, CounterClient client, String space, Function<Snapshot, Future<Void>> reader) {

@@ -29,7 +29,7 @@ final class SpaceLines {
 
   private SpaceLines() {}
 
-  static BackupLine.Space line(String name, Head head) {
+  static BackupLine.Space line(String name, Head head, @Nullable String rules) {
     ZoneId zone = head.traits().upgradeZone();
     return new BackupLine.Space(
         name,
@@ -47,7 +47,8 @@ final class SpaceLines {
                     new BackupLine.Keyed(
                         keyed.key(), keyed.choice().name(), keyed.choice().weights()))
             .toList(),
-        line(head.traits().trending()));
+        line(head.traits().trending()),
+        rules);
   }
 
   private static BackupLine.Trend line(Trending trending) {

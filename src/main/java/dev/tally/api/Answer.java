@@ -3,6 +3,7 @@ package dev.tally.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.tally.config.Site;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +176,9 @@ public sealed interface Answer {
    * In the shape of the settings.
    *
    * @param kinds those that are in no choice
-   * @param trending unless it is the default
+   * @param trending unless it is the default, as with what follows the origins
+   * @param declared true if the settings file has it, so that no request can change it
+   * @param activeWebhooks how many; no answer shows a secret, and a webhook's URL may be one
    */
   record Rules(
       String name,
@@ -187,7 +190,16 @@ public sealed interface Answer {
       @Nullable Trend trending,
       String ids,
       @Nullable List<String> params,
-      List<String> origins) {}
+      List<String> origins,
+      @Nullable Boolean anonymousLikes,
+      @Nullable Boolean badgeCounts,
+      @Nullable Boolean publicRankings,
+      Site.@Nullable Limits limits,
+      @Nullable Boolean declared,
+      @Nullable Boolean hasJwtSecret,
+      @Nullable Integer activeWebhooks,
+      @Nullable Integer pausedWebhooks)
+      implements Answer {}
 
   record Progress(long lines, String digest) implements Answer {}
 }

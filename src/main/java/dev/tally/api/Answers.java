@@ -4,20 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import dev.tally.config.SpaceSettings;
 import dev.tally.counter.Content;
 import dev.tally.counter.live.Effect;
 import dev.tally.model.Choice;
-import dev.tally.model.Cooldown;
 import dev.tally.model.Counts;
 import dev.tally.model.Description;
 import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
-import dev.tally.model.Trending;
 import dev.tally.store.Row;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -141,7 +137,7 @@ public final class Answers {
   }
 
   /** In their order; null if there are none. */
-  private static <T, V> @Nullable Map<String, V> byName(
+  static <T, V> @Nullable Map<String, V> byName(
       List<T> declared, Function<T, String> name, Function<T, V> value) {
     return declared.isEmpty()
         ? null
@@ -165,39 +161,5 @@ public final class Answers {
 
   static @Nullable Boolean onlyTrue(boolean flag) {
     return flag ? Boolean.TRUE : null;
-  }
-
-  static Answer.Rules rules(SpaceSettings settings) {
-    Space space = settings.space();
-    String cooldown =
-        space.cooldown() instanceof Cooldown.After after ? spell(after.duration()) : "once";
-    return new Answer.Rules(
-        space.name(),
-        cooldown,
-        space.timezone().getId(),
-        space.plainKinds(),
-        byName(space.choices(), Choice::name, Choice::weights),
-        space.counters().isEmpty() ? null : space.counters(),
-        space.trending().equals(Trending.DEFAULT)
-            ? null
-            : new Answer.Trend(
-                spell(space.trending().halfLife()),
-                space.trending().weights().entrySet().stream()
-                    .collect(
-                        ImmutableMap.toImmutableMap(
-                            each -> each.getKey().toString(), Map.Entry::getValue))),
-        space.urlIds() ? "url" : "exact",
-        space.params(),
-        settings.site().origins());
-  }
-
-  /** As the settings would have it. */
-  private static String spell(Duration duration) {
-    if (duration.toMillisPart() != 0) {
-      return duration.toMillis() + "ms";
-    }
-    return duration.isZero()
-        ? "0"
-        : duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 }

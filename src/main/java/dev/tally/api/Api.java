@@ -4,7 +4,9 @@ import static io.vertx.core.Future.failedFuture;
 
 import dev.tally.async.ErrorWatch;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.config.Settings;
+import dev.tally.config.SpaceDirectory;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import io.vertx.core.Future;
@@ -19,20 +21,25 @@ public final class Api {
   private final Settings settings;
   private final InstantSource clock;
 
-  public Api(Settings settings, InstantSource clock) {
+  private final SpaceDirectory spaces;
+
+  public Api(Settings settings, SpaceDirectory spaces, InstantSource clock) {
+    this.spaces = spaces;
     this.settings = settings;
     this.clock = clock;
   }
 
   /** Checks the fields here, and sends the work to the counter verticle. */
-  public Future<? extends Answer> call(CounterClient client, Operation operation, Fields fields) {
+  public Future<? extends Answer> call(
+      CounterClient client, Operation operation, Fields fields, Reach reach) {
     try {
       String name = fields.dropEmpty(operation::mayBeEmpty).text("space");
       if ("".equals(name)) {
         throw Problem.invalid("space must not be empty");
       }
-      Space space = settings.space(name).space();
-      return operation.serve(new Input(this, client, fields, space, false));
+      Space space =
+          spaces.get(name, name == null && operation.spansSpaces() ? Reach.ALL : reach).space();
+      return operation.serve(new Input(this, client, fields, space, reach, false));
     } catch (RuntimeException e) {
       return failedFuture(e);
     }
@@ -50,6 +57,10 @@ public final class Api {
 
   public Settings settings() {
     return settings;
+  }
+
+  public SpaceDirectory spaces() {
+    return spaces;
   }
 
   public InstantSource clock() {

@@ -101,9 +101,7 @@ final class Edits {
   /** In every space, unless one is named. */
   static Future<Answer.Done> erase(Input input) {
     String user = input.listedUser();
-    return input
-        .send(new WriteCommand.Erase(input.space(), !input.fields().has("space"), user))
-        .map(new Answer.Done());
+    return input.send(new WriteCommand.Erase(input.spaces(), user)).map(new Answer.Done());
   }
 
   private static Future<?> apply(Input input, Edit edit) {

@@ -79,6 +79,10 @@ public final class Fields {
     return nulls.contains(name);
   }
 
+  Set<String> nulls() {
+    return nulls;
+  }
+
   public boolean has(String name) {
     return value(name) != null;
   }

@@ -3,6 +3,7 @@ package dev.tally.api;
 import com.google.common.primitives.Doubles;
 import dev.tally.command.Command;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.model.Description;
 import dev.tally.model.Edit;
 import dev.tally.model.Event;
@@ -27,11 +28,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request's fields, read by its space's rules.
  *
+ * @param reach its key's, which has the space unless the operation spans spaces
  * @param stranger whether it came without a key
  * @param now the clock's time, in epoch milliseconds
  */
 public record Input(
-    Api api, CounterClient client, Fields fields, Space space, boolean stranger, long now) {
+    Api api,
+    CounterClient client,
+    Fields fields,
+    Space space,
+    Reach reach,
+    boolean stranger,
+    long now) {
   public static final int MAX_AGENT_CHARS = 2048;
 
   /** A view and a like may come from one template, so each takes the other's fields. */
@@ -66,12 +74,18 @@ public record Input(
   /** As seconds this is in the year 5138, and as milliseconds in 1973. */
   private static final double LEAST_MILLIS = 1e11;
 
-  public Input(Api api, CounterClient client, Fields fields, Space space, boolean stranger) {
-    this(api, client, fields, space, stranger, api.clock().millis());
+  public Input(
+      Api api, CounterClient client, Fields fields, Space space, Reach reach, boolean stranger) {
+    this(api, client, fields, space, reach, stranger, api.clock().millis());
+  }
+
+  /** For an operation that spans spaces: the one that is named, or else all in reach. */
+  Reach spaces() {
+    return fields.has("space") ? Reach.of(space.name()) : reach;
   }
 
   Input within(Fields item) {
-    return new Input(api, client, item, space, stranger, now);
+    return new Input(api, client, item, space, reach, stranger, now);
   }
 
   <R> Future<R> send(Command<R> command) {

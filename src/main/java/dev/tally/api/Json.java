@@ -12,6 +12,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import dev.tally.model.Problem;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -90,6 +92,21 @@ public final class Json {
     } catch (IOException e) {
       throw Problem.invalid("the body is not valid JSON: " + e.getMessage());
     }
+  }
+
+  /** With the nulls that were given, which may mean more than an absence. */
+  public static JsonObject object(Fields fields) {
+    JsonObject json = new JsonObject();
+    fields.nulls().forEach(json::putNull);
+    fields.forEach((name, value) -> json.put(name, plain(value)));
+    return json;
+  }
+
+  private static @Nullable Object plain(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return new JsonArray(list.stream().map(Json::plain).toList());
+    }
+    return value instanceof Fields fields ? object(fields) : value;
   }
 
   static Problem tooMany(String name) {

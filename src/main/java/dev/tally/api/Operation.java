@@ -71,7 +71,9 @@ public enum Operation {
   HOURS("GET /v1/hours", READ, "", input -> Series.hours(input, Subject.SPACE)),
   TOTALS("GET /v1/totals", READ, "tag", Reads::totalsOfAny),
   CHANGES("GET /v1/changes", READ, "limit cursor", Queries::changes),
-  SPACES("GET /v1/spaces", READ, "", Reads::spaces),
+  SPACES("GET /v1/spaces", READ, "", SpaceRequests::list),
+  PUT_SPACE("PUT /v1/spaces/{name}", ADMIN, SpaceRequests.FIELDS, SpaceRequests::put),
+  DELETE_SPACE("DELETE /v1/spaces/{name}", ADMIN, "name", SpaceRequests::delete),
   FLUSH("POST /v1/flush", WRITE, "", Writes::flush),
   CONTENT_BASELINE(
       "PUT /v1/contents/{id}/baseline",
@@ -147,6 +149,14 @@ public enum Operation {
    */
   public boolean mayBeEmpty(String field) {
     return scope == READ || method.equals("GET") || (this == VIEW && VIEWER.contains(field));
+  }
+
+  /** Whether it concerns more than the default space when it names none. */
+  public boolean spansSpaces() {
+    return switch (this) {
+      case SPACES, PUT_SPACE, DELETE_SPACE, FLUSH, USER, ERASE -> true;
+      default -> false;
+    };
   }
 
   /** The last part of its bus address, and its name in metrics. */

@@ -3,6 +3,7 @@ package dev.tally.api;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.command.ReadCommand;
+import dev.tally.command.SpaceCommand;
 import dev.tally.model.Space;
 import dev.tally.query.LikeLists;
 import dev.tally.query.UserLikes;
@@ -68,7 +69,7 @@ final class Queries {
     Future<List<String>> all =
         input.fields().has("space")
             ? succeededFuture(List.of(input.space().name()))
-            : input.send(new ReadCommand.SpaceNames(input.space()));
+            : input.send(new SpaceCommand.Names(input.spaces()));
     return all.compose(
         names -> {
           List<String> left =

@@ -132,10 +132,4 @@ public final class Reads {
       Input input, Subject subject, @Nullable String user) {
     return input.send(new ReadCommand.LiveCounts(input.space(), List.of(subject), user));
   }
-
-  static Future<Answer.Spaces> spaces(Input input) {
-    return succeededFuture(
-        new Answer.Spaces(
-            input.api().settings().spaces().values().stream().map(Answers::rules).toList()));
-  }
 }

@@ -86,8 +86,6 @@ public final class Writes {
 
   /** Of every space, unless one is named. */
   static Future<Answer.Done> flush(Input input) {
-    return input
-        .send(new WriteCommand.Flush(input.fields().has("space") ? input.space() : null))
-        .map(new Answer.Done());
+    return input.send(new WriteCommand.Flush(input.spaces())).map(new Answer.Done());
   }
 }

@@ -3,6 +3,7 @@ package dev.tally.browser;
 import dev.tally.api.Fields;
 import dev.tally.api.Input;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.config.Scope;
 import dev.tally.config.Settings;
 import dev.tally.http.HttpServices;
@@ -47,7 +48,7 @@ public final class BrowserRoutes implements Routes {
   @Override
   public void mount(Router router, CounterClient client) {
     InstantSource clock = http.api().clock();
-    LiveCounts live = new LiveCounts(vertx, client, clock, liveRoom);
+    LiveCounts live = new LiveCounts(vertx, client, http.api().spaces(), clock, liveRoom);
     new PublicRoutes(http, client, origins, quotas, new Tokens(vertx, client, clock), live)
         .mount(router);
     Routes.read(router, "/v1/live").handler(routed -> live(routed, client, live));
@@ -55,13 +56,13 @@ public final class BrowserRoutes implements Routes {
   }
 
   private void live(RoutingContext routed, CounterClient client, LiveCounts live) {
-    http.auth().require(routed.request(), Scope.READ);
+    Reach reach = http.auth().require(routed.request(), Scope.READ).reach();
     Fields query = Urls.readQuery(routed.request(), "id", "space");
-    Space space = http.api().settings().space(query.text("space")).space();
+    Space space = http.api().spaces().get(query.text("space"), reach).space();
     live.subscribe(
             routed,
             space,
-            LiveCounts.ids(new Input(http.api(), client, query, space, false)),
+            LiveCounts.ids(new Input(http.api(), client, query, space, reach, false)),
             Audience.OWNER)
         .onFailure(routed::fail);
   }

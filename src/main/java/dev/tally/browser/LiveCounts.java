@@ -9,6 +9,7 @@ import dev.tally.api.Input;
 import dev.tally.browser.Subscriber.Frame;
 import dev.tally.command.CounterClient;
 import dev.tally.command.ReadCommand;
+import dev.tally.config.SpaceDirectory;
 import dev.tally.http.Routes;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
@@ -45,6 +46,7 @@ final class LiveCounts {
 
   private final Vertx vertx;
   private final CounterClient client;
+  private final SpaceDirectory spaces;
   private final InstantSource clock;
   private final Semaphore room;
   private final Set<Subscriber> subscribers = new LinkedHashSet<>();
@@ -53,7 +55,13 @@ final class LiveCounts {
   /**
    * @param room the node's permits, one for each id of each stream
    */
-  LiveCounts(Vertx vertx, CounterClient client, InstantSource clock, Semaphore room) {
+  LiveCounts(
+      Vertx vertx,
+      CounterClient client,
+      SpaceDirectory spaces,
+      InstantSource clock,
+      Semaphore room) {
+    this.spaces = spaces;
     this.vertx = vertx;
     this.client = client;
     this.clock = clock;
@@ -118,6 +126,11 @@ final class LiveCounts {
   /** Each turn reads anew, so the last subscriber's counts are as fresh as the first's. */
   private Future<?> round(Space space, List<Subscriber> listeners) {
     Future<?> round = succeededFuture();
+    if (!spaces.serves(space)) {
+      // They reconnect, and get the new rules or a refusal.
+      listeners.forEach(Subscriber::end);
+      return round;
+    }
     for (List<Subscriber> some : Lists.partition(listeners, SUBSCRIBERS_PER_TURN)) {
       round = round.compose(previous -> turn(space, some));
     }

@@ -4,6 +4,7 @@ import dev.tally.api.Api;
 import dev.tally.api.Fields;
 import dev.tally.api.Input;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.config.SpaceSettings;
 import dev.tally.http.Routes;
 import dev.tally.http.Urls;
@@ -12,24 +13,17 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Decides who may use the public routes: the space's origins, and the limit on requests. */
 final class OriginPolicy {
   private final Api api;
   private final Addresses addresses;
   private final Quotas quotas;
-  private final Set<String> listedAnywhere;
 
   OriginPolicy(Api api, Addresses addresses, Quotas quotas) {
     this.api = api;
     this.addresses = addresses;
     this.quotas = quotas;
-    listedAnywhere =
-        api.settings().spaces().values().stream()
-            .flatMap(space -> space.site().origins().stream())
-            .collect(Collectors.toUnmodifiableSet());
   }
 
   /**
@@ -45,7 +39,7 @@ final class OriginPolicy {
             .add(HttpHeaders.CACHE_CONTROL, "no-store")
             .add("X-Content-Type-Options", "nosniff");
     String origin = routed.request().getHeader(HttpHeaders.ORIGIN);
-    if (origin != null && listedAnywhere.contains(origin)) {
+    if (origin != null && api.spaces().isListedAnywhere(origin)) {
       headers
           .add(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin)
           .add(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "Retry-After");
@@ -69,7 +63,7 @@ final class OriginPolicy {
 
   PublicRequest admit(RoutingContext routed, CounterClient client) {
     Fields query = Urls.query(routed.request());
-    SpaceSettings space = api.settings().space(query.text("space"));
+    SpaceSettings space = api.spaces().get(query.text("space"), Reach.ALL);
     if (space.site().origins().isEmpty()) {
       throw new Problem(
           403, "space " + space.space().name() + " lists no origins, so it is closed to browsers");
@@ -84,7 +78,13 @@ final class OriginPolicy {
     PublicRequest request =
         new PublicRequest(
             routed,
-            new Input(api, client, CanonicalLinks.chosen(space.site(), query), space.space(), true),
+            new Input(
+                api,
+                client,
+                CanonicalLinks.chosen(space.site(), query),
+                space.space(),
+                Reach.of(space.space().name()),
+                true),
             space.site(),
             addresses.client(routed.request()));
     quotas.chargeRequest(request);

@@ -77,14 +77,15 @@ final class Subscriber {
   void open() {
     withHeaders(response).setChunked(true);
     // Or a stopping node would wait for streams that never end. Browsers reconnect by themselves.
-    connection.shutdownHandler(
-        stopping -> {
-          if (writing) {
-            VertxInternals.abort(connection);
-          } else {
-            response.end();
-          }
-        });
+    connection.shutdownHandler(stopping -> end());
+  }
+
+  void end() {
+    if (writing) {
+      VertxInternals.abort(connection);
+    } else if (!response.ended() && !response.closed()) {
+      response.end();
+    }
   }
 
   /** Sends those of its contents that differ from what it last got. */

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 
 import dev.tally.api.Answer;
 import dev.tally.api.Fields;
+import dev.tally.api.Json;
 import dev.tally.api.Operation;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
@@ -35,7 +36,7 @@ public final class CallRouter {
     }
     return vertx
         .eventBus()
-        .<JsonObject>request(address + "." + operation.label(), MessageBodies.request(fields))
+        .<JsonObject>request(address + "." + operation.label(), Json.object(fields))
         .recover(failure -> failedFuture(problem(failure)))
         .map(reply -> MessageBodies.answer(reply.body(), type));
   }

@@ -1,6 +1,7 @@
 package dev.tally.bus;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
 import dev.tally.api.Answer;
 import dev.tally.api.Answers;
@@ -15,6 +16,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Publishes what each flush has changed, on this node, by following the changes from the present.
@@ -33,7 +35,8 @@ final class ChangePublisher {
 
   private final CounterClient client;
   private final MessageProducer<JsonObject> publisher;
-  private final Map<String, Position> positions = new HashMap<>();
+  private final Map<Space.Id, Position> positions = new HashMap<>();
+  private boolean begun;
 
   ChangePublisher(CounterClient client, MessageProducer<JsonObject> publisher) {
     this.client = client;
@@ -44,6 +47,7 @@ final class ChangePublisher {
   Future<Void> publishNews() {
     return client
         .send(new ReadCommand.FlushedWindows())
+        .onSuccess(this::track)
         .compose(
             flushed ->
                 Sequence.each(
@@ -53,9 +57,19 @@ final class ChangePublisher {
                             .otherwiseEmpty()));
   }
 
+  /** A space that is made later may have been flushed before it is seen here. */
+  private void track(Map<Space, Long> flushed) {
+    positions
+        .keySet()
+        .retainAll(flushed.keySet().stream().map(Space::id).collect(Collectors.toSet()));
+    flushed.forEach(
+        (space, window) -> positions.putIfAbsent(space.id(), Position.after(begun ? 0 : window)));
+    begun = true;
+  }
+
   /** Gives whether there may be more. */
   private Future<Boolean> publish(Space space, long flushed) {
-    Position from = positions.computeIfAbsent(space.name(), name -> Position.after(flushed));
+    Position from = requireNonNull(positions.get(space.id()));
     if (from.told() >= flushed) {
       return succeededFuture(false);
     }
@@ -69,14 +83,14 @@ final class ChangePublisher {
                       .toList();
               boolean more = items.size() == ITEMS_PER_MESSAGE;
               positions.put(
-                  space.name(), new Position(page.next(), more ? from.told() : page.upTo()));
+                  space.id(), new Position(page.next(), more ? from.told() : page.upTo()));
               Future<Void> sent =
                   items.isEmpty()
                       ? succeededFuture()
                       : publisher.write(MessageBodies.body(new Changed(space.name(), items)));
               // If nobody listens, the rest of a large flush is not worth reading.
               return sent.map(more)
-                  .onFailure(unheard -> positions.put(space.name(), Position.after(page.upTo())));
+                  .onFailure(unheard -> positions.put(space.id(), Position.after(page.upTo())));
             });
   }
 }

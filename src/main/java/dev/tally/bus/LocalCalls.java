@@ -7,6 +7,7 @@ import dev.tally.api.Operation;
 import dev.tally.async.VertxInternals;
 import dev.tally.command.CounterClient;
 import dev.tally.command.CounterVerticle;
+import dev.tally.config.Reach;
 import dev.tally.model.Problem;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -49,7 +50,7 @@ final class LocalCalls implements Shareable {
       return;
     }
     open.add(answer);
-    api.call(client, operation, fields)
+    api.call(client, operation, fields, Reach.ALL)
         .onComplete(
             (result, failure) -> {
               if (open.remove(answer)) {

@@ -8,11 +8,9 @@ import dev.tally.api.Operation;
 import dev.tally.model.Problem;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.EncodeException;
-import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The edge where fields and answers become the bodies of plain messages, and back. */
@@ -38,19 +36,6 @@ final class MessageBodies {
     } catch (EncodeException e) {
       throw Problem.invalid("the body must hold JSON values only");
     }
-  }
-
-  static JsonObject request(Fields fields) {
-    JsonObject json = new JsonObject();
-    fields.forEach((name, value) -> json.put(name, plain(value)));
-    return json;
-  }
-
-  private static @Nullable Object plain(@Nullable Object value) {
-    if (value instanceof List<?> list) {
-      return new JsonArray(list.stream().map(MessageBodies::plain).toList());
-    }
-    return value instanceof Fields fields ? request(fields) : value;
   }
 
   static JsonObject body(Object answer) {

@@ -17,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of an export, a check and a restore. Their spaces need not be declared. */
 public sealed interface BackupCommand<R> extends Command<R> {
-  record StoredSpaces() implements BackupCommand<List<String>> {
-    @Override
-    public Future<List<String>> run(Target target) {
-      return target.counters().store().spaces();
-    }
-  }
 
   record Pause(String space) implements BackupCommand<FlushPause.Lease> {
     @Override
@@ -49,7 +43,7 @@ public sealed interface BackupCommand<R> extends Command<R> {
       implements BackupCommand<List<Row>> {
     @Override
     public Future<List<Row>> run(Target target) {
-      return target.counters().indexes().all(space, table, after, limit);
+      return target.counters().indexes().all(target.storedName(space), table, after, limit);
     }
   }
 
@@ -57,7 +51,7 @@ public sealed interface BackupCommand<R> extends Command<R> {
       implements BackupCommand<List<Indexes.Likers>> {
     @Override
     public Future<List<Indexes.Likers>> run(Target target) {
-      return target.counters().indexes().likers(space, first, last);
+      return target.counters().indexes().likers(target.storedName(space), first, last);
     }
   }
 
@@ -74,7 +68,7 @@ public sealed interface BackupCommand<R> extends Command<R> {
     public Future<SpaceRestore.Begun> run(Target target) {
       return target
           .counters()
-          .ofStored(space, urlIds)
+          .ofStored(target.catalog().idOf(space), urlIds)
           .compose(
               counter ->
                   counter.space().urlIds() == urlIds || source.upTo() == 0
@@ -94,7 +88,7 @@ public sealed interface BackupCommand<R> extends Command<R> {
   record PutChunk(String space, Store.Chunk chunk, byte[] bytes) implements BackupCommand<Void> {
     @Override
     public Future<Void> run(Target target) {
-      return target.counters().store().putChunk(space, chunk, bytes);
+      return target.counters().store().putChunk(target.storedName(space), chunk, bytes);
     }
   }
 

@@ -4,12 +4,16 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Loop;
+import dev.tally.config.Settings;
+import dev.tally.config.SpaceDirectory;
 import dev.tally.counter.Counters;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import dev.tally.query.Rankings;
+import dev.tally.spaces.SpaceCatalog;
+import dev.tally.spaces.StoredSpace;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -35,12 +39,13 @@ public final class CounterVerticle extends VerticleBase implements Loop {
   private static final Duration LAST_FLUSH = Duration.ofSeconds(20);
 
   /**
+   * @param directory filled before any caller is deployed, and kept current
    * @param opener opens the stores, on this verticle's context
    */
   public record Setup(
-      List<Space> spaces,
+      Settings settings,
+      SpaceDirectory directory,
       Function<Vertx, Future<Stores>> opener,
-      Duration flushInterval,
       FlushTimer timer,
       InstantSource clock,
       MeterRegistry registry) {}
@@ -67,44 +72,45 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .apply(vertx)
         .compose(
             stores ->
-                start(stores)
+                StoredSpace.readAll(stores.store())
+                    .compose(
+                        stored -> start(stores, SpaceCatalog.required(setup.settings(), stored)))
                     .recover(
                         failure ->
                             stores.closer().get().transform(closed -> failedFuture(failure))));
   }
 
-  private Future<Void> start(Stores stores) {
+  private Future<Void> start(Stores stores, List<Space> required) {
     Limits limits = Limits.forHeap(Runtime.getRuntime().maxMemory());
     Counters counters =
         new Counters(
-            setup.spaces(),
-            stores,
-            limits,
-            this,
-            setup.clock(),
-            new SecureRandom(),
-            setup.registry());
+            required, stores, limits, this, setup.clock(), new SecureRandom(), setup.registry());
     long watch = vertx.setPeriodic(Counters.WATCH_MILLIS, id -> counters.watch());
+    SpaceCatalog catalog = new SpaceCatalog(setup.settings(), counters, setup.directory());
     return counters
         .start()
+        .compose(started -> catalog.start())
         .compose(
             started -> {
+              long poll = vertx.setPeriodic(SpaceCatalog.POLL_MILLIS, id -> catalog.poll());
               setup
                   .timer()
                   .start(
                       context,
-                      setup.flushInterval(),
+                      setup.settings().flushInterval(),
                       () -> {
                         if (!stopping) {
                           counters.onTimer();
                         }
                       });
               shutdown =
-                  () ->
-                      flushLast(counters)
-                          .andThen(over -> vertx.cancelTimer(watch))
-                          .eventually(() -> stores.closer().get().mapEmpty());
-              Command.Target target = new Command.Target(counters, new Rankings(limits));
+                  () -> {
+                    vertx.cancelTimer(poll);
+                    return flushLast(counters)
+                        .andThen(over -> vertx.cancelTimer(watch))
+                        .eventually(() -> stores.closer().get().mapEmpty());
+                  };
+              Command.Target target = new Command.Target(counters, catalog, new Rankings(limits));
               vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
                   .eventBus()

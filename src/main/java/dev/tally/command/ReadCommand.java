@@ -152,18 +152,6 @@ public sealed interface ReadCommand<R> extends Command<R> {
     }
   }
 
-  /**
-   * Of every space that the store knows.
-   *
-   * @param any the one whose limits the read falls under
-   */
-  record SpaceNames(Space any) implements ReadCommand<List<String>> {
-    @Override
-    public Future<List<String>> run(Target target) {
-      return target.of(any).bounded(target.counters().store()::spaces);
-    }
-  }
-
   /** The space need not be declared. */
   record OfUser(String space, String user, UserLikes.Position from, int limit)
       implements ReadCommand<UserLikes.Page> {

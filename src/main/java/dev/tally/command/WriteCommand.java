@@ -1,8 +1,7 @@
 package dev.tally.command;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import dev.tally.async.Sequence;
+import dev.tally.config.Reach;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.UserMerge;
 import dev.tally.counter.append.Write;
@@ -11,10 +10,8 @@ import dev.tally.model.Event;
 import dev.tally.model.Job;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
-import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The commands that change counts. */
 public sealed interface WriteCommand<R> extends Command<R> {
@@ -52,38 +49,31 @@ public sealed interface WriteCommand<R> extends Command<R> {
     }
   }
 
-  /**
-   * @param space null for all
-   */
-  record Flush(@Nullable Space space) implements WriteCommand<Void> {
+  record Flush(Reach spaces) implements WriteCommand<Void> {
     @Override
     public Future<Void> run(Target target) {
-      return space == null ? target.counters().flush() : target.of(space).flush(false);
+      return target.counters().flush(spaces);
     }
   }
 
-  /**
-   * @param everywhere in every space that the store knows, declared or not
-   */
-  record Erase(Space space, boolean everywhere, String user) implements WriteCommand<Void> {
+  /** In those of the spaces that the store knows, with or without rules. */
+  record Erase(Reach spaces, String user) implements WriteCommand<Void> {
     private static final int SPACES_AT_ONCE = 8;
 
     @Override
     public Future<Void> run(Target target) {
-      Store store = target.counters().store();
-      Future<List<String>> spaces =
-          everywhere
-              ? target.of(space).bounded(store::spaces)
-              : succeededFuture(List.of(space.name()));
       Write erase = Write.of(new Job.Erase(user));
-      return spaces
+      return target
+          .catalog()
+          .names(spaces)
           .compose(
               names ->
                   Sequence.inGroups(
                       names,
                       SPACES_AT_ONCE,
                       name -> target.stored(name).compose(counter -> counter.write(erase))))
-          .compose(erased -> store.scrub());
+          .compose(erased -> target.catalog().swept())
+          .compose(swept -> target.counters().store().scrub());
     }
   }
 }

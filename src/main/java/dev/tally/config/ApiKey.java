@@ -7,7 +7,7 @@ import java.nio.file.StandardCopyOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-public record ApiKey(String key, Scope scope) {
+public record ApiKey(String key, Scope scope, Reach reach) {
   public static final String FILE = "api-key";
 
   /** The admin key in a data folder, made at the first start. Only its owner can read it. */
@@ -22,7 +22,7 @@ public record ApiKey(String key, Scope scope) {
               Files.createTempFile(folder, FILE, null), HexFormat.of().formatHex(random) + "\n");
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
-    return new ApiKey(Files.readString(file).strip(), Scope.ADMIN);
+    return new ApiKey(Files.readString(file).strip(), Scope.ADMIN, Reach.ALL);
   }
 
   @Override

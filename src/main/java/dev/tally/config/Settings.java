@@ -1,8 +1,8 @@
 package dev.tally.config;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.tally.model.Cooldown;
-import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import io.vertx.core.json.JsonObject;
 import java.net.URI;
@@ -15,13 +15,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that can be set, checked.
  *
  * @param makesKey whether the embedded store's folder supplies the admin key
  * @param address what the event-bus addresses begin with
+ * @param spaces those that it declares, and the default one
  */
 public record Settings(
     boolean http,
@@ -35,9 +35,10 @@ public record Settings(
     TrustedProxies trustedProxies,
     String ipHeader,
     String address,
+    Cooldown cooldown,
+    ZoneId timezone,
     Map<String, SpaceSettings> spaces) {
-
-  private static final int MAX_SPACES = 1000;
+  public static final int MAX_SPACES = 1000;
 
   /**
    * @param config in the shape of the YAML file
@@ -53,6 +54,8 @@ public record Settings(
       throw new IllegalArgumentException(
           "with Redis and MongoDB, " + Setting.API_KEY.label() + " or keys must be set");
     }
+    Cooldown cooldown = root.get(Setting.COOLDOWN, SpaceSettings::cooldown);
+    ZoneId timezone = root.get(Setting.TIMEZONE, SpaceSettings::timezone);
     Settings settings =
         new Settings(
             http,
@@ -66,33 +69,46 @@ public record Settings(
             TrustedProxies.read(root),
             root.get(Setting.IP_HEADER, header -> header),
             root.get("address", "tally", address -> address),
-            spaces(root));
+            cooldown,
+            timezone,
+            spaces(root, cooldown, timezone));
     root.refuseUnknownKeys();
     return settings;
   }
 
-  /** The space of that name, or with none the default one. */
-  public SpaceSettings space(@Nullable String name) {
-    SpaceSettings space = spaces.get(name == null ? Space.DEFAULT : name);
-    if (space == null) {
-      throw new Problem(404, "space is not declared; add it under spaces in the settings");
-    }
-    return space;
+  /**
+   * A space that the file does not declare, with the file's defaults.
+   *
+   * @throws IllegalArgumentException naming the rule that is wrong
+   */
+  public SpaceSettings storedSpace(String name, JsonObject rules) {
+    return SpaceSettings.read(name, new Section("", rules), false, cooldown, timezone);
   }
 
   private static List<ApiKey> keys(Section root, String adminKey) {
     List<ApiKey> keys = new ArrayList<>();
     if (!adminKey.isEmpty()) {
-      keys.add(new ApiKey(adminKey, Scope.ADMIN));
+      keys.add(new ApiKey(adminKey, Scope.ADMIN, Reach.ALL));
     }
     for (Section entry : root.sections("keys")) {
       keys.add(
           new ApiKey(
               entry.get("key", "", Settings::key),
-              entry.get("scope", "", scope -> Section.choice(Scope.class, scope))));
+              entry.get("scope", "", scope -> Section.choice(Scope.class, scope)),
+              reach(entry)));
       entry.refuseUnknownKeys();
     }
     return List.copyOf(keys);
+  }
+
+  /** An empty list is refused, since it could mean all as well as none. */
+  private static Reach reach(Section key) {
+    List<String> names = key.list("spaces", SpaceSettings::name);
+    if (names.isEmpty() && key.keys().contains("spaces")) {
+      throw new IllegalArgumentException(
+          key.name("spaces") + " must name a space, or be left out to reach all");
+    }
+    return names.isEmpty() ? Reach.ALL : new Reach(ImmutableSet.copyOf(names));
   }
 
   private static String key(String key) {
@@ -157,16 +173,18 @@ public record Settings(
     return text;
   }
 
-  private static Map<String, SpaceSettings> spaces(Section root) {
-    Cooldown cooldown = root.get(Setting.COOLDOWN, SpaceSettings::cooldown);
-    ZoneId timezone = root.get(Setting.TIMEZONE, SpaceSettings::timezone);
+  private static Map<String, SpaceSettings> spaces(
+      Section root, Cooldown cooldown, ZoneId timezone) {
     Section declared = root.section("spaces");
     if (declared.keys().size() > MAX_SPACES) {
       throw new IllegalArgumentException("spaces must be at most " + MAX_SPACES);
     }
     Map<String, SpaceSettings> spaces = new LinkedHashMap<>();
     for (String name : Iterables.concat(List.of(Space.DEFAULT), declared.keys())) {
-      spaces.put(name, SpaceSettings.read(name, declared.section(name), cooldown, timezone));
+      spaces.put(
+          name,
+          SpaceSettings.read(
+              name, declared.section(name), declared.keys().contains(name), cooldown, timezone));
     }
     return Collections.unmodifiableMap(spaces);
   }

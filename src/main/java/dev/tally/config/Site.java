@@ -30,6 +30,8 @@ public record Site(
   /** What one address may bring to one node. */
   public record Limits(
       int requestsPerMinute, int newIdsPerHour, int viewersPerDay, int tokensPerDay, int liveIds) {
+    public static final Limits DEFAULT = read(new Section("", null));
+
     static Limits read(Section section) {
       Limits limits =
           new Limits(

@@ -8,8 +8,15 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A declared space: its rules, what it opens to browsers, and who hears of its likes. */
-public record SpaceSettings(Space space, Site site, List<WebhookSettings> webhooks) {
+/**
+ * A space's rules, what it opens to browsers, and who hears of its likes.
+ *
+ * @param declared whether the settings file has it, so that no request can change it
+ */
+public record SpaceSettings(
+    Space space, Site site, List<WebhookSettings> webhooks, boolean declared) {
+  public static final String NAME_RULE =
+      "must be 1 to 64 letters, digits, dots, dashes or underscores, and begin with a letter or a digit";
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
   private static final Pattern PARAM = Pattern.compile("[^\\s?#%&=,*]{1,64}");
   private static final int MAX_PARAMS = 32;
@@ -23,19 +30,28 @@ public record SpaceSettings(Space space, Site site, List<WebhookSettings> webhoo
     return NAME.matcher(name).matches();
   }
 
-  static SpaceSettings read(String name, Section section, Cooldown cooldown, ZoneId timezone) {
-    if (!isName(name)) {
-      throw new IllegalArgumentException(
-          "spaces."
-              + name
-              + ": a space's name must be 1 to 64 letters, digits, dots, dashes or underscores");
+  static String name(String text) {
+    if (!isName(text)) {
+      throw new IllegalArgumentException(NAME_RULE);
     }
+    return text;
+  }
+
+  public SpaceSettings inStore(long generation, List<WebhookSettings> asStored) {
+    return new SpaceSettings(space.inGeneration(generation), site, asStored, declared);
+  }
+
+  static SpaceSettings read(
+      String name, Section section, boolean declared, Cooldown cooldown, ZoneId timezone) {
+    Section.parse(
+        (declared ? "spaces." + name + ": " : "") + "a space's name", name, SpaceSettings::name);
     MeasureSettings measures = new MeasureSettings(section);
     boolean urlIds =
         section.get("ids", "exact", text -> Section.choice(IdRule.class, text)) == IdRule.URL;
     Space space =
         new Space(
             name,
+            0,
             section.has("cooldown")
                 ? section.get("cooldown", "", SpaceSettings::cooldown)
                 : cooldown,
@@ -49,7 +65,7 @@ public record SpaceSettings(Space space, Site site, List<WebhookSettings> webhoo
             measures.counters(),
             measures.trending());
     SpaceSettings settings =
-        new SpaceSettings(space, Site.read(section), WebhookSettings.readAll(section));
+        new SpaceSettings(space, Site.read(section), WebhookSettings.readAll(section), declared);
     section.refuseUnknownKeys();
     return settings;
   }

@@ -16,8 +16,10 @@ import java.util.Locale;
  * Where a space's new likes are sent. A URL may hold secrets too, so no message repeats one.
  *
  * @param secret {@code whsec_} and a key in base64
+ * @param added tells one that was removed and set again from its earlier self; 0 in the file
+ * @param paused whether it was set in another store, of which this one is a copy
  */
-public record WebhookSettings(Endpoint endpoint, String secret) {
+public record WebhookSettings(Endpoint endpoint, String secret, long added, boolean paused) {
   private static final int MAX_WEBHOOKS = 10;
   private static final int MAX_URL_CHARS = 2048;
   private static final String SECRET_PREFIX = "whsec_";
@@ -41,6 +43,10 @@ public record WebhookSettings(Endpoint endpoint, String secret) {
     }
   }
 
+  public WebhookSettings asStored(long addedIn, boolean isPaused) {
+    return new WebhookSettings(endpoint, secret, addedIn, isPaused);
+  }
+
   static List<WebhookSettings> readAll(Section space) {
     List<WebhookSettings> all =
         space.sections("webhooks").stream().map(WebhookSettings::read).toList();
@@ -57,7 +63,9 @@ public record WebhookSettings(Endpoint endpoint, String secret) {
     WebhookSettings webhook =
         new WebhookSettings(
             section.get("url", "", WebhookSettings::parseUrl),
-            section.get("secret", "", WebhookSettings::parseSecret));
+            section.get("secret", "", WebhookSettings::parseSecret),
+            0,
+            false);
     section.refuseUnknownKeys();
     return webhook;
   }

@@ -1,12 +1,12 @@
 package dev.tally.counter;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Sets;
 import dev.tally.async.Deadlines;
 import dev.tally.async.Loop;
 import dev.tally.async.Sequence;
+import dev.tally.config.Reach;
+import dev.tally.counter.flush.Heads;
 import dev.tally.counter.flush.Upgrade;
 import dev.tally.counter.live.RowCache;
 import dev.tally.counter.node.Admission;
@@ -27,7 +27,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -40,11 +39,11 @@ public final class Counters {
   private final Node node;
   private final RowCache cache;
   private final StoreWatch storeWatch;
-  private final Map<String, SpaceCounter> bySpace = new LinkedHashMap<>();
+  private final Map<Space.Id, SpaceCounter> bySpace = new LinkedHashMap<>();
   private final Function<String, Journal> journals;
-  private final Map<String, Future<SpaceCounter>> undeclared = new HashMap<>();
+  private final Map<Space.Id, Future<SpaceCounter>> starting = new HashMap<>();
 
-  /** The undeclared ones too. */
+  /** Those that are closing too. */
   private final List<SpaceCounter> watched = new CopyOnWriteArrayList<>();
 
   public Counters(
@@ -73,12 +72,13 @@ public final class Counters {
     storeWatch =
         new StoreWatch(
             node, journals, how -> watched.forEach(counter -> counter.storeChanged(how)));
-    spaces.forEach(space -> bySpace.put(space.name(), create(space)));
+    spaces.forEach(this::create);
   }
 
   private SpaceCounter create(Space space) {
     SpaceCounter counter =
-        new SpaceCounter(node, space, journals.apply(space.name()), cache.new Shelf());
+        new SpaceCounter(node, space, journals.apply(space.storedName()), cache.new Shelf());
+    bySpace.put(space.id(), counter);
     watched.add(counter);
     return counter;
   }
@@ -89,53 +89,100 @@ public final class Counters {
         .compose(
             names ->
                 Sequence.each(
-                    Sets.difference(Set.copyOf(names), bySpace.keySet()), this::upgradeUndeclared));
+                    names.stream()
+                        .map(Space.Id::ofStored)
+                        .filter(id -> !bySpace.containsKey(id))
+                        .toList(),
+                    this::upgradeUndeclared));
   }
 
   /** Nodes of format 1 may still serve it, and its journal may hold their events. */
-  private Future<?> upgradeUndeclared(String name) {
+  private Future<?> upgradeUndeclared(Space.Id id) {
     return node.store()
-        .head(name)
+        .head(id.stored())
         .compose(
             head ->
-                head.filter(Upgrade::isDue).isPresent()
-                    ? ofStored(name, false)
-                    : succeededFuture());
+                head.filter(Upgrade::isDue).isPresent() ? ofStored(id, false) : succeededFuture());
   }
 
+  /** A request may be under way while its space is deleted. */
   public SpaceCounter of(Space space) {
-    return requireNonNull(bySpace.get(space.name()));
+    SpaceCounter counter = bySpace.get(space.id());
+    if (counter == null) {
+      throw Space.unknown(space.name());
+    }
+    return counter;
   }
 
   /**
-   * The counter of any space. One that is not declared is started now, and takes no events.
+   * The counter of any space. One that has no rules is started now, and takes no events.
    *
    * @param urlIds its rule, if the store does not know the space yet
    */
-  public Future<SpaceCounter> ofStored(String name, boolean urlIds) {
-    SpaceCounter declared = bySpace.get(name);
-    if (declared != null) {
-      return Future.succeededFuture(declared);
-    }
-    undeclared.values().removeIf(Future::failed);
-    return undeclared.computeIfAbsent(name, absent -> startUndeclared(name, urlIds));
+  public Future<SpaceCounter> ofStored(Space.Id id, boolean urlIds) {
+    starting.values().removeIf(Future::isComplete);
+    SpaceCounter known = bySpace.get(id);
+    return known != null && !starting.containsKey(id)
+        ? succeededFuture(known)
+        : starting.computeIfAbsent(id, absent -> startUndeclared(id, urlIds));
   }
 
-  private Future<SpaceCounter> startUndeclared(String name, boolean urlIds) {
-    ZoneId zone = all().get(0).space().timezone();
+  private Future<SpaceCounter> startUndeclared(Space.Id id, boolean urlIds) {
+    ZoneId zone = any().space().timezone();
     return node.store()
-        .head(name)
+        .head(id.stored())
         .map(
             head ->
                 create(
                     new Space(
-                        name,
-                        new Cooldown.Once(),
-                        zone,
-                        List.of(),
-                        head.map(stored -> stored.traits().urlIds()).orElse(urlIds))))
-        .compose(
-            counter -> counter.start().map(counter).onFailure(failure -> watched.remove(counter)));
+                            id.name(),
+                            new Cooldown.Once(),
+                            zone,
+                            List.of(),
+                            head.map(stored -> stored.traits().urlIds()).orElse(urlIds))
+                        .inGeneration(id.generation())))
+        .compose(counter -> counter.start().map(counter).onFailure(failure -> close(id)));
+  }
+
+  /**
+   * Serves a space by stored rules from now on. Completes once they are laid down, or after a
+   * request's deadline: one space's trouble must not hold up the others.
+   */
+  public Future<?> serve(Space space) {
+    return starting
+        .getOrDefault(space.id(), succeededFuture())
+        .transform(
+            started -> {
+              SpaceCounter known = bySpace.get(space.id());
+              return known != null && known.space().equals(space) && known.refusalOfRules() == null
+                  ? succeededFuture()
+                  : (known != null ? known : create(space)).adopt(space).otherwiseEmpty();
+            });
+  }
+
+  /** Drops a space's counter, with no last flush. Completes once it has ceased to write. */
+  public Future<?> close(Space.Id id) {
+    SpaceCounter counter = bySpace.remove(id);
+    return counter == null
+        ? succeededFuture()
+        : counter.close().onSuccess(closed -> watched.remove(counter));
+  }
+
+  /** The rules of every counter, with or without any. */
+  public List<Space> spaces() {
+    return bySpace.values().stream().map(SpaceCounter::space).toList();
+  }
+
+  /** For work that belongs to no space, but needs the limits of one. */
+  public SpaceCounter any() {
+    return watched.get(0);
+  }
+
+  /** Leaves a tombstone and no journal, after which no node can write to the space. */
+  public Future<Void> bury(Space.Id id) {
+    return new Heads(node.store(), id.stored())
+        .bury()
+        .compose(tombstone -> journals.apply(id.stored()).drop(tombstone.roster().journal()));
   }
 
   public Store store() {
@@ -146,14 +193,15 @@ public final class Counters {
     return node.indexes();
   }
 
+  /** Those that take events. */
   public List<SpaceCounter> all() {
-    return List.copyOf(bySpace.values());
+    return bySpace.values().stream().filter(counter -> counter.space().isDeclared()).toList();
   }
 
   /** The write-behind timer. */
   public void onTimer() {
     cache.tick(node.clock().millis());
-    bySpace.values().forEach(SpaceCounter::onTimer);
+    all().forEach(SpaceCounter::onTimer);
     storeWatch.expireMarks();
   }
 
@@ -166,11 +214,16 @@ public final class Counters {
   }
 
   public Future<Void> stop() {
-    return Future.all(watched.stream().map(SpaceCounter::stop).toList()).mapEmpty();
+    return Future.all(List.copyOf(bySpace.values()).stream().map(SpaceCounter::stop).toList())
+        .mapEmpty();
   }
 
-  public Future<Void> flush() {
-    return Future.all(bySpace.values().stream().map(counter -> counter.flush(false)).toList())
+  public Future<Void> flush(Reach reach) {
+    return Future.all(
+            all().stream()
+                .filter(counter -> reach.has(counter.space().name()))
+                .map(counter -> counter.flush(false))
+                .toList())
         .mapEmpty();
   }
 }

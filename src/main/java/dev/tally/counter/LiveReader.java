@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Live counts: stored rows, from the cache where it can, plus the unflushed windows. */
 final class LiveReader {
-  private final Space space;
+  private final Supplier<Space> space;
   private final Windows windows;
   private final JournalSession session;
   private final RowLoader loader;
 
-  LiveReader(Space space, Windows windows, JournalSession session, RowLoader loader) {
+  LiveReader(Supplier<Space> space, Windows windows, JournalSession session, RowLoader loader) {
     this.space = space;
     this.windows = windows;
     this.session = session;
@@ -60,7 +60,7 @@ final class LiveReader {
 
   Future<List<Content>> read(List<Subject> ids, @Nullable String user, @Nullable Traits traits) {
     List<String> choices =
-        user == null ? List.of() : requireNonNull(traits).choices().keysOf(space.kinds());
+        user == null ? List.of() : requireNonNull(traits).choices().keysOf(space.get().kinds());
     List<Row.@Nullable Count> cached = new ArrayList<>(ids.size());
     List<RowKey.Pair> pairs = new ArrayList<>(ids.size());
     List<RowKey> missing = new ArrayList<>(2);

@@ -19,6 +19,7 @@ import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.UnflushedLikes;
 import dev.tally.counter.live.Windows;
+import dev.tally.counter.node.Admission;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
@@ -40,6 +41,7 @@ import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import dev.tally.store.Traits;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -71,7 +73,7 @@ public final class SpaceCounter {
   public record Reading(List<Content> contents, boolean stale) {}
 
   private final Node node;
-  private final Space space;
+
   private final Journal journal;
   private final Windows windows;
   private final JournalSession session;
@@ -82,20 +84,27 @@ public final class SpaceCounter {
   private final Heads heads;
   private final Membership membership;
   private final FaultLog readFaults;
+  private final PairFilter filter;
+  private final Supplier<Admission.Held> held;
+  private Space space;
+  private @Nullable Promise<Void> closing;
 
   SpaceCounter(Node node, Space space, Journal journal, RowCache.Shelf cache) {
     this.node = node;
     this.space = space;
     this.journal = journal;
-    windows = new Windows(cache, new PairFilter(node, space.name()), node.loop());
-    RowLoader loader = new RowLoader(node, space.name(), windows, cache);
-    session = new JournalSession(node, space, journal, windows, loader, this::broke);
-    reader = new LiveReader(space, windows, session, loader);
-    heads = new Heads(node.store(), space.name());
+    filter = new PairFilter(node, space.storedName());
+    windows = new Windows(cache, filter, node.loop());
+    RowLoader loader = new RowLoader(node, space.storedName(), windows, cache);
+    session = new JournalSession(node, this::space, journal, windows, loader, this::broke);
+    held = session::held;
+    node.admission().watch(held);
+    reader = new LiveReader(this::space, windows, session, loader);
+    heads = new Heads(node.store(), space.storedName());
     membership = new Membership(node, heads, session, windows);
-    flusher = new Flusher(node, space, windows, session, heads, membership);
+    flusher = new Flusher(node, this::space, windows, session, heads, membership);
     scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher, membership);
-    recovery = new Recovery(node, space, windows, session, heads, membership, flusher);
+    recovery = new Recovery(node, this::space, windows, session, heads, membership, flusher);
     readFaults =
         new FaultLog(space.name(), "read", "lists, days and rankings get 503", node.metrics());
   }
@@ -227,7 +236,8 @@ public final class SpaceCounter {
   public Future<List<Row.Count>> storedTotals(List<Subject> subjects) {
     return bounded(
             () ->
-                node.store().get(space.name(), subjects.stream().map(RowKey.Count::total).toList()))
+                node.store()
+                    .get(space.storedName(), subjects.stream().map(RowKey.Count::total).toList()))
         .map(found -> found.stream().map(Row.Count.class::cast).toList());
   }
 
@@ -245,14 +255,16 @@ public final class SpaceCounter {
                   .map(total -> total.key().id())
                   .toList();
           return bounded(
-                  () -> node.indexes().daysOf(space.name(), ids, span.firstDay(), span.lastDay()))
+                  () ->
+                      node.indexes()
+                          .daysOf(space.storedName(), ids, span.firstDay(), span.lastDay()))
               .onSuccess(own -> use.accept(some, new Rows(some).with(own)));
         });
   }
 
   /** A subject's stored total and days. */
   public Future<Rows> storedDays(Subject subject, int from, int to) {
-    return bounded(() -> node.countsOf(space.name(), subject, from, to));
+    return bounded(() -> node.countsOf(space.storedName(), subject, from, to));
   }
 
   boolean takesWrites() {
@@ -276,7 +288,41 @@ public final class SpaceCounter {
   }
 
   public Secret secret() {
+    if (!recovery.wasEverDone()) {
+      throw JournalSession.AWAY;
+    }
     return recovery.traits().secret();
+  }
+
+  /** Fails with a 409 if its data forbids these rules. */
+  public Future<?> tryRules(Space next) {
+    return session
+        .sync()
+        .compose(
+            current ->
+                bounded(() -> heads.read().compose(head -> recovery.traitsUnder(head, next))));
+  }
+
+  /** Set if data that came since {@link #tryRules} forbade the rules after all. */
+  public @Nullable Problem refusalOfRules() {
+    return recovery.refusal();
+  }
+
+  /** Goes on by stored rules, or starts by them. It keeps trying if this fails. */
+  Future<Void> adopt(Space next) {
+    space = next;
+    return node.deadlines().within(recovery.adoptRules(), JournalSession.AWAY);
+  }
+
+  /** Gives up what it has not flushed. Completes once it no longer writes to the stores. */
+  Future<Void> close() {
+    closing = Promise.promise();
+    recovery.close();
+    session.interrupt(Heads.DELETED);
+    session.refuseAll();
+    scheduler.failWaiters(Heads.DELETED);
+    node.admission().unwatch(held);
+    return closing.future().onSuccess(closed -> filter.clear());
   }
 
   public Traits traits() {
@@ -357,6 +403,13 @@ public final class SpaceCounter {
   }
 
   void watch() {
+    if (closing != null) {
+      scheduler.failWaiters(Heads.DELETED);
+      if (!recovery.isRunning() && !scheduler.isRunning()) {
+        closing.tryComplete();
+      }
+      return;
+    }
     session.watch();
     recovery.watch();
     if (recovery.takeJobRequest()) {

@@ -75,7 +75,7 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
             flushed ->
                 Future.all(
                     Stream.of(Indexes.Table.values())
-                        .map(table -> node.indexes().all(name(), table, null, 1))
+                        .map(table -> node.indexes().all(heads.space(), table, null, 1))
                         .toList()))
         .map(firsts -> firsts.<List<Row>>list().stream().allMatch(List::isEmpty));
   }

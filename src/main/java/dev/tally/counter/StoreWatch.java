@@ -3,7 +3,6 @@ package dev.tally.counter;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.async.Sequence;
-import dev.tally.counter.flush.Heads;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Journal;
 import dev.tally.model.Problem;
@@ -75,13 +74,18 @@ final class StoreWatch {
                       Sequence.each(
                           spaces,
                           space ->
-                              new Heads(node.store(), space)
-                                  .read()
+                              node.store()
+                                  .head(space)
                                   .compose(
-                                      head ->
-                                          journals
-                                              .apply(space)
-                                              .expire(head.roster().journal(), now))))
+                                      found ->
+                                          found
+                                              .filter(head -> !head.isTombstone())
+                                              .map(
+                                                  head ->
+                                                      journals
+                                                          .apply(space)
+                                                          .expire(head.roster().journal(), now))
+                                              .orElse(succeededFuture()))))
               .onFailure(failure -> node.metrics().fault("expiry"));
     }
   }

@@ -68,7 +68,10 @@ public record UserMerge(SpaceCounter counter, String user, String into) {
                           counter
                               .indexes()
                               .anyLikes(
-                                  counter.space().name(), Indexes.Side.USER, user, MAX_WRITTEN + 1))
+                                  counter.space().storedName(),
+                                  Indexes.Side.USER,
+                                  user,
+                                  MAX_WRITTEN + 1))
                   .map(
                       stored -> stored.size() > MAX_WRITTEN ? stored : standing(stored, unflushed));
             });

@@ -4,8 +4,8 @@ import dev.tally.admin.Check;
 import dev.tally.admin.Export;
 import dev.tally.admin.Output;
 import dev.tally.admin.Restore;
-import dev.tally.api.Fields;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.config.Scope;
 import dev.tally.model.Problem;
 import io.vertx.core.Future;
@@ -37,32 +37,37 @@ public final class AdminRoutes implements Routes {
     Routes.read(router, "/v1/export")
         .handler(
             routed -> {
-              admit(routed);
-              stream(routed, JSON_LINES, output -> Export.run(routed.vertx(), client, output));
+              Reach reach = admit(routed);
+              stream(
+                  routed, JSON_LINES, output -> Export.run(routed.vertx(), client, reach, output));
             });
-    Routes.read(router, "/v1/check").handler(routed -> check(routed, client));
+    Routes.read(router, "/v1/check")
+        .handler(
+            routed -> {
+              Reach reach = admit(routed, "space");
+              stream(
+                  routed, JSON_LINES, output -> Check.run(routed.vertx(), client, reach, output));
+            });
     router
         .post("/v1/restore")
         .handler(
             routed -> {
-              admit(routed);
-              stream(routed, JSON, output -> restore(routed, client, output));
+              Reach reach = admit(routed);
+              stream(
+                  routed,
+                  JSON,
+                  output -> restore(routed, new Restore(routed.vertx(), client, reach), output));
             });
   }
 
-  private Fields admit(RoutingContext routed, String... parameters) {
-    http.auth().require(routed.request(), Scope.ADMIN);
-    return Urls.readQuery(routed.request(), parameters);
+  /** Gives the space that is named, or else all that the key reaches. */
+  private Reach admit(RoutingContext routed, String... parameters) {
+    Reach reach = http.auth().require(routed.request(), Scope.ADMIN).reach();
+    String named = Urls.readQuery(routed.request(), parameters).text("space");
+    return named == null ? reach : Reach.of(http.api().spaces().get(named, reach).space().name());
   }
 
-  private void check(RoutingContext routed, CounterClient client) {
-    String named = admit(routed, "space").text("space");
-    String only = named == null ? null : http.api().settings().space(named).space().name();
-    stream(routed, JSON_LINES, output -> Check.run(routed.vertx(), client, only, output));
-  }
-
-  private static Future<Void> restore(RoutingContext routed, CounterClient client, Output output) {
-    Restore restore = new Restore(routed.vertx(), client);
+  private static Future<Void> restore(RoutingContext routed, Restore restore, Output output) {
     return StreamedBody.read(routed.request(), Restore.MAX_LINE_BYTES, restore::accept)
         .compose(read -> restore.commit())
         .compose(committed -> restore.finish(output));

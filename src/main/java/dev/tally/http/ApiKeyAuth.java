@@ -20,11 +20,11 @@ public final class ApiKeyAuth {
 
   private static final class Known {
     final byte[] bytes;
-    final Scope scope;
+    final ApiKey key;
 
     Known(ApiKey key) {
       bytes = key.key().getBytes(UTF_8);
-      scope = key.scope();
+      this.key = key;
     }
   }
 
@@ -35,19 +35,19 @@ public final class ApiKeyAuth {
   }
 
   /** Throws a 401 or a 403 unless the key has this scope. */
-  public void require(HttpServerRequest request, Scope needed) {
+  public ApiKey require(HttpServerRequest request, Scope needed) {
     String header = request.getHeader(HttpHeaders.AUTHORIZATION);
     if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       throw UNKNOWN;
     }
     byte[] given = header.substring(BEARER.length()).getBytes(ISO_8859_1);
     boolean known = false;
-    for (Known key : keys) {
+    for (Known each : keys) {
       // Takes the same time wherever they differ.
-      if (MessageDigest.isEqual(given, key.bytes)) {
+      if (MessageDigest.isEqual(given, each.bytes)) {
         known = true;
-        if (key.scope.compareTo(needed) >= 0) {
-          return;
+        if (each.key.scope().compareTo(needed) >= 0) {
+          return each.key;
         }
       }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.async.ErrorWatch;
 import dev.tally.command.CounterClient;
+import dev.tally.config.ApiKey;
 import dev.tally.config.Scope;
 import dev.tally.config.Settings;
 import dev.tally.model.Problem;
@@ -23,7 +24,9 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,6 +41,8 @@ public final class HttpVerticle extends VerticleBase {
   private static final int MAX_CONNECTIONS = 50_000;
 
   private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  record KeyRights(String scope, @Nullable Set<String> spaces) {}
 
   private final HttpServices http;
   private final Function<Context, CounterClient> clients;
@@ -123,6 +128,7 @@ public final class HttpVerticle extends VerticleBase {
       Routes.read(router, probe).handler(this::health);
     }
     Routes.read(router, "/metrics").handler(this::metrics);
+    Routes.read(router, "/v1/key").handler(this::key);
     Routes.read(router, "/openapi.yaml")
         .handler(
             routed ->
@@ -165,8 +171,20 @@ public final class HttpVerticle extends VerticleBase {
     }
   }
 
+  private void key(RoutingContext routed) {
+    ApiKey key = http.auth().require(routed.request(), Scope.READ);
+    Urls.readQuery(routed.request());
+    http.replies()
+        .answer(
+            routed.response(),
+            new KeyRights(key.scope().name().toLowerCase(Locale.ROOT), key.reach().only()));
+  }
+
   private void metrics(RoutingContext routed) {
-    http.auth().require(routed.request(), Scope.READ);
+    http.auth()
+        .require(routed.request(), Scope.READ)
+        .reach()
+        .requireAll("read the metrics, which cover all spaces");
     routed
         .response()
         .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")

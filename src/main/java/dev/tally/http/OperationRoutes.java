@@ -10,8 +10,10 @@ import dev.tally.api.Answer;
 import dev.tally.api.Fields;
 import dev.tally.api.Json;
 import dev.tally.api.Operation;
+import dev.tally.api.SpaceRequests;
 import dev.tally.async.Sequence;
 import dev.tally.command.CounterClient;
+import dev.tally.config.Reach;
 import dev.tally.model.Problem;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
@@ -95,6 +97,7 @@ final class OperationRoutes {
   /** Every page, as JSON lines. */
   private void stream(HttpServerRequest request, Route route, Answer.OfUser first) {
     Fields target = fromTarget(request, route);
+    Reach reach = http.auth().require(request, route.operation().scope()).reach();
     Output output =
         new StreamedResponse(
             request.response().putHeader(HttpHeaders.CONTENT_TYPE, AdminRoutes.JSON_LINES),
@@ -115,7 +118,7 @@ final class OperationRoutes {
                           current.next() == null
                               ? succeededFuture(false)
                               : http.api()
-                                  .call(client, route.operation(), next)
+                                  .call(client, route.operation(), next, reach)
                                   .onSuccess(answer -> page.set((Answer.OfUser) answer))
                                   .map(true));
             })
@@ -127,10 +130,14 @@ final class OperationRoutes {
   private Future<? extends Answer> call(HttpServerRequest request, Route route) {
     Operation operation = route.operation();
     try {
-      http.auth().require(request, operation.scope());
+      Reach reach = http.auth().require(request, operation.scope()).reach();
       Fields fields = withKey(request, operation, fromTarget(request, route));
+      if (operation == Operation.PUT_SPACE
+          && request.headers().contains(HttpHeaders.IF_NONE_MATCH, "*", false)) {
+        fields.merge(SpaceRequests.ONLY_IF_NEW, true);
+      }
       if (!RequestBodies.hasBody(request)) {
-        return call(request, operation, fields);
+        return call(request, operation, fields, reach);
       }
       return http.bodies()
           .read(
@@ -140,7 +147,7 @@ final class OperationRoutes {
                   parse(body)
                       .compose(
                           more ->
-                              call(request, operation, withBody(operation, fields, more))
+                              call(request, operation, withBody(operation, fields, more), reach)
                                   .map(Answer.class::cast)));
     } catch (RuntimeException e) {
       return failedFuture(e);
@@ -148,8 +155,8 @@ final class OperationRoutes {
   }
 
   private Future<? extends Answer> call(
-      HttpServerRequest request, Operation operation, Fields fields) {
-    Future<? extends Answer> answer = http.api().call(client, operation, fields);
+      HttpServerRequest request, Operation operation, Fields fields, Reach reach) {
+    Future<? extends Answer> answer = http.api().call(client, operation, fields, reach);
     if (KeepAlive.isNeededBy(operation)) {
       KeepAlive.keepOpen(request, answer);
     }

@@ -47,6 +47,9 @@ public interface Journal {
    */
   Future<Boolean> wipe(Cursor last);
 
+  /** Drops the entries and the marks, whatever they hold. It need not be open. */
+  Future<Void> drop(long name);
+
   /** Whether other nodes may append, so that a read must catch up first. */
   boolean isShared();
 

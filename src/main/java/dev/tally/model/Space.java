@@ -1,5 +1,6 @@
 package dev.tally.model;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -10,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One site or kind of content, and its counting rules.
  *
+ * @param generation rises each time that a space of this name is deleted
  * @param kinds those of its choices too
  * @param urlIds whether every spelling of a page's URL is one content id
  * @param params the only query parameters that such an id keeps; null for all but the trackers
  */
 public record Space(
     String name,
+    long generation,
     Cooldown cooldown,
     ZoneId timezone,
     List<String> kinds,
@@ -28,7 +31,48 @@ public record Space(
 
   public Space(
       String name, Cooldown cooldown, ZoneId timezone, List<String> kinds, boolean urlIds) {
-    this(name, cooldown, timezone, kinds, urlIds, null, List.of(), List.of(), Trending.DEFAULT);
+    this(name, 0, cooldown, timezone, kinds, urlIds, null, List.of(), List.of(), Trending.DEFAULT);
+  }
+
+  /** One life of a name. Each has rows and a journal of its own, so a later one starts empty. */
+  public record Id(String name, long generation) {
+    /** In no name. */
+    private static final char MARK = '~';
+
+    public static Id ofStored(String stored) {
+      int mark = stored.indexOf(MARK);
+      return mark < 0
+          ? new Id(stored, 0)
+          : new Id(
+              stored.substring(0, mark),
+              Long.parseLong(stored.substring(mark + 1), Character.MAX_RADIX));
+    }
+
+    public String stored() {
+      return generation == 0 ? name : name + MARK + Long.toString(generation, Character.MAX_RADIX);
+    }
+  }
+
+  public Id id() {
+    return new Id(name, generation);
+  }
+
+  /** Its name in the store and the journal. */
+  public String storedName() {
+    return id().stored();
+  }
+
+  public Space inGeneration(long next) {
+    return new Space(
+        name, next, cooldown, timezone, kinds, urlIds, params, choices, counters, trending);
+  }
+
+  public static Problem unknown(String name) {
+    return new Problem(
+        404,
+        "space "
+            + Ascii.truncate(name, 70, "...")
+            + " is not declared; add it in the dashboard, or under spaces in the settings");
   }
 
   /** A space that the store knows and the settings do not has no rules of its own. */

@@ -1,5 +1,7 @@
 package dev.tally.model;
 
+import java.util.List;
+
 /** Whose counts a row holds. */
 public sealed interface Subject {
   Subject SPACE = new WholeSpace();
@@ -21,6 +23,10 @@ public sealed interface Subject {
 
   /** The name under which the stores keep its rows. */
   String shelf(String space);
+
+  static List<String> shelvesOf(String space) {
+    return List.of(space, space + TAG_SHELF);
+  }
 
   record Content(String storedId) implements Subject {
     @Override

@@ -11,6 +11,7 @@ import com.mongodb.reactivestreams.client.MongoCollection;
 import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes.Table;
 import dev.tally.store.Row;
@@ -26,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bson.BsonBinary;
 import org.bson.Document;
 import org.bson.types.Binary;
@@ -211,6 +213,36 @@ final class MongoStore implements Store {
     Bulks bulks = new Bulks(space, puts.iterator());
     return Future.join(Sequence.repeat(bulks::sendNext), Sequence.repeat(bulks::sendNext))
         .mapEmpty();
+  }
+
+  @Override
+  public Future<Boolean> dropSome(String space) {
+    List<Future<Boolean>> drops =
+        Stream.of(Table.values())
+            .map(Layout::collection)
+            .distinct()
+            .flatMap(name -> Subject.shelvesOf(space).stream().map(shelf -> dropSome(name, shelf)))
+            .toList();
+    return Future.all(drops)
+        .compose(dropped -> dropSome("chunks", space))
+        .map(chunks -> chunks || drops.stream().anyMatch(Future::result));
+  }
+
+  /** By their ids, since one delete of a whole range has no limit. */
+  private Future<Boolean> dropSome(String name, String shelf) {
+    MongoCollection<Document> collection = driver.collection(name, Driver.PAGE);
+    return driver
+        .list(
+            collection
+                .find(doc("_id", doc("$gte", shelf + ':').append("$lt", shelf + ';')))
+                .projection(doc("_id", 1))
+                .limit(ROWS_PER_BULK),
+            found -> found.getString("_id"))
+        .compose(
+            ids ->
+                ids.isEmpty()
+                    ? succeededFuture(false)
+                    : driver.list(collection.deleteMany(doc("_id", doc("$in", ids)))).map(true));
   }
 
   /** Cuts rows into commands, a share at a time. */

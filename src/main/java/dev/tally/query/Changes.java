@@ -49,7 +49,7 @@ public final class Changes {
     // The space's own row is in the index too, once.
     return counter
         .indexes()
-        .changed(counter.space().name(), cursor.window(), cursor.content(), upTo, limit + 1)
+        .changed(counter.space().storedName(), cursor.window(), cursor.content(), upTo, limit + 1)
         .map(
             found ->
                 found.stream()

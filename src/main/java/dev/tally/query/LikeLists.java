@@ -66,7 +66,7 @@ public final class LikeLists {
       UnflushedLikes unflushed, Place below, int wanted, int size, Map<Place, Row.Liked> found) {
     return counter
         .indexes()
-        .likes(counter.space().name(), side, subject, kind, below, size)
+        .likes(counter.space().storedName(), side, subject, kind, below, size)
         .compose(
             stored -> {
               List<Row.Liked> lasting =

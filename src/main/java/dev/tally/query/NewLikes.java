@@ -47,7 +47,7 @@ public final class NewLikes {
     return counter
         .indexes()
         .listed(
-            counter.space().name(),
+            counter.space().storedName(),
             cursor.arrival(),
             Place.firstArrival(counter.flushedUpTo() + 1),
             limit)

@@ -53,7 +53,7 @@ final class RankingSearch {
     this.query = query;
     this.places = places;
     basis = query.basis();
-    shelf = basis.subject("").shelf(counter.space().name());
+    shelf = basis.subject("").shelf(counter.space().storedName());
   }
 
   List<Rankings.Placed> result() {

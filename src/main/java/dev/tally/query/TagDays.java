@@ -25,7 +25,7 @@ final class TagDays {
   }
 
   Future<List<Counts>> sum(String tag) {
-    String space = counter.space().name();
+    String space = counter.space().storedName();
     return Members.each(
             counter,
             (after, limit) ->

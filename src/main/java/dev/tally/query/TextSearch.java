@@ -107,6 +107,6 @@ public final class TextSearch {
   }
 
   private String space() {
-    return counter.space().name();
+    return counter.space().storedName();
   }
 }

@@ -177,7 +177,25 @@ public final class RedisJournal implements Journal {
 
   @Override
   public Future<Void> expire(long name, long now) {
-    String expiries = Keys.of(name, space).expiries();
+    return dropMarks(Keys.of(name, space).expiries(), "due");
+  }
+
+  /** The entries go first, so that no append can leave a mark behind. */
+  @Override
+  public Future<Void> drop(long name) {
+    Keys keys = Keys.of(name, space);
+    Request unlink =
+        Request.cmd(
+            Command.UNLINK,
+            keys.state(),
+            keys.entries(),
+            keys.prefix() + Format1.JOURNAL_STATE_KEY);
+    return link.connect(keys.state())
+        .compose(open -> open.send(unlink))
+        .compose(unlinked -> dropMarks(keys.expiries(), "all"));
+  }
+
+  private Future<Void> dropMarks(String expiries, String which) {
     Request soonest = Request.cmd(Command.ZRANGE, expiries, 0, TABLES_PER_DROP - 1);
     return link.connect(expiries)
         .compose(
@@ -194,7 +212,7 @@ public final class RedisJournal implements Journal {
                                           .toList();
                                   return tables.size() == 0
                                       ? succeededFuture(false)
-                                      : DROP.run(open, keys, request -> {})
+                                      : DROP.run(open, keys, request -> request.arg(which))
                                           .map(dropped -> dropped.toInteger() == TABLES_PER_DROP);
                                 })));
   }

@@ -70,6 +70,10 @@ final class MarkLog {
     spaces.add(space);
   }
 
+  void forget(String space) {
+    spaces.remove(space);
+  }
+
   private void grow(String space, long marks) {
     sizes.addTo(space, marks);
     size += marks;

@@ -111,9 +111,21 @@ public final class Sqlite {
           marks.expect(space);
           return new SqliteJournal(journal, marks, space);
         },
-        new SqliteStore(writer, lookups, scans, scrubbers),
+        new SqliteStore(
+            writer,
+            lookups,
+            scans,
+            scrubbers,
+            identityOf(folder.resolve(Database.Role.WRITER.file))),
         new SqliteIndexes(scans, sums),
         closer);
+  }
+
+  /** A copy has another inode. The device's number is left out, since a reboot may change it. */
+  private static long identityOf(Path file) throws IOException {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix")
+        ? (Long) Files.getAttribute(file, "unix:ino")
+        : file.toRealPath().toString().hashCode();
   }
 
   private static boolean isEmpty(Path folder, Database.Role role) throws IOException {

@@ -224,6 +224,14 @@ final class SqliteJournal implements Journal {
     return database.runInTransaction(() -> state != null && state.last().equals(last) && delete());
   }
 
+  @Override
+  public Future<Void> drop(long name) {
+    return database
+        .runInTransaction(this::delete)
+        .compose(deleted -> expire(name, Long.MAX_VALUE))
+        .onSuccess(dropped -> marks.forget(space));
+  }
+
   private boolean delete() throws SQLException {
     state = null;
     database.update("DELETE FROM entries WHERE space = ?", space);

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.tally.format1.Format1;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Indexes.Table;
@@ -54,17 +55,47 @@ final class SqliteStore implements Store {
                   ::formatted)
           .toList();
 
+  /** For each table and its key. The lists of likes follow by their triggers. */
+  private static final List<String> DROPS =
+      Stream.of(
+              "chunks rowid",
+              "likes number",
+              "contents space,id,day",
+              "days space,id,day",
+              "kinds space,id,day,kind",
+              "latest_kinds space,id,kind",
+              "tags space,tag,id",
+              "imports space,id")
+          .map(
+              table ->
+                  "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE space = ? LIMIT ?)"
+                      .formatted((Object[]) table.split(" ")))
+          .toList();
+
   private final Database writer;
   private final Database lookups;
   private final Database scans;
 
   private final List<FileScrubber> scrubbers;
 
-  SqliteStore(Database writer, Database lookups, Database scans, List<FileScrubber> scrubbers) {
+  private final long identity;
+
+  SqliteStore(
+      Database writer,
+      Database lookups,
+      Database scans,
+      List<FileScrubber> scrubbers,
+      long identity) {
+    this.identity = identity;
     this.scrubbers = scrubbers;
     this.writer = writer;
     this.lookups = lookups;
     this.scans = scans;
+  }
+
+  @Override
+  public Future<Long> identity() {
+    return Future.succeededFuture(identity);
   }
 
   @Override
@@ -215,6 +246,21 @@ final class SqliteStore implements Store {
               return true;
             })
         .mapEmpty();
+  }
+
+  @Override
+  public Future<Boolean> dropSome(String space) {
+    return writer.runInTransaction(
+        () -> {
+          for (String delete : DROPS) {
+            for (String shelf : Subject.shelvesOf(space)) {
+              if (writer.update(delete, shelf, ROWS_PER_BATCH) > 0) {
+                return true;
+              }
+            }
+          }
+          return false;
+        });
   }
 
   private long lastLike() throws SQLException {

@@ -32,6 +32,26 @@ public record Head(
     return new Head(0, traits, Flush.NONE, null, Map.of(), Timeline.FIRST, roster);
   }
 
+  /**
+   * All that stays of a deleted space, so that no node begins it again.
+   *
+   * @param journal the name of the one that it had
+   */
+  public static Head tombstone(long version, long journal) {
+    return new Head(
+        version,
+        Traits.plain(new Secret(0, 0), false, false),
+        Flush.NONE,
+        null,
+        Map.of(),
+        Timeline.ENDED,
+        Roster.of(0, journal));
+  }
+
+  public boolean isTombstone() {
+    return timeline.equals(Timeline.ENDED);
+  }
+
   public Secret secret() {
     return traits.secret();
   }

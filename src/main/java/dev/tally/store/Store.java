@@ -25,6 +25,11 @@ public interface Store {
     return Future.succeededFuture(0L);
   }
 
+  /** As {@link #stamp}, but it also tells a copy whose journal was copied with it. */
+  default Future<Long> identity() {
+    return stamp();
+  }
+
   Future<Optional<Head>> head(String space);
 
   /** Gives the space's head, storing this one if it has none. */
@@ -55,6 +60,9 @@ public interface Store {
    * @param puts gone through once, on any thread, so that few need be in memory
    */
   Future<Void> apply(String space, Iterable<Put> puts);
+
+  /** Deletes some of a space's rows and chunks, but not its head. Gives whether it found any. */
+  Future<Boolean> dropSome(String space);
 
   /** Completes once the store's files keep nothing of what was deleted, if Tally owns them. */
   default Future<Void> scrub() {

@@ -19,6 +19,9 @@ public record Timeline(List<Era> eras) {
 
   public static final Timeline FIRST = new Timeline(List.of(new Era(FIRST_ERA, 0)));
 
+  /** Of a space that was deleted. */
+  static final Timeline ENDED = new Timeline(List.of());
+
   public record Era(long id, long firstWindow) {}
 
   /** A state of a store: its last window, and the era in which that was flushed. */

@@ -61,14 +61,19 @@ final class Delivery {
     this.receiver = receiver;
     this.report = report;
     key =
-        "webhook/%s/%s"
+        "webhook/%s/%s/%s"
             .formatted(
-                space.name(),
+                space.storedName(),
+                receiver.settings().added(),
                 Hashing.sha256().hashString(receiver.settings().endpoint().identity(), UTF_8));
   }
 
   Space space() {
     return space;
+  }
+
+  boolean isWanted() {
+    return !stopping;
   }
 
   /** Makes sure that the store has the note. A new one begins after the likes there are. */
@@ -89,6 +94,11 @@ final class Delivery {
   /** Begins a round if there may be something to send, and gives whether it did. */
   boolean startIfDue(long flushedUpTo) {
     long now = clock.millis();
+    if (known == null) {
+      // The store was away when it was added.
+      round = round.isComplete() ? register().onFailure(report::failed) : round;
+      return false;
+    }
     DeliveryState state = state();
     // Another node's lease may end early, which a pause never does.
     boolean due =
@@ -108,7 +118,8 @@ final class Delivery {
   /** Completes once the attempt under way is over and the lease is given up. */
   Future<?> stop() {
     stopping = true;
-    return round.transform(over -> release());
+    report.close();
+    return round.transform(over -> known == null ? succeededFuture() : release());
   }
 
   /** Gives whether to take another. */

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +19,8 @@ final class DeliveryReport {
   private final Counter likes;
   private final Counter failures;
   private final AtomicInteger failuresInARow = new AtomicInteger();
+  private final MeterRegistry registry;
+  private final Gauge gauge;
   private boolean failing;
 
   /**
@@ -36,10 +39,12 @@ final class DeliveryReport {
             .description("Failed attempts of this node")
             .tags(tags)
             .register(registry);
-    Gauge.builder("tally.webhook.failing", failuresInARow::get)
-        .description("Attempts that the receiver has failed in a row, on any node")
-        .tags(tags)
-        .register(registry);
+    this.registry = registry;
+    gauge =
+        Gauge.builder("tally.webhook.failing", failuresInARow::get)
+            .description("Attempts that the receiver has failed in a row, on any node")
+            .tags(tags)
+            .register(registry);
   }
 
   void delivered(int count) {
@@ -57,6 +62,10 @@ final class DeliveryReport {
       log.warn("{} failed, so its likes wait for a retry. Cause: {}", name, cause.getMessage());
     }
     failing = true;
+  }
+
+  void close() {
+    Stream.of(likes, failures, gauge).forEach(registry::remove);
   }
 
   void stored(DeliveryState state) {

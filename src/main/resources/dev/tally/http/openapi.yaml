@@ -600,6 +600,54 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Spaces'}}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/key:
+    get:
+      operationId: key
+      tags: [Reading]
+      x-scope: read
+      summary: Read what this key may do
+      responses:
+        '200':
+          description: Its scope, and its spaces if it is limited to some.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/KeyRights'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/spaces/{name}:
+    put:
+      operationId: putSpace
+      tags: [Admin]
+      x-scope: admin
+      summary: Make a space, or replace its rules
+      description: >-
+        Every node serves it within five seconds. A space that the settings file declares is a 409,
+        and so is a change that the space's data forbids.
+      parameters:
+        - $ref: '#/components/parameters/spaceName'
+        - $ref: '#/components/parameters/space'
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewRules'}}
+      responses:
+        '200':
+          description: The space, without its secrets.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Rules'}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteSpace
+      tags: [Admin]
+      x-scope: admin
+      summary: Delete a space and all that it holds
+      description: A space that the settings file declares is a 409.
+      parameters:
+        - $ref: '#/components/parameters/spaceName'
+        - $ref: '#/components/parameters/space'
+      responses:
+        '204':
+          description: No node can write to it. Its rows are swept afterwards.
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/contents/{id}/baseline:
     put:
       operationId: contentBaseline
@@ -1125,8 +1173,13 @@ components:
     space:
       name: space
       in: query
-      description: A declared space; any other is a 404. Without it, `default`.
+      description: A space; an unknown one is a 404. Without it, `default`.
       schema: {type: string}
+    spaceName:
+      name: name
+      in: path
+      required: true
+      schema: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$'}
     id:
       name: id
       in: path
@@ -1650,6 +1703,63 @@ components:
         ids: {type: string, enum: [exact, url]}
         params: {type: array, items: {type: string}, description: 'The only query parameters that an id keeps, if the space names them.'}
         origins: {type: array, items: {type: string}}
+        anonymousLikes: {type: boolean, description: Only if it is false.}
+        badgeCounts: {type: boolean, description: Only if it is true.}
+        publicRankings: {type: boolean, description: Only if it is true.}
+        limits: {$ref: '#/components/schemas/Limits'}
+        declared: {type: boolean, description: True if the settings file declares it.}
+        hasJwtSecret: {type: boolean}
+        activeWebhooks: {type: integer}
+        pausedWebhooks: {type: integer, description: Set in the store that this one was copied or restored from.}
+    NewRules:
+      type: object
+      description: As under `spaces` in the settings. What is left out gets its default, but a secret stays.
+      properties:
+        name: {type: string, description: The same as in the path.}
+        cooldown: {type: string}
+        timezone: {type: string}
+        kinds: {type: array, items: {type: string}}
+        choices:
+          type: object
+          description: Each choice's kinds, with their weights.
+          additionalProperties: {type: object, additionalProperties: {type: integer}}
+        counters: {type: array, items: {type: string}}
+        trending: {$ref: '#/components/schemas/Trend'}
+        ids: {type: string, enum: [exact, url]}
+        params: {type: array, items: {type: string}}
+        origins: {type: array, items: {type: string}}
+        jwtSecret: {type: [string, 'null'], description: Null or empty removes it.}
+        anonymousLikes: {type: boolean}
+        badgeCounts: {type: boolean}
+        publicRankings: {type: boolean}
+        limits: {$ref: '#/components/schemas/Limits'}
+        webhooks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Webhook'}, description: Null or empty removes them.}
+        onlyIfNew: {type: boolean, description: 'A space that exists is then a 412, as with `If-None-Match: *`.'}
+        declared: {type: boolean, description: 'Ignored, as are the next three, so that an answer can be sent back.'}
+        hasJwtSecret: {type: boolean}
+        activeWebhooks: {type: integer}
+        pausedWebhooks: {type: integer}
+    Webhook:
+      type: object
+      required: [url, secret]
+      properties:
+        url: {type: string}
+        secret: {type: string}
+    Limits:
+      type: object
+      description: What one address may bring to one node's public routes.
+      properties:
+        requestsPerMinute: {type: integer}
+        newIdsPerHour: {type: integer}
+        viewersPerDay: {type: integer}
+        tokensPerDay: {type: integer}
+        liveIds: {type: integer}
+    KeyRights:
+      type: object
+      required: [scope]
+      properties:
+        scope: {type: string, enum: [read, write, admin]}
+        spaces: {type: array, items: {type: string}}
     Trend:
       type: object
       required: [halfLife, weights]

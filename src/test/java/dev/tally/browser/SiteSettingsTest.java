@@ -22,7 +22,7 @@ class SiteSettingsTest {
     "capacitor://localhost, capacitor://localhost"
   })
   void anOriginIsSpeltAsBrowsersSendIt(String written, String sent) {
-    assertThat(read("'origins':['" + written + "']").space("blog").site().origins())
+    assertThat(read("'origins':['" + written + "']").spaces().get("blog").site().origins())
         .containsExactly(sent);
   }
 

@@ -43,6 +43,12 @@ final class Tour {
         .extracting(Answer.Rules::name)
         .containsExactlyInAnyOrder("default", "photos", "posts");
 
+    JsonObject rules = JsonObject.of("cooldown", "once", "jwtSecret", "s".repeat(32));
+    assertThat(tally.putSpace("made", rules).await().hasJwtSecret()).isTrue();
+    assertThat(tally.space("made").like("7", "ann").await().likes()).isEqualTo(1);
+    assertThat(tally.putSpace("made", rules.putNull("jwtSecret")).await().hasJwtSecret()).isNull();
+    tally.deleteSpace("made").await();
+    assertFails(tally.space("made").totals(), 404, "space made is not declared");
     assertFails(tally.like("", "10"), 400, "content must be 1 to 1024 bytes");
     assertFails(tally.like("77", null), 400, "user is required");
     assertFails(tally.count(TallyEvent.like("77", "10").withKind("star")), 400, "kind must be");

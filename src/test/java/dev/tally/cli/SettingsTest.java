@@ -61,10 +61,11 @@ class SettingsTest {
             "cooldown: once\nspaces:\n  a:\n  b:\n    cooldown: 0\n",
             Map.of("TALLY_TIMEZONE", "Asia/Seoul"),
             Map.of());
-    assertThat(settings.space("a").space())
+    assertThat(settings.spaces().get("a").space())
         .isEqualTo(
             new Space("a", new Cooldown.Once(), ZoneId.of("Asia/Seoul"), List.of("like"), false));
-    assertThat(settings.space("b").space().cooldown()).isEqualTo(new Cooldown.After(Duration.ZERO));
+    assertThat(settings.spaces().get("b").space().cooldown())
+        .isEqualTo(new Cooldown.After(Duration.ZERO));
   }
 
   @Test
@@ -75,7 +76,7 @@ class SettingsTest {
             Map.of(),
             Map.of());
     assertThat(List.of("all", "some", "none"))
-        .map(name -> Ids.content(settings.space(name).space(), "id", "/?q=1&p=2&ref=3"))
+        .map(name -> Ids.content(settings.spaces().get(name).space(), "id", "/?q=1&p=2&ref=3"))
         .containsExactly("/?p=2&q=1", "/?p=2", "/");
   }
 

@@ -103,7 +103,11 @@ class ContractTest {
       days 200 /v1/days
       totals 200 /v1/totals
       changes 200 /v1/changes
+      key 200 /v1/key
+      putSpace 200 /v1/spaces/made {"ids":"url","limits":{"liveIds":5},"webhooks":null}
+      putSpace 409 /v1/spaces/plain {}
       spaces 200 /v1/spaces
+      deleteSpace 204 /v1/spaces/made
       contentBaseline 200 /v1/contents/77/baseline {"views":1200,"kinds":{"bookmark":3}}
       contentBaseline 200 /v1/contents/77/baseline {"counters":{"shares":-1}}
       baseline 200 /v1/baseline {"visitors":9,"date":"2020-01-01","total":true}

@@ -122,6 +122,12 @@ public final class MemoryJournal implements Journal {
   }
 
   @Override
+  public Future<Void> drop(long name) {
+    entries.clear();
+    return expire(name, Long.MAX_VALUE);
+  }
+
+  @Override
   public boolean isShared() {
     return true;
   }

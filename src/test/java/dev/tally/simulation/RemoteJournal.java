@@ -159,6 +159,11 @@ final class RemoteJournal implements Journal {
   }
 
   @Override
+  public Future<Void> drop(long name) {
+    throw new UnsupportedOperationException("only a space's deletion drops a journal");
+  }
+
+  @Override
   public boolean isShared() {
     return shared;
   }

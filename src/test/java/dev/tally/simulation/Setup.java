@@ -23,6 +23,7 @@ record Setup(Space space, int nodes, boolean embedded, long flushMillis, long st
     Space other =
         new Space(
             "other",
+            0,
             space.cooldown(),
             space.timezone(),
             space.kinds(),
@@ -48,6 +49,7 @@ record Setup(Space space, int nodes, boolean embedded, long flushMillis, long st
     return new Setup(
         new Space(
             Space.DEFAULT,
+            0,
             cooldown,
             zone,
             List.of(Measure.LIKES.name(), "down", "star"),

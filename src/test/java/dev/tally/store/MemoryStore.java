@@ -14,6 +14,7 @@ import dev.tally.model.Measure;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
+import dev.tally.model.Subject;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.Collection;
@@ -51,6 +52,14 @@ public final class MemoryStore implements Store, Indexes {
       rows.clear();
       rows.putAll(copy);
     };
+  }
+
+  @Override
+  public Future<Boolean> dropSome(String space) {
+    boolean found = !rowsOf(space).isEmpty() || chunkCount(space) > 0;
+    chunks.remove(space);
+    rows.keySet().removeAll(Subject.shelvesOf(space));
+    return succeededFuture(found);
   }
 
   public int chunkCount(String space) {

@@ -94,7 +94,8 @@ class WebhookRulesTest {
             urls.stream().map(url -> JsonObject.of("url", url, "secret", secret)).toList());
     return Settings.read(
             JsonObject.of("spaces", JsonObject.of("posts", JsonObject.of("webhooks", webhooks))))
-        .space("posts")
+        .spaces()
+        .get("posts")
         .webhooks();
   }
 }

@@ -13,7 +13,10 @@ import io.vertx.core.Promise;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -24,6 +27,7 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -156,6 +160,56 @@ class WebhooksTest {
 
     awaitUsers(receiver, List.of("ann"));
     assertThat(TestTally.objects(tally.get("/v1/likes?limit=1000"), "items")).hasSize(251);
+  }
+
+  @Test
+  void aStoredWebhookHearsFromWhenItWasSetAndIsPausedInARestoredBackup() {
+    String rules = settings(receiver).getJsonObject("spaces").getJsonObject("default").encode();
+    try (TestTally source = TestTally.start(mode);
+        TestTally copy = TestTally.start(mode)) {
+      like(source, List.of("early"));
+      assertThat(source.ok("PUT", "/v1/spaces/default", rules).encode())
+          .contains("\"activeWebhooks\":1")
+          .doesNotContain("hidden", "whsec_");
+      like(source, List.of("first"));
+      source.ok("PUT", "/v1/spaces/default", "{\"cooldown\":\"1h\"}");
+      source.restart();
+      like(source, List.of("second"));
+      awaitUsers(receiver, List.of("first", "second"));
+
+      source.ok("PUT", "/v1/spaces/default", "{\"webhooks\":null}");
+      like(source, List.of("unheard"));
+      source.ok("PUT", "/v1/spaces/default", rules);
+      like(source, List.of("third"));
+      awaitUsers(receiver, List.of("first", "second", "third"));
+
+      copy.ok("POST", "/v1/restore", source.send("GET", "/v1/export", null).body());
+      assertThat(copy.ok("PUT", "/v1/spaces/default", "{}").getInteger("pausedWebhooks"))
+          .isEqualTo(1);
+      like(copy, List.of("staging"));
+      copy.ok("PUT", "/v1/spaces/default", rules);
+      like(copy, List.of("resumed"));
+      awaitUsers(receiver, List.of("first", "second", "third", "resumed"));
+    }
+  }
+
+  @Test
+  void aCopiedDataFolderPausesItsStoredWebhooks(@TempDir Path copy) throws IOException {
+    assumeTrue(mode == Mode.EMBEDDED, "a copy of MongoDB is among the fault tests");
+    tally.ok(
+        "PUT",
+        "/v1/spaces/made",
+        settings(receiver).getJsonObject("spaces").getJsonObject("default").encode());
+    try (Stream<Path> files = Files.list(Path.of(tally.config().getString("data")))) {
+      for (Path file : files.filter(each -> each.toString().matches(".*\\.db(-wal)?")).toList()) {
+        Files.copy(file, copy.resolve(file.getFileName()));
+      }
+    }
+
+    try (TestTally staging =
+        TestTally.start(mode, JsonObject.of("data", copy.toString()).encode())) {
+      assertThat(staging.get("/v1/spaces").encode()).contains("\"pausedWebhooks\":1");
+    }
   }
 
   @Test

@@ -52,20 +52,21 @@ final class AppendQueue {
       Consumer<Problem> refused) {}
 
   private final Node node;
-  private final Space space;
+  private final Supplier<Space> space;
   private final Windows windows;
   private final WriteQueue writes;
   private final SentBatches sent;
   private final FaultLog faults;
   private final Deque<Control> controls = new ArrayDeque<>();
 
-  AppendQueue(Node node, Space space, Windows windows, WriteQueue writes, SentBatches sent) {
+  AppendQueue(
+      Node node, Supplier<Space> space, Windows windows, WriteQueue writes, SentBatches sent) {
     this.sent = sent;
     this.node = node;
     this.space = space;
     this.windows = windows;
     this.writes = writes;
-    faults = new FaultLog(space.name(), "append", "writes get 503", node.metrics());
+    faults = new FaultLog(space.get().name(), "append", "writes get 503", node.metrics());
   }
 
   /**
@@ -75,7 +76,7 @@ final class AppendQueue {
   Future<List<Effect>> add(Write write, @Nullable Traits traits) {
     Promise<List<Effect>> promise = Promise.promise();
     QueuedWrite queued =
-        new QueuedWrite(space, write, promise, node.deadlines().limit(promise, LATE));
+        new QueuedWrite(space.get(), write, promise, node.deadlines().limit(promise, LATE));
     if (traits != null) {
       queued.hashes(traits);
     }
@@ -142,7 +143,7 @@ final class AppendQueue {
 
   private Call call(List<QueuedWrite> batch, Traits traits, OptionalLong life) {
     BatchBuilder.Built built =
-        BatchBuilder.build(space, traits, windows, sent, node.clock().millis(), batch);
+        BatchBuilder.build(space.get(), traits, windows, sent, node.clock().millis(), batch);
     byte[] body = built.entry().encode();
     long deadline = batch.stream().mapToLong(QueuedWrite::deadline).min().orElseThrow();
     return new Call(

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class JournalSession {
   public static final Problem AWAY = Problem.unavailable("the journal is away");
   public static final Problem LOST = Problem.unavailable("the journal was emptied or rolled back");
-  public static final Problem REKEYED = Problem.unavailable("the space's choices have changed");
+  public static final Problem REKEYED = Problem.unavailable("the space's rules have changed");
   public static final Problem UNREADABLE =
       Problem.unavailable("the journal holds an entry that cannot be read");
 
@@ -86,7 +86,7 @@ public final class JournalSession {
    */
   public JournalSession(
       Node node,
-      Space space,
+      Supplier<Space> space,
       Journal journal,
       Windows windows,
       RowLoader loader,
@@ -99,8 +99,10 @@ public final class JournalSession {
     sent = new SentBatches(node.random().nextLong());
     writes = new WriteQueue(windows, loader, this::wake);
     queue = new AppendQueue(node, space, windows, writes, sent);
-    node.admission()
-        .watch(() -> windows.held().plus(new Admission.Held(0, 0, sent.bytes(), Long.MAX_VALUE)));
+  }
+
+  public Admission.Held held() {
+    return windows.held().plus(new Admission.Held(0, 0, sent.bytes(), Long.MAX_VALUE));
   }
 
   /** Opens the journal and begins to replay it. Until then the old windows serve stale reads. */
@@ -146,12 +148,12 @@ public final class JournalSession {
     rekeyings = windows.rekeyings();
   }
 
-  /** Tells the other nodes that this one has changed the head's choices or its trending. */
+  /** Tells the other nodes that this one is about to change the head's choices or its trending. */
   public Future<Void> announceKeys() {
     return append(Entry.Rekeyed::new).onSuccess(own -> rekeyings++);
   }
 
-  /** In case the node that changed them died before it could say so. */
+  /** In case the journal has lost that notice. */
   public void checkKeys(Traits stored) {
     if (traits != null && !traits.hasRulesOf(stored)) {
       interrupt(REKEYED);

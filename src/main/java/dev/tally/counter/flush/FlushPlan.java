@@ -78,7 +78,7 @@ final class FlushPlan {
         new RecordWriter(
             head.upTo() + 1,
             node.random().nextLong(),
-            (chunk, bytes) -> node.store().putChunk(space.name(), chunk, bytes));
+            (chunk, bytes) -> node.store().putChunk(space.storedName(), chunk, bytes));
     jobs = new ArrayDeque<>(head.done().jobs());
     plain = jobs.isEmpty();
   }
@@ -222,7 +222,7 @@ final class FlushPlan {
                     subject -> Stream.of(RowKey.Count.total(subject)),
                     (page, totals) ->
                         node.store()
-                            .get(space.name(), counts.ownDays(page, totals))
+                            .get(space.storedName(), counts.ownDays(page, totals))
                             .compose(
                                 days ->
                                     node.loop().offload(() -> counts.page(page, totals.with(days))))
@@ -282,7 +282,7 @@ final class FlushPlan {
         some ->
             node.store()
                 .get(
-                    space.name(),
+                    space.storedName(),
                     some.stream()
                         .<RowKey>flatMap(keysOf)
                         .collect(Collectors.toCollection(LinkedHashSet::new)))

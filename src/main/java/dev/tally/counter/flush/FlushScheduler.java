@@ -133,6 +133,10 @@ public final class FlushScheduler {
     }
   }
 
+  public boolean isRunning() {
+    return running;
+  }
+
   public void failWaiters(Problem problem) {
     release(waiter -> true, problem);
   }

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ public final class Flusher {
   private static final int MAX_CHUNKS_PER_APPLY = 24;
 
   private final Node node;
-  private final Space space;
+  private final Supplier<Space> space;
   private final Windows windows;
   private final JournalSession session;
   private final Heads heads;
@@ -52,7 +53,7 @@ public final class Flusher {
 
   public Flusher(
       Node node,
-      Space space,
+      Supplier<Space> space,
       Windows windows,
       JournalSession session,
       Heads heads,
@@ -107,7 +108,7 @@ public final class Flusher {
                   || !head.roster().awaited().isEmpty()) {
                 return failedFuture(Heads.OVERTAKEN);
               }
-              FlushPlan plan = new FlushPlan(node, space, head, sealed);
+              FlushPlan plan = new FlushPlan(node, space.get(), head, sealed);
               return plan.write()
                   .compose(pending -> plan.sawRowsAhead() ? doubt(head) : pin(head, pending))
                   .compose(this::apply)
@@ -139,7 +140,7 @@ public final class Flusher {
    * The flush that won may have erased a user whom a losing record names, so that must not linger.
    */
   private Future<Head> dropRecord() {
-    return heads.read().compose(now -> node.store().dropChunks(space.name(), now.upTo()).map(now));
+    return heads.read().compose(now -> node.store().dropChunks(heads.space(), now.upTo()).map(now));
   }
 
   private Future<Head> apply(Head head) {
@@ -171,12 +172,12 @@ public final class Flusher {
                   some,
                   chunk ->
                       node.store()
-                          .getChunk(space.name(), chunk)
+                          .getChunk(heads.space(), chunk)
                           .map(
                               bytes ->
                                   puts.add(
                                       RowCodec.read(present.apply(bytes), pending.flush().upTo()))))
-              .compose(read -> node.store().apply(space.name(), Iterables.concat(puts)));
+              .compose(read -> node.store().apply(heads.space(), Iterables.concat(puts)));
         });
   }
 
@@ -200,7 +201,7 @@ public final class Flusher {
       return succeededFuture();
     }
     return node.store()
-        .dropChunks(space.name(), head.upTo())
+        .dropChunks(heads.space(), head.upTo())
         .compose(
             dropped -> {
               JournalSession.Link link = session.link();

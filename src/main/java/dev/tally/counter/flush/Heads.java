@@ -17,12 +17,30 @@ public record Heads(Store store, String space) {
 
   static final Problem GONE = Problem.unavailable("the store has lost this space");
 
+  public static final Problem DELETED = new Problem(404, "the space was deleted");
   private static final int MAX_ATTEMPTS = 100;
 
   public Future<Head> read() {
     return store
         .head(space)
-        .compose(head -> head.isPresent() ? succeededFuture(head.get()) : failedFuture(GONE));
+        .compose(head -> head.isPresent() ? alive(head.get()) : failedFuture(GONE));
+  }
+
+  static Future<Head> alive(Head head) {
+    return head.isTombstone() ? failedFuture(DELETED) : succeededFuture(head);
+  }
+
+  /** Puts a tombstone in the head's place, unless one is there. No node can recover past it. */
+  public Future<Head> bury() {
+    return retried(
+        () ->
+            store
+                .create(space, Head.tombstone(0, 0))
+                .compose(
+                    head ->
+                        head.isTombstone()
+                            ? succeededFuture(head)
+                            : swap(Head.tombstone(head.version() + 1, head.roster().journal()))));
   }
 
   public Future<Head> swap(Head next) {

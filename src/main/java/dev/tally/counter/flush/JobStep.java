@@ -87,7 +87,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
         page -> move(page, like -> new Holder(merge.into(), like.user())),
         () ->
             node.store()
-                .get(space.name(), List.of(RowKey.Count.total(Subject.content(merge.into()))))
+                .get(space.storedName(), List.of(RowKey.Count.total(Subject.content(merge.into()))))
                 .compose(
                     found ->
                         moveCounts(
@@ -187,7 +187,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
       Function<List<Row.Liked>, Future<?>> use,
       Supplier<Future<?>> last) {
     return node.indexes()
-        .anyLikes(space.name(), side, subject, size)
+        .anyLikes(space.storedName(), side, subject, size)
         .compose(
             page ->
                 (page.isEmpty() ? succeededFuture() : use.apply(page))
@@ -214,7 +214,7 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
                 (like, holder) -> head.traits().pair(holder.content(), holder.user(), like.kind()))
             .toList();
     return node.store()
-        .get(space.name(), targets)
+        .get(space.storedName(), targets)
         .map(Rows::new)
         .onSuccess(
             stored -> {
@@ -270,14 +270,14 @@ final class JobStep implements Job.Cases<Future<Optional<Job>>> {
                             .only(measure -> !measure.equals(Measure.VISITORS))
                             .negated(),
                         Counts.ZERO))
-        .compose(emptied -> node.store().get(space.name(), List.of(totals)))
+        .compose(emptied -> node.store().get(space.storedName(), List.of(totals)))
         .onSuccess(found -> changes.lift(new Rows(found).count(totals)));
   }
 
   /** Empties the content's rows, and hands each over. */
   private Future<Emptied> emptyCounts(String content, Consumer<Row.Count> each) {
     Subject subject = Subject.content(content);
-    return node.countsOf(space.name(), subject, Period.FIRST_DAY, Period.LAST_DAY)
+    return node.countsOf(space.storedName(), subject, Period.FIRST_DAY, Period.LAST_DAY)
         .map(
             stored -> {
               Row.Count total = stored.total(subject);

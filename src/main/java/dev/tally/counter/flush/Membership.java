@@ -155,6 +155,8 @@ public final class Membership {
             failure -> {
               if (Heads.GONE.equals(failure)) {
                 session.interrupt(WENT_BACK);
+              } else if (Heads.DELETED.equals(failure)) {
+                session.interrupt(failure);
               }
             })
         .compose(

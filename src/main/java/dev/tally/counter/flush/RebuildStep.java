@@ -67,7 +67,7 @@ final class RebuildStep {
             () ->
                 node.indexes()
                     .all(
-                        space.name(),
+                        space.storedName(),
                         job.inDays() ? Indexes.Table.DAYS : Indexes.Table.CONTENTS,
                         after,
                         rowsPerRead)
@@ -120,7 +120,7 @@ final class RebuildStep {
             .map(row -> row.key().id())
             .toList();
     return node.indexes()
-        .daysOf(space.name(), active, firstDay, space.dayOf(now))
+        .daysOf(space.storedName(), active, firstDay, space.dayOf(now))
         .onSuccess(
             days -> {
               Rows stored = new Rows(contents).with(days);

@@ -24,8 +24,11 @@ import dev.tally.store.Store;
 import dev.tally.store.Timeline;
 import dev.tally.store.Traits;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +42,7 @@ public final class Recovery {
   private static final long RETRY_MILLIS = 300, RETRY_MILLIS_IF_UNREADABLE = 10_000;
 
   private final Node node;
-  private final Space space;
+  private final Supplier<Space> rules;
   private final Windows windows;
   private final JournalSession session;
   private final Heads heads;
@@ -55,6 +58,15 @@ public final class Recovery {
   /** The journal with which it last laid down its rules. From then on, a later node's stand. */
   private OptionalLong ruledIn = OptionalLong.empty();
 
+  /**
+   * Rules from the file must hold. Stored ones give way, since only a running node can mend them.
+   */
+  private boolean givesWay;
+
+  private @Nullable Problem refusal;
+  private Promise<Void> recovered = Promise.promise();
+  private boolean everDone;
+  private boolean closed;
   private boolean jobAsked;
   private long staleUpTo;
 
@@ -69,14 +81,15 @@ public final class Recovery {
 
   public Recovery(
       Node node,
-      Space space,
+      Supplier<Space> rules,
       Windows windows,
       JournalSession session,
       Heads heads,
       Membership membership,
       Flusher flusher) {
     this.node = node;
-    this.space = space;
+    this.rules = rules;
+    Space space = rules.get();
     this.windows = windows;
     this.session = session;
     this.heads = heads;
@@ -102,6 +115,39 @@ public final class Recovery {
     boolean asked = jobAsked;
     jobAsked = false;
     return asked;
+  }
+
+  /** Until then its traits are made up. */
+  public boolean wasEverDone() {
+    return everDone;
+  }
+
+  /** Why the data forbade the rules that it last tried to lay down, if it did. */
+  public @Nullable Problem refusal() {
+    return refusal;
+  }
+
+  /** Lays down stored rules by a recovery, which is also a start that is retried for ever. */
+  public Future<Void> adoptRules() {
+    givesWay = true;
+    refusal = null;
+    ruledIn = OptionalLong.empty();
+    Future<Void> done = recovered.future();
+    if (session.isOpen()) {
+      session.interrupt(JournalSession.REKEYED);
+    }
+    needed = true;
+    node.loop().soon(this::watch);
+    return done;
+  }
+
+  /** Makes no further attempt. */
+  public void close() {
+    closed = true;
+  }
+
+  public boolean isRunning() {
+    return running;
   }
 
   public boolean isDone() {
@@ -133,12 +179,12 @@ public final class Recovery {
   }
 
   public void broke(Throwable cause) {
-    if (!Heads.OVERTAKEN.equals(cause) && !JournalSession.REKEYED.equals(cause)) {
+    if (!Heads.OVERTAKEN.equals(cause) && !JournalSession.REKEYED.equals(cause) && !isOver(cause)) {
       faults.raise(cause);
     }
     sawLoss |= JournalSession.LOST.equals(cause);
     sawRowsAhead |= Flusher.ROWS_AHEAD.equals(cause);
-    if (Store.REPLACED.equals(cause)) {
+    if (Store.REPLACED.equals(cause) || isOver(cause)) {
       journalName = OptionalLong.empty();
       session.refuseAll();
     } else if (JournalSession.UNREADABLE.equals(cause.getCause())) {
@@ -148,8 +194,12 @@ public final class Recovery {
     watch();
   }
 
+  private boolean isOver(Throwable cause) {
+    return closed || Heads.DELETED.equals(cause);
+  }
+
   public void watch() {
-    if (!needed || running || (retryAt != 0 && node.loop().millis() < retryAt)) {
+    if (!needed || closed || running || (retryAt != 0 && node.loop().millis() < retryAt)) {
       return;
     }
     running = true;
@@ -159,6 +209,9 @@ public final class Recovery {
               running = false;
               if (failure == null) {
                 faults.clear();
+              } else if (isOver(failure)) {
+                session.interrupt(failure);
+                retryAt = node.loop().millis() + RETRY_MILLIS;
               } else if (!isTransient(failure)) {
                 faults.raise(failure);
                 retryAt = Math.max(retryAt, node.loop().millis() + RETRY_MILLIS);
@@ -201,7 +254,7 @@ public final class Recovery {
 
   private Future<Head> head(long stamp) {
     return node.store()
-        .head(space.name())
+        .head(heads.space())
         .recover(failure -> failedFuture(failure instanceof Problem ? failure : noHead(failure)))
         .compose(
             stored ->
@@ -209,17 +262,18 @@ public final class Recovery {
                     ? succeededFuture(stored.get())
                     : node.store()
                         .create(
-                            space.name(),
+                            heads.space(),
                             Head.initial(
-                                Traits.plain(traits.secret(), space.urlIds(), false)
-                                    .under(space, Counts.ZERO),
-                                Roster.of(stamp, stamp))));
+                                Traits.plain(traits.secret(), rules.get().urlIds(), false)
+                                    .under(rules.get(), Counts.ZERO),
+                                Roster.of(stamp, stamp))))
+        .compose(Heads::alive);
   }
 
   private IllegalStateException noHead(Throwable cause) {
     return new IllegalStateException(
         "cannot read the head of space "
-            + space.name()
+            + heads.space()
             + ": the store is away, damaged, or was written by another version ("
             + cause
             + ")",
@@ -256,40 +310,74 @@ public final class Recovery {
                     stamp,
                     "was put back to an earlier state, or a copy of it has used its journal");
               }
-              requireSameIds(head);
+              if (!givesWay && rules.get().isDeclared()) {
+                requireSameIds(head, rules.get());
+              }
               Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
-              return traitsFor(head, link)
+              return fencedTraitsFor(head, link)
                   .compose(next -> heads.swap(head.raise(next, node.random().nextLong(), joined)))
                   .onSuccess(membership::joined)
                   .compose(
                       raised ->
                           flusher
                               .settle(raised)
-                              .compose(
-                                  settled ->
-                                      raised.traits().hasRulesOf(head.traits())
-                                          ? succeededFuture()
-                                          : session.announceKeys())
-                              .compose(announced -> resend(raised))
+                              .compose(settled -> resend(raised))
                               .compose(resent -> accept(link, raised)));
             });
   }
 
+  /**
+   * Other keys are worked out again behind a fence. A node that takes a like after it has raised
+   * the head first, so either that like is among the totals or this node's swap fails.
+   */
+  private Future<Traits> fencedTraitsFor(Head head, JournalSession.Link link) {
+    return traitsFor(head, link)
+        .compose(
+            next ->
+                next.hasRulesOf(head.traits())
+                    ? succeededFuture(next)
+                    : session.announceKeys().compose(fenced -> traitsFor(head, link)));
+  }
+
   private Future<Traits> traitsFor(Head head, JournalSession.Link link) {
+    Space space = rules.get();
     if (!space.isDeclared() || ruledIn.equals(OptionalLong.of(link.name()))) {
       return succeededFuture(head.traits().metIn(space));
     }
-    return node.store()
-        .get(space.name(), List.of(RowKey.Count.total(Subject.SPACE)))
-        .map(
-            found ->
-                head.traits()
-                    .under(space, windows.live(new Rows(found).total(Subject.SPACE)).counts()));
+    return traitsUnder(head, space)
+        .recover(
+            failure -> {
+              if (!(givesWay && failure instanceof Problem problem && problem.status() == 409)) {
+                return failedFuture(failure);
+              }
+              log.warn(
+                  "Space {}: its data forbids its new rules, so the old ones stand. Cause: {}",
+                  space.name(),
+                  problem.detail());
+              refusal = problem;
+              return succeededFuture(head.traits().metIn(space));
+            });
   }
 
-  private void requireSameIds(Head head) {
+  /** Fails with a 409 if the space's data forbids these rules. */
+  public Future<Traits> traitsUnder(Head head, Space space) {
+    // No window holds what a restore is writing, so its totals must be in the store first.
+    boolean restoring = head.pending() != null && head.latest().seal() == 0;
+    return (restoring ? flusher.applyWhatIsLeft(head) : succeededFuture())
+        .compose(
+            applied -> node.store().get(heads.space(), List.of(RowKey.Count.total(Subject.SPACE))))
+        .map(
+            found -> {
+              requireSameIds(head, space);
+              return head.traits()
+                  .under(space, windows.live(new Rows(found).total(Subject.SPACE)).counts());
+            });
+  }
+
+  private void requireSameIds(Head head, Space space) {
     if (head.traits().urlIds() != space.urlIds() && (head.upTo() > 0 || windows.lastUsed() > 0)) {
-      throw new IllegalStateException(
+      throw new Problem(
+          409,
           "spaces."
               + space.name()
               + ".ids must stay "
@@ -312,7 +400,7 @@ public final class Recovery {
               if (lost) {
                 log.warn(
                     "Space {}: the journal had lost events that this node acknowledged; they are restored",
-                    space.name());
+                    heads.space());
               }
               sawLoss |= lost;
             })
@@ -320,7 +408,7 @@ public final class Recovery {
   }
 
   private Future<Void> accept(JournalSession.Link link, Head head) {
-    if (!session.isStill(link)) {
+    if (!session.isStill(link) || closed) {
       return failedFuture(Heads.OVERTAKEN);
     }
     if (sawLoss) {
@@ -334,6 +422,10 @@ public final class Recovery {
     staleUpTo = head.latest().upTo();
     windows.forgetFlush();
     session.acceptWrites(traits);
+    everDone = true;
+    Promise<Void> awaited = recovered;
+    recovered = Promise.promise();
+    node.loop().soon(awaited::complete);
     return succeededFuture();
   }
 
@@ -351,7 +443,7 @@ public final class Recovery {
               sawRowsAhead = false;
               log.warn(
                   "Space {}: the store {}. Counting goes on from what it holds, with a journal of its own. What was flushed since that state is gone, erasures too. Run tally check",
-                  space.name(),
+                  heads.space(),
                   what);
               return failedFuture(Heads.OVERTAKEN);
             });

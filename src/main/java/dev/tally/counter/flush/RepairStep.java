@@ -95,7 +95,7 @@ final class RepairStep {
     return Sequence.repeat(
         () ->
             node.indexes()
-                .all(space.name(), table, after, ROWS_PER_READ)
+                .all(space.storedName(), table, after, ROWS_PER_READ)
                 .map(page -> page.stream().map(Row.Count.class::cast).toList())
                 .compose(
                     page ->
@@ -117,7 +117,7 @@ final class RepairStep {
   }
 
   private Future<?> liftSpace() {
-    return node.countsOf(space.name(), Subject.SPACE, Period.FIRST_DAY, Period.LAST_DAY)
+    return node.countsOf(space.storedName(), Subject.SPACE, Period.FIRST_DAY, Period.LAST_DAY)
         .onSuccess(
             stored -> {
               stored.days().map(stored::count).forEach(changes::lift);
@@ -129,7 +129,7 @@ final class RepairStep {
   /** An importer cannot recognise what an older one sent, so it must know until when that was. */
   private Future<?> dateImports() {
     return node.indexes()
-        .all(space.name(), Indexes.Table.IMPORTS, null, 1)
+        .all(space.storedName(), Indexes.Table.IMPORTS, null, 1)
         .onSuccess(
             imports -> {
               if (!imports.isEmpty()) {
@@ -174,7 +174,7 @@ final class RepairStep {
     List<Row.Count> done = new ArrayList<>();
     int maxLikes = Math.max(1, jobs.likesPerFlush() / sources.size());
     return node.store()
-        .get(space.name(), sources.stream().map(this::target).distinct().toList())
+        .get(space.storedName(), sources.stream().map(this::target).distinct().toList())
         .map(Rows::new)
         .compose(
             targets ->

@@ -43,7 +43,7 @@ public final class PairFilter {
   }
 
   /** For when the store gains pairs that were never wished in this node's sight. */
-  void clear() {
+  public void clear() {
     node.admission().reserveFilter(-bytes(capacity));
     filters = new ArrayList<>();
     capacity = 0;

@@ -68,6 +68,11 @@ public final class Admission {
     spaces.add(space);
   }
 
+  public void unwatch(Supplier<Held> space) {
+    spaces.remove(space);
+    measure();
+  }
+
   public void measure() {
     Held sum = Held.NOTHING;
     for (Supplier<Held> space : spaces) {

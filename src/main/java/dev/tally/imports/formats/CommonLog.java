@@ -6,6 +6,7 @@ import dev.tally.config.TrustedProxies;
 import dev.tally.imports.input.Line;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.Summary;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

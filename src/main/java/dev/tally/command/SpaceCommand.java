@@ -1,0 +1,50 @@
+package dev.tally.command;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.tally.config.Reach;
+import dev.tally.config.SpaceSettings;
+import dev.tally.spaces.RuleChange;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+
+/** The commands about the spaces themselves. */
+public sealed interface SpaceCommand<R> extends Command<R> {
+  /** Those that the store knows, with or without rules. */
+  record Names(Reach reach) implements SpaceCommand<List<String>> {
+    @Override
+    public Future<List<String>> run(Target target) {
+      return target.catalog().names(reach);
+    }
+  }
+
+  record Put(RuleChange change) implements SpaceCommand<SpaceSettings> {
+    @Override
+    public Future<SpaceSettings> run(Target target) {
+      return target.catalog().put(change);
+    }
+  }
+
+  record Delete(String name) implements SpaceCommand<Void> {
+    @Override
+    public Future<Void> run(Target target) {
+      return target.catalog().delete(name);
+    }
+  }
+
+  /** With their secrets, for a backup. */
+  record StoredRules(String name) implements SpaceCommand<Optional<String>> {
+    @Override
+    public Future<Optional<String>> run(Target target) {
+      return succeededFuture(Optional.ofNullable(target.catalog().rulesOf(name)));
+    }
+  }
+
+  record RestoreRules(String name, String rules) implements SpaceCommand<Void> {
+    @Override
+    public Future<Void> run(Target target) {
+      return target.catalog().restore(name, rules).mapEmpty();
+    }
+  }
+}
