@@ -20,6 +20,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -204,7 +205,8 @@ abstract class ImportFile implements Callable<Integer> {
         verbatim,
         kind(),
         total(),
-        label);
+        label,
+        Objects.requireNonNullElse(spec.findOption("--space").getValue(), "default"));
   }
 
   private @Nullable ZoneId zone() {

@@ -61,7 +61,7 @@ final class CountRows {
     this.times = times;
     this.sums = sums;
     counted.addAll(Column.declaredBy(space));
-    totals = new TotalsRows(counted.size(), this::keep);
+    totals = new TotalsRows(rows, counted.size(), this::keep);
     numbers =
         Numbers.of(
             rows.sample().stream()
@@ -88,7 +88,7 @@ final class CountRows {
         summary.bad(row.line(), fault);
       }
     }
-    for (int found = totals.finish(rows); found > 0; found--) {
+    for (int found = totals.finish(); found > 0; found--) {
       readOtherwise = true;
       summary.skipped("a totals row (--verbatim reads it as data)");
     }

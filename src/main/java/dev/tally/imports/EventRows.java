@@ -1,5 +1,6 @@
 package dev.tally.imports;
 
+import com.google.common.hash.Hashing;
 import dev.tally.config.TrustedProxies;
 import dev.tally.imports.columns.Column;
 import dev.tally.imports.columns.CountingRows;
@@ -12,9 +13,13 @@ import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.Summary;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.net.InetAddress;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The likes or the views in a table or a log, one for each row. */
@@ -27,6 +32,10 @@ final class EventRows implements Lookahead.Source<Item> {
   private final ImportOptions options;
   private final Summary summary;
   private final boolean sparse;
+  private final Queue<Item> ready = new ArrayDeque<>();
+
+  /** Hashes of the likes that stand, in a table that also has deleted ones. */
+  private final LongSet standing = new LongOpenHashSet();
 
   /** In a {@code sparse} table, a row may lack any field. */
   EventRows(
@@ -58,26 +67,31 @@ final class EventRows implements Lookahead.Source<Item> {
 
   @Override
   public @Nullable Item next() {
-    for (TableRow row = rows.next(); row != null; row = rows.next()) {
+    TableRow row;
+    while (ready.isEmpty() && (row = rows.next()) != null) {
       try {
         String moment = row.moment();
         long at = moment.isEmpty() ? Item.UNDATED : times.epochMillis(moment);
-        if (Math.max(at, 0) >= since) {
-          return options.subject() == ImportType.LIKES ? like(row, at) : view(row, at);
+        if (Math.max(at, 0) < since) {
+          summary.uncounted("before --since");
+        } else if (options.subject() == ImportType.LIKES) {
+          addWishes(row, Math.max(at, 0));
+        } else {
+          return view(row, at);
         }
-        summary.uncounted("before --since");
       } catch (BadLine fault) {
         summary.bad(row.line(), fault);
       }
     }
-    return null;
+    return ready.poll();
   }
 
   private String kind(TableRow row) {
     String kind = row.text(Column.KIND);
     // Not left to the service, so that the row is new to it once the kind has been declared.
     if (!kind.isEmpty() && !kinds.contains(kind)) {
-      throw new BadLine("not a kind of the space (--columns kind=- ignores it)", kind);
+      throw new BadLine(
+          "not a kind of " + options.theSpace() + "; --columns kind=- ignores it", kind);
     } else if (scores == null) {
       return kind.isEmpty() ? Objects.requireNonNullElse(options.kind(), "") : kind;
     } else if (!kind.isEmpty() && row.get(Column.SCORE).isEmpty()) {
@@ -90,19 +104,48 @@ final class EventRows implements Lookahead.Source<Item> {
     return chosen;
   }
 
-  private Item like(TableRow row, long at) {
-    String kind = kind(row);
+  /**
+   * A deleted like is an unlike with the like's own time. So it takes back an earlier import of
+   * that row, and no like that the user gave afterwards.
+   */
+  private void addWishes(TableRow row, long at) {
+    if (scores != null && scores.takesBack(row.get(Column.SCORE))) {
+      summary.note("A row without a vote is an unlike of each kind of the choice.");
+      scores.kinds().forEach(kind -> ready.add(wish(row, false, kind, at)));
+      return;
+    }
+    Item wish = wish(row, isLiked(row), kind(row), at);
+    String flag = rows.whyUnliked(row);
+    if (flag == null) {
+      ready.add(wish);
+      if (rows.hasFlags()) {
+        standing.add(hash(wish));
+      }
+    } else if (standing.contains(hash(wish))) {
+      summary.uncounted(flag);
+    } else {
+      summary.note("A row is an unlike where " + flag + ".");
+      ready.add(wish(row, false, kind(row), at));
+    }
+  }
+
+  private static long hash(Item item) {
+    return Hashing.farmHashFingerprint64().hashBytes(item.json()).asLong();
+  }
+
+  private static Item wish(TableRow row, boolean liked, String kind, long at) {
     return new Item.Builder()
-        .text("type", isLiked(row) ? "like" : "unlike")
+        .text("type", liked ? "like" : "unlike")
         .text("content", row.required(Column.CONTENT))
         .text("user", row.required(Column.USER))
         .text("kind", kind)
-        .at(Math.max(at, 0))
-        .build(row);
+        .at(at)
+        .build(row, "");
   }
 
   private Item view(TableRow row, long at) {
     String content = row.required(Column.CONTENT);
+    String agent = rows.isLog() && row.get(Column.AGENT).equals("-") ? "" : row.get(Column.AGENT);
     Item.Builder view =
         new Item.Builder()
             .text("type", "view")
@@ -110,12 +153,13 @@ final class EventRows implements Lookahead.Source<Item> {
             .text("content", rows.isLog() ? content.replace("\\x", "%") : content)
             .text("user", row.text(Column.USER))
             .text("ip", client(row.get(Column.IP), row.get(Column.FORWARDED)))
-            .text("agent", row.get(Column.AGENT));
+            .text("agent", agent);
     if (at == Item.UNDATED) {
       summary.note(
           "Views without a time are dated 1970-01-01, so they add to totals but not to today.");
     }
-    return (at == Item.UNDATED ? view : view.at(at)).build(row);
+    return (at == Item.UNDATED ? view : view.at(at))
+        .build(row, row.get(Column.USER).isEmpty() ? agent : "");
   }
 
   /** The address that the live routes would take, as they spell it. A name stays as it is. */
@@ -138,7 +182,7 @@ final class EventRows implements Lookahead.Source<Item> {
     if (!row.has(Column.LIKED) || (sparse && cell.isEmpty())) {
       return true;
     }
-    Boolean liked = Truth.of(cell);
+    Boolean liked = Truth.ofLike(cell);
     if (liked == null) {
       throw new BadLine("liked is not true or false (--columns liked=- ignores it)", cell);
     }

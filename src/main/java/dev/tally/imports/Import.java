@@ -50,11 +50,14 @@ public final class Import implements Closeable {
         && !space.kinds().contains(options.kind())
         && space.choice(options.kind()) == null) {
       throw Problem.invalid(
-          "--kind must be one of the space's kinds: "
+          "--kind must be a kind of "
+              + options.theSpace()
+              + ": "
               + space.kinds()
               + (space.choices().isEmpty()
-                  ? ""
-                  : ", or of its choices: " + space.choices().stream().map(Choice::name).toList()));
+                  ? "; it has no choices"
+                  : ", or one of its choices: "
+                      + space.choices().stream().map(Choice::name).toList()));
     }
     GivenColumns given = new GivenColumns(options, space);
     table =
@@ -114,7 +117,11 @@ public final class Import implements Closeable {
   public List<String> dryRun() {
     List<String> report = new ArrayList<>();
     for (Item item = items.next(); item != null; item = items.next()) {
-      summary.applied(1);
+      if (item.isCrawl()) {
+        summary.uncounted(Item.CRAWL);
+        continue;
+      }
+      summary.applied();
       if (report.size() < PREVIEW_ITEMS) {
         report.add(item.toString());
       }

@@ -7,6 +7,7 @@ import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.BadLine;
+import dev.tally.text.Crawlers;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -19,11 +20,18 @@ import java.util.Map;
  * every file that was imported before look new.
  *
  * @param cells the row that it came from, by which a row that was cut short is known later
+ * @param agent that of a view without a user, by which the service tells a crawler
  * @param ended as in {@link Line}
  */
 @SuppressWarnings("ArrayRecordComponent") // Items are hashed by their bytes, and never compared.
-record Item(long line, byte[] json, long at, Collection<String> cells, boolean ended) {
+record Item(
+    long line, byte[] json, long at, String agent, Collection<String> cells, boolean ended) {
+  static final String CRAWL = "a crawler";
   static final long UNDATED = -1;
+
+  boolean isCrawl() {
+    return !agent.isEmpty() && Crawlers.matches(agent);
+  }
 
   String cellText() {
     return String.join("\0", cells);
@@ -73,11 +81,11 @@ record Item(long line, byte[] json, long at, Collection<String> cells, boolean e
     }
 
     Item build(long line) {
-      return new Item(line, bytes(), at, List.of(), true);
+      return new Item(line, bytes(), at, "", List.of(), true);
     }
 
-    Item build(TableRow row) {
-      return new Item(row.line(), bytes(), at, row.meant(), row.cells().ended());
+    Item build(TableRow row, String agent) {
+      return new Item(row.line(), bytes(), at, agent, row.meant(), row.cells().ended());
     }
 
     private byte[] bytes() {

@@ -112,7 +112,13 @@ final class Upload {
               ? -1
               : Digests.covered(recorded.digest(), batch.subList(0, (int) recorded.lines()));
       if (covered >= 0) {
-        summary.repeated("imported before", covered);
+        for (Item item : batch.subList(0, covered)) {
+          if (item.isCrawl()) {
+            summary.uncounted(Item.CRAWL);
+          } else {
+            summary.repeated("imported before");
+          }
+        }
         past = name + recorded.digest();
         sentCut = subject == ImportType.VIEWS && covered < recorded.lines();
         return covered;
@@ -194,13 +200,13 @@ final class Upload {
     if (result.error() != null) {
       summary.bad(item.line(), new BadLine(BadLine.printable(result.error()), ""));
     } else if ("bot".equals(result.reason())) {
-      summary.uncounted("a crawler");
+      summary.uncounted(Item.CRAWL);
     } else if (Boolean.FALSE.equals(result.counted())) {
-      summary.repeated("the same viewer again, within the cooldown", 1);
+      summary.repeated("the same viewer again, within the cooldown");
     } else if (Boolean.FALSE.equals(result.changed())) {
-      summary.repeated("already so, or a later like or unlike is known", 1);
+      summary.repeated("already so, or a later like or unlike is known");
     } else {
-      summary.applied(1);
+      summary.applied();
     }
   }
 

@@ -2,6 +2,8 @@ package dev.tally.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.model.Problem;
 import java.time.Instant;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the views of an edited, cut or formerly imported file from counting again. */
 final class ViewOverlaps extends Overlaps {
   private static final String LATEST = "latest view";
+  private static final byte[] AGENT = ",\"agent\":".getBytes(UTF_8);
+  private static final byte[] AT = ",\"at\":".getBytes(UTF_8);
 
   private final @Nullable Instant upgrade;
 
@@ -65,6 +69,12 @@ final class ViewOverlaps extends Overlaps {
     }
   }
 
+  /** A trace leaves the agent out, so that a log is known again under a mended format. */
+  private static int headLength(Item item) {
+    int agent = Bytes.indexOf(item.json(), AGENT);
+    return agent < 0 ? Math.max(Bytes.indexOf(item.json(), AT), 0) : agent;
+  }
+
   /** The item with the least hash, and a file's last. Without a time, equal items prove nothing. */
   private static List<String> picks(List<Item> batch) {
     Item least = batch.get(0);
@@ -72,7 +82,8 @@ final class ViewOverlaps extends Overlaps {
     CRC32C crc = new CRC32C();
     for (Item item : batch) {
       crc.reset();
-      crc.update(item.json());
+      crc.update(item.json(), 0, headLength(item));
+      crc.update(Longs.toByteArray(item.at()));
       int hash = (int) crc.getValue();
       if (hash < leastHash) {
         least = item;
@@ -83,7 +94,7 @@ final class ViewOverlaps extends Overlaps {
             ? Stream.of(least, batch.get(batch.size() - 1))
             : Stream.of(least))
         .filter(item -> item.at() != Item.UNDATED)
-        .map(item -> new String(item.json(), UTF_8))
+        .map(item -> new String(item.json(), 0, headLength(item), UTF_8) + item.at())
         .distinct()
         .toList();
   }

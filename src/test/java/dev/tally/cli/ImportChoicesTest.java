@@ -59,7 +59,11 @@ class ImportChoicesTest {
           stars | user;post;rating~1;@;4,0~2;@;5                          | 2 | 9  |
           mood  | user,post,reaction~1,@,Love~2,@,sad                     | 2 | 2  |
           stars | user,post,rating~1,@,3.5~2,@,5  | 1 | 5 | line 2: no kind of stars has this name or weight (its weights are 1, 2, 3, 4, 5): "3.5"
-          vote  | user,post,score~1,@,1~2,@,unlike | 1 | 1 | line 3: no kind of vote
+          vote  | user,post,score~1,@,1~2,@,1~2,@,unlike | 1 | 1 |
+          vote  | user,post,score~1,@,1~2,@,-1~2,@,0 | 1 | 1 |
+          vote  | user,post,score~1,@,1~2,@,0      | 1 | 1 | line 3: no kind of vote
+          vote  | user,post,vote_type~1,@,up~2,@,down~1,@,down | 2 | -2 |
+          vote  | user,post,how~1,@,up~2,@,down~1,@,down | 2 | -2 |
           vote  | user,post,score~1,@,1~2,@,       | 1 | 1 | line 3: no score
           mood  | user,post,score~1,@,1~2,@,sad    | 1 | 1 | line 2: the kinds love, sad weigh the same
           vote  | user,post,kind,score~1,@,up,-1~2,@,up,1 | 1 | 1 | line 2: the score is of another kind
@@ -81,10 +85,25 @@ class ImportChoicesTest {
   void aStopLeadsToTheChoiceAndItsColumn() throws IOException {
     String table = "user,post,opinion~1,@,1~2,@,-1";
     run(table, "likes").stopsWith("--kind vote --columns score=opinion");
-    run(table, "likes", "--kind=votes").failsWith("or of its choices: ", "vote");
+    run(table, "likes", "--kind=votes").failsWith("space posts (--space", "its choices: ", "vote");
     run(table, "likes", "--columns=user,content,rating").failsWith("needs --kind");
     run(table, "likes", "--kind=vote").stopsWith("add: --columns score=opinion");
     run(table, "likes", "--kind=vote", "--columns=user,content,rating").succeeds("2 applied");
+  }
+
+  @Test
+  void votesThatWereChangedOrTakenBackAreRightUnderTheOfferedChoice() throws IOException {
+    String table = "user,post,vote~1,@,1~2,@,1~1,@,-1~3,@,1~3,@,0";
+    run(table, "likes", run(table, "likes").stopsWith().toArray(String[]::new)).succeeds();
+
+    assertThat(content().getJsonObject("choices").getJsonObject("vote").getMap())
+        .containsEntry("count", 2)
+        .containsEntry("score", 0);
+  }
+
+  @Test
+  void aColumnOfTheSpacesKindsIsTheKind() throws IOException {
+    run("user,post,vote_type~1,@,up~2,@,down", "likes").succeeds("kind = \"vote_type\"");
   }
 
   @Test

@@ -61,7 +61,7 @@ class ImportSamplesTest {
   @Test
   void movieRatingsBecomeLikes() {
     Path file = sample("movietweetings.dat.gz");
-    Run.against(tally, "import", "likes", file).stopsWith("--columns user=1,content=2,time=4");
+    Run.against(tally, "import", "likes", file).stopsWith("--columns user=NUMBER");
     Run.against(tally, "import", "likes", file, "--columns", "user,content,-,time")
         .succeeds("100,000 applied, 0 repeated, 0 skipped");
 
@@ -81,7 +81,8 @@ class ImportSamplesTest {
     Path file = sample("movietweetings.dat.gz");
     String columns = "user=1,content=2,score=3,time=4";
 
-    Run.against(tally, "import", "likes", file, "--space=films", "--kind=stars").stopsWith(columns);
+    Run.against(tally, "import", "likes", file, "--space=films", "--kind=stars")
+        .stopsWith("user=NUMBER");
     Run.against(
             tally, "import", "likes", file, "--space=films", "--kind=stars", "--columns", columns)
         .succeeds("100,000 applied, 0 repeated, 0 skipped");

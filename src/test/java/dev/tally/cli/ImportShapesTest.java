@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A file gives its right count, or stops with flags that do when they are pasted. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ImportShapesTest {
-  private final FreshSpaces spaces = new FreshSpaces(60);
+  private final FreshSpaces spaces = new FreshSpaces(80);
 
   @AfterAll
   void stop() {
@@ -33,12 +33,17 @@ class ImportShapesTest {
           likes  | user,post,is_active~1,5,1~2,5,0                       |            | /5 1
           likes  | user,post,removedAt~1,5,0000-00-00~2,5,2026-01-31     |            | /5 1
           likes  | user,post,score~1,5,1~2,5,-1                          | "-1"       | /5 1
-          likes  | user,post,nice~1,5,true~2,5,false                     | "nice"     | /5 1
+          likes  | user,post,vote~1,5,1~2,5,1~2,5,-1~3,5,1~3,5,0         | "-1"       | /5 1
+          likes  | user,post,status~1,5,active~2,5,active~2,5,deleted    | "deleted"  | /5 1
+          likes  | user,post,event~1,5,view~2,5,view~3,5,like            | "view"     | /5 1
+          likes  | user,post,event~1,5,view~2,5,like~3,5,like~3,5,unlike | "view"     | /5 1
+          likes  | user,post,deleted~1,5,0~1,5,1~2,5,1~2,5,0             |            | /5 2
+          likes  | user,post,day~1,5,2026-01-31~Total,1,~2,5,2026-01-31  |            | /5 2
           likes  | user,post,state~1,5,held~2,5,held~3,5,approved        | "held"     | /5 1
           likes  | user,post_id,comment_id~1,5,~2,5,8                    | comment_id | /5 1
           likes  | uid,likeable_type,likeable_id~1,Photo,5~1,Album,5     | "Album"    | /Album:5 1, /Photo:5 1
-          likes  | id,fan,it's for,type~1,ann,tea,like~2,bob,tea,share   | "share"    | /tea 1
-          likes  | 1;5;1769821200~2;5;1769821300                         | the user   | /5 2
+          likes  | id,user,it's for,type~1,ann,tea,like~2,bob,tea,share   | "share"    | /tea 1
+          views  | /x;1769821200~/x;1769821300                           | the time   | /x 2
           views  | session,order_id,seen~s,9,/x                          | "seen"     | /x 1 by 1
           views  | path,is_bot,device_type~/x,0,phone~/x,0,tv~/x,1,tv    |            | /x 2
           views  | path,bot~/x,0E+00~/x,０~/x,1.0 | | /x 2
@@ -51,6 +56,10 @@ class ImportShapesTest {
           counts | page,views~/x,20~/y,10~Yhteensä,31                    |            | /x 20, /y 10
           counts | video,title,views~รวม,,33~abc,A,20~def,B,10           |            | /abc 20, /def 10
           counts | slug,views~Razem,30~soup,20~cake,10                   | "Razem"    | /cake 10, /soup 20
+          counts | slug,views~Soup,20~Total,30~cake,10                   |            | /Soup 20, /cake 10
+          counts | page,views~/x,20~Yhteensä,30~/y,10                    |            | /x 20, /y 10
+          counts | page,views~/x,20~Subtotal,20~/y,9~Subtotal,9~/z,1     | "Subtotal" | /x 20, /y 9, /z 1
+          counts | slug,views~soup,20~total,5~cake,10                    |            | /cake 10, /soup 20, /total 5
           counts | slug,views~tea,30~soup,20~cake,10                     |            | /cake 10, /soup 20, /tea 30
           counts | page,views~/,30~/x,20~/y,10                           |            | / 30, /x 20, /y 10
           counts | page,hostname,views~/x,a.example,2~/x,localhost,9     | localhost  | /x 2
@@ -77,6 +86,12 @@ class ImportShapesTest {
           ::1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT, IP"     | |
           IP - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT"          | |
           10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" IP | |
+          "IP, 10.1.1.1" - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
+          10.1.1.1 - - "9.9.9.PORT, IP" [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
+          10.1.1.1 - - [LOCAL] "IP" "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
+          IP - - [LOCAL] (0 s) "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
+          `DAYT10:00:00+00:00|IP|CODE|VERB|PATH|AGENT` | | agent=6
+          `HIT|CODE|1769853600000|PORT|IP|-|https://a.examplePATH|VERB|AGENT|DE` | | content=7
           Jan 31 10:00:00 web nginx: IP - - [LOCAL] "VERB PATH HTTP/2" CODE 5 "" "AGENT" | |
           DAY 10:00:00 IP VERB PATH - PLUS CODE | #Fields: date time c-ip cs-method cs-uri-stem cs-uri-query cs(User-Agent) sc-status |
           DAY 10:00:00 "IP" VERB PATH "AGENT" CODE | #Fields: date-local time-local c-ip cs-method cs-uri-stem cs(User-Agent) sc-status |

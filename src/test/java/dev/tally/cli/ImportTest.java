@@ -130,6 +130,34 @@ class ImportTest {
   }
 
   @Test
+  void aLogIsKnownAgainWhenItsAgentsAreReadOtherwise() throws IOException {
+    String log = line("/a", 1) + line("/a", 2);
+    run("views", write(log.replace(FIREFOX, "Mozilla/5.0 (X11; Linux)"))).succeeds("2 applied");
+
+    run("views", write(log)).stopsWith("would count twice");
+    assertThat(views("/a")).isEqualTo(2);
+  }
+
+  @Test
+  void aCrawlerIsOneOnEveryRun() throws IOException {
+    Path file = write(line("/a", 1) + line("/a", 2).replace(FIREFOX, "Googlebot/2.1"));
+    run("views", file, "--dry-run").succeeds("1 to send", "1 skipped: a crawler");
+    run("views", file).succeeds("1 applied", "1 skipped: a crawler");
+    run("views", file).succeeds("1 repeated, 1 skipped", "1 skipped: a crawler");
+  }
+
+  @Test
+  void aLikeThatIsDeletedBetweenTwoExportsIsTakenBack() throws IOException {
+    String table = "user,post,created_at,deleted_at\nann,7,2026-01-01,%s\nbob,7,2026-01-02,\n";
+    run("likes", write(table.formatted(""))).succeeds("2 applied", "heeded: \"deleted_at\"");
+    run("likes", write(table.formatted("2026-01-03"))).succeeds("1 applied");
+
+    assertThat(TestTally.objects(tally.get("/v1/contents/7/likes"), "items"))
+        .map(like -> like.getString("user"))
+        .containsExactly("bob");
+  }
+
+  @Test
   void viewsWithoutATimeAddToTheTotalButNotToToday() throws IOException {
     run("views", write("path\n/a\n/a\n")).succeeds("2 applied", "1970-01-01");
 

@@ -107,7 +107,7 @@ class ReadersTest {
           """
           LIKES  | user,post_id,item_id~1,2,3          | --columns content=post_id
           LIKES  | user_id~2                           | --columns content=NAME
-          LIKES  | 1,2,3~4,5,6                         | --columns user=1,content=2
+          LIKES  | 1,2,3~4,5,6                         | --columns user=NUMBER
           LIKES  | user,post,date~1,2,01/02/2026       | --dates dmy
           LIKES  | user,post~12.0,7~13.0,7             | --verbatim
           LIKES  | [{"user":1,"post":2},{"user"        | cannot be read past line 1
@@ -115,6 +115,17 @@ class ReadersTest {
           LIKES  | [{"user":[1,2],"post":2}]           | not text or a number
           LIKES  | user,post~                          | has no rows
           LIKES  | ~~                                  | is empty
+          LIKES  | slug,views,likes~a,5,1              | import counts
+          LIKES  | post,title~1,Tea                    | --columns user=NAME
+          LIKES  | user,post,notified~1,2,true~3,2,false | Only if its false rows are no likes
+          LIKES  | user,post,hidden~1,2,1~3,2,0        | Say which rows count
+          LIKES  | user,post,score~1,2,2~3,2,-2        | the space default (--space picks another) needs a choice
+          COUNTS | slug,a,b~x,1,2                      | --columns views=a or --columns views=b
+          COUNTS | slug  views~----  -----~a     5     | sqlite3 -header -csv
+          VIEWS  | /a,ann,404~/a,bob,200               | --columns content=NUMBER
+          VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 200 Mozilla/5.0 (X11) | Its layout is: $1 $2
+          VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 404 200 | Its layout is
+          VIEWS  | 1769821200;200;https://a.example/;https://b.example/;Mozilla/5.0 (X11) | content=NUMBER
           VIEWS  | path,views~/a,5                     | import counts
           COUNTS | id,slug,views~1,a,5                 | --columns content=slug
           COUNTS | user_id,post_id~1,2                 | one like or view
@@ -126,7 +137,9 @@ class ReadersTest {
     Recorder service = new Recorder();
     assertThatThrownBy(() -> Reading.of(service, subject, file.replace('~', '\n').getBytes(UTF_8)))
         .isInstanceOf(Problem.class)
-        .hasMessageContaining(remedy);
+        .hasMessageContaining(remedy)
+        .message()
+        .doesNotContainPattern("(?m)^To .*, add:");
     assertThat(service.applied).isEmpty();
   }
 

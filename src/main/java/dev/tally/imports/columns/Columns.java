@@ -18,6 +18,12 @@ import java.util.stream.Stream;
 
 /** Decides which column means what: by {@code --columns}, or by both its name and its values. */
 final class Columns {
+  /** The place of a column that the table is to do without. */
+  static final int NONE = -1;
+
+  /** Why a column cannot be taken, and the places where it may be. */
+  record Doubt(String cause, List<Integer> places) {}
+
   private final GivenColumns given;
   private final Sample sample;
   private final ImportType subject;
@@ -25,8 +31,7 @@ final class Columns {
   private final Set<Integer> filtered;
   private final Map<Column, List<Integer>> places = new HashMap<>();
   private final Set<Integer> ignored = new HashSet<>();
-  private final Map<Column, Integer> offers = new LinkedHashMap<>();
-  private final List<String> causes = new ArrayList<>();
+  private final Map<Column, Doubt> doubts = new LinkedHashMap<>();
 
   /** {@code filtered} are the places that {@code --where} names. */
   Columns(
@@ -52,9 +57,8 @@ final class Columns {
     }
     if (subject == ImportType.VIEWS) {
       settleViews();
-    } else if (subject == ImportType.LIKES && given.scores == null && isOpen(Column.LIKED)) {
-      // Whatever its name, a column of likes and dislikes is plain, unless they are kinds.
-      free(this::saysLiked).findFirst().ifPresent(i -> places.put(Column.LIKED, List.of(i)));
+    } else if (subject == ImportType.LIKES) {
+      findVotes();
     }
     new MissingColumns(this, given, sample, subject).offer();
   }
@@ -68,22 +72,17 @@ final class Columns {
     return inOrder;
   }
 
-  /** Why the import must stop; empty if it need not. {@link #places} then holds the offers. */
-  List<String> causes() {
-    return causes;
+  /** Why the import must stop; empty if it need not. */
+  Map<Column, Doubt> doubts() {
+    return doubts;
   }
 
-  /** The words of {@code --columns} that would settle the causes. */
-  List<String> offers() {
-    return offers.entrySet().stream()
-        .map(
-            offer ->
-                offer.getKey().name()
-                    + "="
-                    + (offer.getValue() < 0
-                        ? GivenColumns.NONE
-                        : sample.flagName(offer.getValue())))
-        .toList();
+  boolean has(Column column) {
+    return places.containsKey(column);
+  }
+
+  boolean hasCounts() {
+    return has(Column.TAGS) || places.keySet().stream().anyMatch(Column::isCount);
   }
 
   boolean isFree(int place) {
@@ -93,9 +92,7 @@ final class Columns {
   }
 
   boolean isLog() {
-    return places.containsKey(Column.REQUEST)
-        || places.containsKey(Column.STATUS)
-        || places.containsKey(Column.METHOD);
+    return has(Column.REQUEST) || has(Column.STATUS) || has(Column.METHOD);
   }
 
   /** Looks for meanings among the columns from {@code first} on, which the sample did not have. */
@@ -165,8 +162,13 @@ final class Columns {
       if (HeaderNames.isWeak(name)
           && !sample.mostly(best.get(0), Columns::isPath)
           && (space.urlIds() || subject == ImportType.VIEWS)) {
-        free(i -> !words.get(i).contains("refer") && sample.mostly(i, Columns::isPath))
-            .forEach(i -> rivals.add(0, i));
+        List<Integer> paths =
+            free(i -> !words.get(i).contains("refer") && sample.mostly(i, Columns::isPath))
+                .toList();
+        if (!paths.isEmpty()) {
+          doubt(column, "no column of paths is named as the content", paths);
+          return;
+        }
       } else if (subject == ImportType.COUNTS && !space.urlIds() && HeaderNames.isPath(name)) {
         // In a table of posts, either the id or the slug may be what the site sends.
         free(i -> words.get(i).equals("id")).forEach(rivals::add);
@@ -174,11 +176,7 @@ final class Columns {
     }
     places.put(column, List.of(rivals.get(0)));
     if (rivals.size() > 1 && rivals.stream().map(sample::values).distinct().count() > 1) {
-      String names = Sample.list(rivals.stream().map(sample::name).toList(), 5);
-      offer(
-          column,
-          rivals.get(0),
-          "the %s could be any of the columns %s".formatted(column.name(), names));
+      doubt(column, "several columns could be the " + column.name(), rivals);
     }
   }
 
@@ -195,8 +193,7 @@ final class Columns {
         && !given.order.containsKey(Column.CONTENT)) {
       // The request is as the browser sent it, where a path may have been rewritten.
       places.remove(Column.CONTENT);
-      offers.remove(Column.CONTENT);
-      causes.removeIf(cause -> cause.startsWith("the content"));
+      doubts.remove(Column.CONTENT);
     }
     if (isLog()
         && places.containsKey(Column.IP)
@@ -204,33 +201,42 @@ final class Columns {
         && !given.sources.containsKey(Column.USER)) {
       places.remove(Column.USER);
     }
-    if (given.sources.isEmpty()
-        && given.order.isEmpty()
-        && !places.containsKey(Column.USER)
-        && !places.containsKey(Column.IP)
-        && free(i -> HeaderNames.isViews(sample.name(i))).findAny().isPresent()) {
-      throw sample.stop(
-          "the table has a column of view counts",
-          "Run 'import counts' in place of 'import views'.");
+  }
+
+  /** Whatever its name, a column of the space's kinds, or of likes and dislikes, is plain. */
+  private void findVotes() {
+    Predicate<String> isKind = space.kinds()::contains;
+    Scores scores = given.scores;
+    if (scores != null) {
+      if (!has(Column.KIND)) {
+        take(
+            Column.SCORE,
+            cell -> isKind.or(Truth::isOfLiking).test(cell) && scores.fits(cell),
+            cell -> true);
+      }
+    } else {
+      take(Column.KIND, isKind, cell -> !cell.equals("like"));
+      take(
+          Column.LIKED,
+          cell -> Truth.isOfLiking(cell) && (cell.equals("like") || !isKind.test(cell)),
+          cell -> true);
     }
   }
 
-  private boolean saysLiked(int place) {
-    List<String> values = sample.values(place);
-    return !filtered.contains(place)
-        && !values.isEmpty()
-        && values.stream()
-            .allMatch(
-                cell ->
-                    Truth.isOfLiking(cell)
-                        && (cell.equals("like") || !space.kinds().contains(cell)));
+  private void take(Column column, Predicate<String> all, Predicate<String> some) {
+    free(i -> isOpen(column) && (!filtered.contains(i) || !column.equals(Column.LIKED)))
+        .filter(
+            i ->
+                sample.values(i).stream().allMatch(all) && sample.values(i).stream().anyMatch(some))
+        .findFirst()
+        .ifPresent(i -> places.put(column, List.of(i)));
   }
 
-  void offer(Column column, int place, String cause) {
-    offers.put(column, place);
-    causes.add(cause);
-    if (place >= 0) {
-      places.put(column, List.of(place));
+  /** A column with one possible place is taken meanwhile, so that the other doubts show too. */
+  void doubt(Column column, String cause, List<Integer> possible) {
+    doubts.put(column, new Doubt(cause, possible));
+    if (possible.size() == 1 && possible.get(0) != NONE) {
+      places.put(column, possible);
     }
   }
 

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that count. Whatever the first of them leave in doubt stops it at once. */
 public final class CountingRows implements Lookahead.Source<TableRow> {
-  private static final Pattern TOTALS =
+  public static final Pattern TOTALS =
       Pattern.compile(
-          "(?iu)((grand )?totals?|sum|total g.n.ral|totale|totaal|gesamt|summe|итого|всего|합계|총계|合計|合计|总计):?");
+          "(?iu)((grand |sub[ -]?)?totals?|sum|total g.n.ral|totale|totaal|gesamt|summe|итого|всего|합계|총계|合計|合计|总计):?");
   private static final Pattern NAMES_UTC = Pattern.compile("(?i).*(utc|gmt)\\)?");
   private static final Pattern REFORMATTED_ID = Pattern.compile("\\d+\\.0|\\d\\.\\d+E\\+\\d+");
 
@@ -58,11 +58,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     filters = new Filters(options.where(), product, sample, given.names.columns());
     columns = new Columns(given, product, sample, space, filters.named());
     log = columns.isLog();
-    doubts =
-        new Doubts(
-            sample,
-            options.subject() == ImportType.LIKES ? space.kinds() : List.of(),
-            given.scores == null ? space.choices() : List.of());
+    doubts = new Doubts(sample, options, space);
     places = columns.places();
     List<Integer> host = places.getOrDefault(Column.HOST, List.of());
     boolean chosen = filters.chooseHosts() || host.stream().anyMatch(filters.named()::contains);
@@ -93,6 +89,15 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     return log;
   }
 
+  /** Which flag takes a like back, or null if none does. Other flagged rows are left out. */
+  public @Nullable String whyUnliked(TableRow row) {
+    return filters.whyFlagged(row);
+  }
+
+  public boolean hasFlags() {
+    return filters.hasFlags();
+  }
+
   /** Whether a row has been left out that is no fault of the file's. */
   public boolean ruledOutAny() {
     return ruledOut;
@@ -117,19 +122,24 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     if (table.shape() == Table.Shape.LOG) {
       return table.format();
     }
-    List<String> unread =
+    List<Integer> others =
         sample.places().stream()
             .filter(i -> places.values().stream().noneMatch(parts -> parts.contains(i)))
-            .map(sample::name)
             .toList();
     return table.format()
         + ": "
         + places.keySet().stream()
             .map(column -> column.name() + " = " + heading(column))
             .collect(Collectors.joining(", "))
-        + (unread.isEmpty() || table.shape() == Table.Shape.UNNAMED
-            ? ""
-            : "; not read: " + Sample.list(unread, 20));
+        + names("; heeded: ", others.stream().filter(filters::heeds))
+        + names("; not read: ", others.stream().filter(i -> !filters.heeds(i)));
+  }
+
+  private String names(String label, Stream<Integer> some) {
+    List<String> names = some.map(sample::name).toList();
+    return names.isEmpty() || table.shape() == Table.Shape.UNNAMED
+        ? ""
+        : label + Cells.list(names, 20);
   }
 
   private String heading(Column column) {
@@ -153,7 +163,9 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
       String unwanted =
           isTotals(row) ? "a totals row (--verbatim reads it as data)" : filters.whyUnwanted(row);
       String uncounted = log ? PageRequests.whyNot(row) : null;
-      uncounted = uncounted == null ? filters.whyFlagged(row) : uncounted;
+      if (uncounted == null && options.subject() != ImportType.LIKES) {
+        uncounted = filters.whyFlagged(row);
+      }
       atStart = false;
       if (unwanted != null) {
         // Without --total, the other rows only set the same baselines again.
@@ -179,7 +191,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
           && !filters.named().contains(width)
           && !filters.heed(width, options.subject())
           && !places.containsKey(Column.STATUS)) {
-        doubts.watch(width, options.subject());
+        doubts.watch(width);
       }
     }
   }
@@ -189,7 +201,12 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
   }
 
   private boolean isTotals(TableRow row) {
-    if (!isText() || options.verbatim() || !(atStart || cells.peek(0) == null)) {
+    // Amid counts, it takes the numbers to tell. Amid dated rows, a total lacks the time.
+    boolean undated =
+        options.subject() != ImportType.COUNTS
+            && (row.has(Column.TIME) || row.has(Column.DATE))
+            && row.moment().isEmpty();
+    if (!isText() || options.verbatim() || !(atStart || undated || cells.peek(0) == null)) {
       return false;
     }
     if (row.get(Column.CONTENT).isEmpty()) {

@@ -3,15 +3,16 @@ package dev.tally.imports.columns;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
-import dev.tally.model.Choice;
+import dev.tally.imports.input.SpaceRules;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,8 @@ final class Doubts {
       Pattern.compile(
           "(.+_)?(score|votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|likes?|positive)");
   private static final Pattern PART = Pattern.compile("(comment|reply|answer)_?id");
-  private static final Pattern COUNTS =
-      Pattern.compile(
-          "(?i)liked?|active|publish(ed)?|approved|(page_?)?view|ok|true|t|1|up(vote)?");
+  private static final String SWITCH = "(is_?)?(active|valid|approved|enabled)";
+  private static final String STANDS = "(?i)active|publish(ed)?|approved|ok|";
 
   private enum Sign {
     /** Rows of several sorts. */
@@ -47,15 +47,16 @@ final class Doubts {
   private record Watch(int place, Sign sign, Multiset<String> seen) {}
 
   private final Sample sample;
-  private final List<String> kinds;
-  private final List<Choice> choices;
+  private final ImportOptions options;
+  private final SpaceRules space;
+  private final boolean likes;
   private final List<Watch> watches = new ArrayList<>();
 
-  /** {@code choices} are offered for a column of votes. */
-  Doubts(Sample sample, List<String> kinds, List<Choice> choices) {
-    this.choices = choices;
+  Doubts(Sample sample, ImportOptions options, SpaceRules space) {
     this.sample = sample;
-    this.kinds = kinds;
+    this.options = options;
+    this.space = space;
+    likes = options.subject() == ImportType.LIKES;
   }
 
   static boolean mayDecide(String name) {
@@ -67,13 +68,13 @@ final class Doubts {
     watches.add(new Watch(-1, Sign.VARIES, LinkedHashMultiset.create()));
   }
 
-  void watch(int place, ImportType subject) {
+  void watch(int place) {
     String words = HeaderNames.words(sample.name(place));
-    boolean likes = subject == ImportType.LIKES;
     Sign sign = null;
     if (SORT.matcher(words).matches()
         || (likes
-            && sample.mostly(place, cell -> Truth.isOfLiking(cell) || kinds.contains(cell)))) {
+            && sample.mostly(
+                place, cell -> Truth.isOfLiking(cell) || space.kinds().contains(cell)))) {
       sign = Sign.VARIES;
     } else if (likes && PART.matcher(words).matches()) {
       sign = Sign.FILLED;
@@ -116,58 +117,118 @@ final class Doubts {
     return news;
   }
 
-  /** Stops the import if the columns or the rows so far leave a doubt, with flags for them all. */
+  /** Stops the import if the columns or the rows so far leave a doubt, with advice on them all. */
   void settle(Columns columns) {
-    List<String> causes = new ArrayList<>(columns.causes());
-    List<String> named = new ArrayList<>(columns.offers());
-    List<String> where = new ArrayList<>();
-    List<String> ignored = new ArrayList<>();
-    StringBuilder asChoices = new StringBuilder();
-    for (Watch watch : watches.stream().filter(Doubts::isDoubtful).toList()) {
+    List<String> causes =
+        new ArrayList<>(columns.doubts().values().stream().map(Columns.Doubt::cause).toList());
+    Advice advice = new Advice(columns, sample);
+    Advice alike = new Advice(columns, sample);
+    List<String> lines = new ArrayList<>();
+    List<Watch> doubtful = watches.stream().filter(Doubts::isDoubtful).toList();
+    for (Watch watch : doubtful) {
       List<String> values = List.copyOf(Multisets.copyHighestCountFirst(watch.seen).elementSet());
-      String name = watch.place < 0 ? "host" : sample.flagName(watch.place);
-      String joined = watch.place < 0 ? null : joined(watch.place, values, columns);
-      causes.add(
-          (watch.place < 0
-                  ? "the rows are of the hosts %2$s, which would be merged"
-                  : "the column %s has %s, so its rows may not all count alike")
-              .formatted(
-                  watch.place < 0 ? "" : BadLine.quote(sample.name(watch.place)),
-                  Sample.list(values, 5)));
-      ignored.add(watch.place < 0 ? "host=-" : "ignore=" + name);
-      for (Choice choice : choices) {
-        if (watch.sign == Sign.AGAINST && values.stream().allMatch(new Scores(choice)::fits)) {
-          asChoices.append("\nOr, to read its votes into a choice: --kind ").append(choice.name());
-          asChoices.append(
-              columnsFlag(
-                  Stream.concat(columns.offers().stream(), Stream.of("score=" + name)).toList()));
-        }
-      }
-      if (joined != null) {
-        named.removeIf(offer -> offer.startsWith(joined.substring(0, joined.indexOf('=') + 1)));
-        named.add(joined);
+      if (watch.place < 0) {
+        causes.add(
+            "the rows are of the hosts %s, which would be merged".formatted(Cells.list(values, 5)));
+        advice.flag(
+            "take only " + BadLine.quote(values.get(0)),
+            "--where",
+            List.of("host=" + values.get(0)));
+        alike.column("count all rows alike", "host=-");
       } else {
-        conditions(watch.sign, values).forEach(condition -> where.add(name + condition));
+        causes.add(
+            "the column %s has %s, so its rows may not all count alike"
+                .formatted(BadLine.quote(sample.name(watch.place)), Cells.list(values, 5)));
+        advise(watch, values, columns, advice);
+        alike.column("count all rows alike", "ignore=" + sample.flagName(watch.place));
+        if (watch.sign == Sign.AGAINST && space.choice(options.kind()) == null && alike.isWhole()) {
+          lines.addAll(asChoice(watch.place, values, columns));
+        }
       }
     }
     if (!causes.isEmpty()) {
-      String flags =
-          (named.isEmpty() ? "" : columnsFlag(named))
-              + where.stream()
-                  .map(text -> " --where " + BadLine.forShell(text))
-                  .collect(Collectors.joining());
-      List<String> all = Stream.concat(columns.offers().stream(), ignored.stream()).toList();
-      throw sample.stop(
-          String.join("; ", causes),
-          "If this is what you mean, add:"
-              + flags
-              + asChoices
-              + (ignored.isEmpty() ? "" : "\nOr, to count all rows alike:" + columnsFlag(all)));
+      lines.add(advice.text("To"));
+      if (!doubtful.isEmpty() && alike.isWhole()) {
+        lines.add(alike.text("Or, to"));
+      }
+      throw sample.stop(String.join("; ", causes), String.join("\n", lines));
     }
   }
 
-  private static String columnsFlag(List<String> words) {
-    return " --columns " + BadLine.forShell(String.join(",", words));
+  private List<String> asChoice(int place, List<String> values, Columns columns) {
+    List<String> offers =
+        space.choices().stream()
+            .filter(choice -> new Scores(choice).misfits(values).isEmpty())
+            .map(
+                choice ->
+                    new Advice(columns, sample)
+                        .flag(
+                            "read its votes into the choice " + choice.name(),
+                            "--kind",
+                            List.of(choice.name()))
+                        .column("", "score=" + sample.flagName(place))
+                        .text("To"))
+            .toList();
+    return offers.isEmpty()
+        ? List.of(
+            "To count votes against, %s needs a choice with those weights, named with --kind."
+                .formatted(options.theSpace()))
+        : offers;
+  }
+
+  /** A row that takes a like back must be read as an unlike: left out, it would leave the like. */
+  private void advise(Watch watch, List<String> values, Columns columns, Advice advice) {
+    String name = sample.flagName(watch.place);
+    String words = HeaderNames.words(sample.name(watch.place));
+    String joined = joined(watch.place, columns);
+    if (joined != null) {
+      advice.column("make " + name + " part of the id", joined);
+      return;
+    } else if (watch.sign == Sign.FILLED) {
+      String unset = values.stream().filter(cell -> !Truth.isSet(cell)).findFirst().orElse("");
+      advice.flag("take only the rows without a " + name, "--where", List.of(name + "=" + unset));
+      return;
+    }
+    // What 1 or true means depends on the column's name.
+    boolean plain =
+        words.matches(SWITCH)
+            || (watch.sign == Sign.AGAINST
+                && (SCORE.matcher(words).matches() || values.contains("-1")));
+    String stands = STANDS + (likes ? "liked?|up(vote)?" : "(page_?)?view");
+    List<String> yes =
+        values.stream()
+            .filter(cell -> cell.matches(stands) || (plain && Boolean.TRUE.equals(Truth.of(cell))))
+            .toList();
+    List<String> no =
+        values.stream().filter(cell -> likes && Boolean.FALSE.equals(Truth.ofLike(cell))).toList();
+    List<String> kept = Stream.concat(yes.stream(), no.stream()).toList();
+    boolean all = values.stream().allMatch(cell -> cell.isEmpty() || kept.contains(cell));
+    boolean readable =
+        !columns.has(Column.LIKED) && kept.stream().allMatch(cell -> Truth.ofLike(cell) != null);
+    if (watch.sign == Sign.AGAINST && !(plain && all && readable)) {
+      if (values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null)) {
+        advice.ask("Only if its false rows are no likes", "--columns", List.of("liked=" + name));
+      } else {
+        advice.ask(
+            "Or say which rows are likes; no other row then takes one back",
+            "--where",
+            List.of(name + "=VALUE"));
+      }
+    } else if ((yes.isEmpty() && watch.sign == Sign.VARIES) || (!no.isEmpty() && !readable)) {
+      advice.ask("Say which rows count", "--where", conditions(name, values));
+    } else {
+      if (!all || no.isEmpty()) {
+        advice.flag(
+            "take only the rows with " + Cells.list(kept, 5), "--where", conditions(name, kept));
+      }
+      if (!no.isEmpty()) {
+        advice.column("read " + Cells.list(no, 5) + " as an unlike", "liked=" + name);
+      }
+    }
+  }
+
+  private static List<String> conditions(String name, List<String> values) {
+    return values.stream().map(value -> name + "=" + value).toList();
   }
 
   private static boolean isDoubtful(Watch watch) {
@@ -175,38 +236,20 @@ final class Doubts {
     return switch (watch.sign) {
       case VARIES -> values.size() > 1;
       case FILLED -> values.stream().anyMatch(Truth::isSet);
-      case AGAINST -> !against(values).isEmpty();
+      case AGAINST -> isAnyAgainst(values);
     };
   }
 
   /** A zero is against only where it stands for false, and not on a scale of ratings. */
-  private static List<String> against(Collection<String> values) {
+  private static boolean isAnyAgainst(Collection<String> values) {
     boolean twoWay = values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null);
     return values.stream()
-        .filter(cell -> cell.matches("-\\d.*") || (twoWay && Boolean.FALSE.equals(Truth.of(cell))))
-        .toList();
+        .anyMatch(
+            cell -> cell.matches("-\\d.*") || (twoWay && Boolean.FALSE.equals(Truth.of(cell))));
   }
 
-  private static List<String> conditions(Sign sign, List<String> values) {
-    return switch (sign) {
-      case FILLED ->
-          List.of("=" + values.stream().filter(cell -> !Truth.isSet(cell)).findFirst().orElse(""));
-      case AGAINST -> against(values).stream().map(cell -> "!=" + cell).toList();
-      case VARIES ->
-          List.of(
-              "="
-                  + values.stream()
-                      .filter(COUNTS.asMatchPredicate())
-                      .findFirst()
-                      .orElse(values.get(0)));
-    };
-  }
-
-  /** The word of {@code --columns} that reads a type as a kind, or as part of its id; or null. */
-  private @Nullable String joined(int place, List<String> values, Columns columns) {
-    if (kinds.containsAll(values) && !columns.places().containsKey(Column.KIND)) {
-      return "kind=" + sample.flagName(place);
-    }
+  /** The word of {@code --columns} that reads a type as part of its id; or null. */
+  private @Nullable String joined(int place, Columns columns) {
     String stem = HeaderNames.words(sample.name(place)).replaceFirst("_?type(_id)?$", "");
     for (Column column : List.of(Column.CONTENT, Column.USER)) {
       for (int id : columns.places().getOrDefault(column, List.of())) {

@@ -103,6 +103,15 @@ final class Filters {
     return plain;
   }
 
+  /** The places that have a say in which rows count. */
+  boolean heeds(int place) {
+    return named.contains(place) || flags.containsKey(place);
+  }
+
+  boolean hasFlags() {
+    return !flags.isEmpty();
+  }
+
   /** Why a row was not asked for, or null if it was. */
   @Nullable String whyUnwanted(TableRow row) {
     for (Condition condition : conditions.values()) {

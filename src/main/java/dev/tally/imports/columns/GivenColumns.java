@@ -47,10 +47,10 @@ public final class GivenColumns implements Expected {
         if (parts.length == 2 && parts[0].equals(IGNORE)) {
           ignored.add(parts[1]);
         } else if (parts.length == 2) {
-          sources.put(called(parts[0], options.subject()), parts[1]);
+          sources.put(called(parts[0], options), parts[1]);
         } else if (!parts[0].equals(NONE)
             && !parts[0].isEmpty()
-            && order.put(called(parts[0], options.subject()), i) != null) {
+            && order.put(called(parts[0], options), i) != null) {
           throw Problem.invalid("--columns names " + parts[0] + " twice");
         }
       }
@@ -77,13 +77,14 @@ public final class GivenColumns implements Expected {
                 .count();
   }
 
-  private Column called(String name, ImportType subject) {
+  private Column called(String name, ImportOptions options) {
+    ImportType subject = options.subject();
     boolean score =
         subject == ImportType.LIKES && (name.equals("score") || SCORE_NAMES.contains(name));
     if (score && scores == null) {
       throw Problem.invalid(
-          "--columns has %s, which needs --kind with the name of a choice; - passes over a column"
-              .formatted(name));
+          "--columns has %s, which needs --kind with the name of a choice of %s; - passes over a column"
+              .formatted(name, options.theSpace()));
     }
     String wanted =
         score ? "score" : subject == ImportType.COUNTS && name.equals("time") ? "date" : name;

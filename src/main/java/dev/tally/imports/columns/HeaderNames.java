@@ -53,6 +53,7 @@ final class HeaderNames {
     "hits?( count)?|pv|read count",
     "vistas|visualizaciones|vues|aufrufe|visualizações|visualizzazioni|weergaven|просмотры|조회수|表示回数|浏览次数"
   };
+  private static final String LIKES = "(total |num )?likes|likes? (count|cnt|num)s?";
   private static final String[] IP = {
     "request client ip|client host|c ip",
     "(client |remote )?ip( address)?|remote (addr|host)",
@@ -73,7 +74,7 @@ final class HeaderNames {
   private static final Pattern SURE_CONTENT = pattern(CONTENT + "|" + THING_ID);
   private static final Pattern VIEWER_NAME =
       pattern(String.join("|", USER) + "|" + String.join("|", IP[0], IP[1]));
-  private static final Pattern VIEWS_NAME = pattern(VIEWS[0]);
+  private static final Pattern COUNT_NAME = pattern(String.join("|", VIEWS[0], VIEWS[2], LIKES));
   private static final int MAX_NAME_CHARS = 100;
 
   /** What a column's values must mostly be like, whatever it is called. */
@@ -112,7 +113,7 @@ final class HeaderNames {
     if (subject == ImportType.COUNTS) {
       put(Column.HOST, HOST);
       put(Column.VIEWS, VIEWS);
-      put(Column.LIKES, "(total |num )?likes|likes? (count|cnt|num)s?", "like");
+      put(Column.LIKES, LIKES, "like");
       put(Column.TAGS, "tags?", "categor(y|ies)");
       // Not "created_at": in a table of posts, that is not the day of their views.
       put(Column.DATE, "date|day", "hour|date hour");
@@ -129,7 +130,7 @@ final class HeaderNames {
           Column.SCORE,
           Pattern.quote(words(choice.name())),
           "score|rating|vote|stars?",
-          "vote flag|is (like|up( vote)?)",
+          "vote (flag|type)|is (like|up( vote)?)",
           "(user|vote|rating|review|star) (score|rating|value|direction)|value|direction|dir|reaction",
           "(vote )?weight");
       put(Column.LIKED, "(is )?active");
@@ -220,8 +221,8 @@ final class HeaderNames {
     return VIEWER_NAME.matcher(words(name)).matches();
   }
 
-  static boolean isViews(String name) {
-    return VIEWS_NAME.matcher(words(name)).matches();
+  static boolean isCount(String name) {
+    return COUNT_NAME.matcher(words(name)).matches();
   }
 
   /** One spelling for "userId", "USER_ID" and "User Id (text)". A path is never a name. */

@@ -9,9 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/**
- * Picks the columns that no header names by values alone: enough for an offer, but not to go on.
- */
+/** Asks for the columns that no header names. One is offered only if no other could be meant. */
 final class MissingColumns {
   private final Columns columns;
   private final GivenColumns given;
@@ -26,105 +24,136 @@ final class MissingColumns {
   }
 
   void offer() {
-    Predicate<Integer> isTime =
-        i ->
-            sample.mostly(
-                i,
-                cell ->
-                    (cell.length() > 8 || !HeaderNames.isNumber(cell)) && Times.looksLikeOne(cell));
-    Predicate<Integer> isNumber = i -> sample.mostly(i, HeaderNames::isNumber);
-    Predicate<Integer> isId =
-        i -> !sample.values(i).isEmpty() && !isTime.test(i) && !Doubts.mayDecide(sample.name(i));
-    Predicate<Integer> isOwn =
-        i -> HeaderNames.words(sample.name(i)).matches("id|no|\\p{L}*?_?index");
-    Predicate<Integer> isPath = i -> sample.mostly(i, Columns::isPath);
-    if (subject == ImportType.LIKES) {
-      require(Column.USER, List.of(isId.and(isOwn.or(isPath).negate())));
+    refuseOtherSubject();
+    if (subject == ImportType.LIKES && !columns.has(Column.USER)) {
+      // No value tells a user from a content, a title or a count.
+      require(Column.USER, Stream.empty());
     }
-    if (!columns.places().containsKey(Column.REQUEST)) {
-      Predicate<Integer> isText = subject == ImportType.COUNTS ? isNumber.negate() : isOwn.negate();
-      require(Column.CONTENT, List.of(isPath, isId.and(isText), isId.and(isOwn.negate()), isId));
+    if (!columns.has(Column.CONTENT) && !columns.has(Column.REQUEST)) {
+      requireContent();
     }
     Scores scores = given.scores;
-    if (scores != null && !columns.places().containsKey(Column.KIND)) {
-      require(Column.SCORE, List.of(isOwn.negate().and(i -> sample.mostly(i, scores::fits))));
+    if (scores != null && !columns.has(Column.KIND) && !columns.has(Column.SCORE)) {
+      require(Column.SCORE, columns.free(i -> !isOwn(i) && sample.mostly(i, scores::fits)));
     }
-    if (subject == ImportType.COUNTS) {
-      if (columns.places().keySet().stream()
-          .noneMatch(column -> column.isCount() || column.equals(Column.TAGS))) {
-        if (columns.free(i -> HeaderNames.isViewer(sample.name(i))).findAny().isPresent()) {
-          throw sample.stop(
-              "no column holds counts, and each row seems to be one like or view",
-              "Run 'import likes' or 'import views', or name a column with --columns views=NAME");
-        }
-        require(Column.VIEWS, List.of(isNumber.and(isId).and(isOwn.negate())));
+    if (subject != ImportType.COUNTS) {
+      if (columns.isOpen(Column.TIME) && columns.isOpen(Column.DATE)) {
+        offerTime();
       }
-      // Not the day on which a post was published: that would not repeat its id.
-      List<String> ids =
-          sample.values(columns.places().getOrDefault(Column.CONTENT, List.of(0)).get(0));
-      if (!columns.causes().isEmpty()
-          && columns.isOpen(Column.DATE)
-          && Set.copyOf(ids).size() < ids.size()) {
-        columns
-            .free(isTime)
-            .findFirst()
-            .ifPresent(i -> columns.offer(Column.DATE, i, "none for the date"));
-      }
-    } else if (columns.isOpen(Column.TIME) && columns.isOpen(Column.DATE)) {
-      List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
-      boolean named = sample.table().shape() != Table.Shape.UNNAMED;
-      columns
-          .free(
-              i ->
-                  isTime.test(i)
-                      && !words.get(i).matches("(.*_)?(id|expir.*)")
-                      && !Filters.isFlag(words.get(i)))
-          .findFirst()
-          .ifPresentOrElse(
-              i ->
-                  columns.offer(
-                      Column.TIME,
-                      i,
-                      "no column is named as the time" + (named ? ", but one holds times" : "")),
-              () ->
-                  Stream.of(Column.TIME, Column.DATE)
-                      .flatMap(column -> given.names.best(column, words, columns::isFree).stream())
-                      .findFirst()
-                      .ifPresent(
-                          i ->
-                              columns.offer(
-                                  Column.TIME,
-                                  -1,
-                                  "the column "
-                                      + BadLine.quote(sample.name(i))
-                                      + " holds no times that Tally can read")));
+      return;
+    }
+    if (!columns.hasCounts()) {
+      require(Column.VIEWS, columns.free(i -> isNumber(i) && isId(i) && !isOwn(i)));
+    }
+    // Not the day on which a post was published: that would not repeat its id.
+    List<String> ids =
+        sample.values(columns.places().getOrDefault(Column.CONTENT, List.of(0)).get(0));
+    List<Integer> times = columns.free(this::isTime).toList();
+    if (!columns.doubts().isEmpty()
+        && columns.isOpen(Column.DATE)
+        && !times.isEmpty()
+        && Set.copyOf(ids).size() < ids.size()) {
+      require(Column.DATE, times.stream());
     }
   }
 
-  private void require(Column column, List<Predicate<Integer>> looks) {
-    if (!columns.places().containsKey(column)) {
-      String cause = "no column is named as the " + column.name();
-      if (sample.table().shape() == Table.Shape.KEYED
-          && sample.rows().size() == 1
-          && column.equals(Column.CONTENT)
-          && columns
-              .free(i -> Columns.isPath(sample.name(i)) || Cells.isValue(sample.name(i)))
-              .findAny()
-              .isPresent()) {
+  private void refuseOtherSubject() {
+    if (subject == ImportType.COUNTS) {
+      if (!columns.hasCounts() && isAnyFree(i -> HeaderNames.isViewer(sample.name(i)))) {
         throw sample.stop(
-            cause,
-            "The keys seem to be ids. Make a list first, as with jq 'to_entries | map({content: .key, views: .value})'");
+            "no column holds counts, and each row seems to be one like or view",
+            "Run 'import likes' or 'import views', or name a column with --columns views=NAME");
       }
-      int place =
-          looks.stream()
-              .flatMap(columns::free)
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      sample.stop(
-                          cause,
-                          "If one of them is, name it: --columns " + column.name() + "=NAME"));
-      columns.offer(column, place, cause);
+    } else if (!columns.has(Column.USER)
+        && !columns.has(Column.IP)
+        && given.order.isEmpty()
+        && (given.sources.isEmpty() || subject == ImportType.LIKES)
+        && isAnyFree(i -> HeaderNames.isCount(sample.name(i)))) {
+      throw sample.stop(
+          "the table has a column of counts, and none of users",
+          "Run 'import counts' in place of 'import %s'.".formatted(subject));
     }
+  }
+
+  private void requireContent() {
+    if (sample.table().shape() == Table.Shape.KEYED
+        && sample.rows().size() == 1
+        && isAnyFree(i -> Columns.isPath(sample.name(i)) || Cells.isValue(sample.name(i)))) {
+      throw sample.stop(
+          "no column is named as the content",
+          "The keys seem to be ids. Make a list first, as with jq 'to_entries | map({content: .key, views: .value})'");
+    }
+    List<Integer> ids = columns.free(this::isId).toList();
+    // Without a header, the other columns may be a viewer or a status, which change the count.
+    if (subject != ImportType.COUNTS && isUnnamed() && ids.size() > 1) {
+      ids = List.of();
+    }
+    for (Predicate<Integer> likelier :
+        List.<Predicate<Integer>>of(
+            i -> sample.mostly(i, Columns::isPath) && !sample.name(i).matches("(?i).*refer.*"),
+            i -> subject == ImportType.COUNTS ? !isNumber(i) : !isOwn(i),
+            i -> sample.values(i).size() == sample.rows().size())) {
+      ids = ids.stream().anyMatch(likelier) ? ids.stream().filter(likelier).toList() : ids;
+    }
+    // The one column that is left may as well be the user.
+    boolean either = subject == ImportType.LIKES && !columns.has(Column.USER) && ids.size() == 1;
+    require(Column.CONTENT, either ? Stream.empty() : ids.stream());
+  }
+
+  private void offerTime() {
+    List<String> words = sample.table().header().stream().map(HeaderNames::words).toList();
+    List<Integer> times =
+        columns
+            .free(this::isTime)
+            .filter(
+                i -> !words.get(i).matches("(.*_)?(id|expir.*)") && !Filters.isFlag(words.get(i)))
+            .toList();
+    if (times.isEmpty()) {
+      Stream.of(Column.TIME, Column.DATE)
+          .flatMap(column -> given.names.best(column, words, columns::isFree).stream())
+          .findFirst()
+          .map(i -> BadLine.quote(sample.name(i)))
+          .ifPresent(
+              name ->
+                  columns.doubt(
+                      Column.TIME,
+                      "the column " + name + " holds no times that Tally can read",
+                      List.of(Columns.NONE)));
+    } else if (columns.doubts().values().stream().allMatch(doubt -> doubt.places().size() == 1)) {
+      // Only then, since a user's number may look like epoch seconds.
+      require(Column.TIME, times.stream());
+    }
+  }
+
+  private void require(Column column, Stream<Integer> places) {
+    columns.doubt(column, "no column is named as the " + column.name(), places.toList());
+  }
+
+  private boolean isAnyFree(Predicate<Integer> test) {
+    return columns.free(test).findAny().isPresent();
+  }
+
+  private boolean isUnnamed() {
+    return sample.table().shape() == Table.Shape.UNNAMED;
+  }
+
+  private boolean isTime(int place) {
+    return sample.mostly(
+        place,
+        cell -> (cell.length() > 8 || !HeaderNames.isNumber(cell)) && Times.looksLikeOne(cell));
+  }
+
+  private boolean isNumber(int place) {
+    return sample.mostly(place, HeaderNames::isNumber);
+  }
+
+  private boolean isId(int place) {
+    return !sample.values(place).isEmpty()
+        && !isTime(place)
+        && !Doubts.mayDecide(sample.name(place));
+  }
+
+  private boolean isOwn(int place) {
+    return HeaderNames.words(sample.name(place)).matches("id|no|\\p{L}*?_?index");
   }
 }

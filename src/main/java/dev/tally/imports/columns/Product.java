@@ -1,6 +1,5 @@
 package dev.tally.imports.columns;
 
-import com.google.common.base.Ascii;
 import dev.tally.imports.input.ImportType;
 import dev.tally.model.Problem;
 import java.util.List;
@@ -52,8 +51,7 @@ record Product(
             .orElse(new Product("", subject, List.of(), Map.of(), List.of()));
     if (found.subject != subject) {
       throw Problem.invalid(
-          "this is an export of %s, which 'import %s' reads"
-              .formatted(found.name, Ascii.toLowerCase(found.subject.name())));
+          "this is an export of %s, which 'import %s' reads".formatted(found.name, found.subject));
     }
     return found;
   }

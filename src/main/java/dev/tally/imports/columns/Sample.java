@@ -6,11 +6,9 @@ import dev.tally.imports.formats.Cells;
 import dev.tally.imports.formats.Table;
 import dev.tally.imports.input.BadLine;
 import dev.tally.model.Problem;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -67,17 +65,8 @@ record Sample(Table table, List<Cells> rows) {
         places().stream().filter(i -> rows.isEmpty() || !values(i).isEmpty()).toList();
     for (int place : filled.subList(0, Math.min(filled.size(), MAX_SHOWN))) {
       String name = BadLine.printable(Ascii.truncate(name(place), 60, "..."));
-      text.append("\n  %-20s %s".formatted(name, list(values(place), 3)).stripTrailing());
+      text.append("\n  %-20s %s".formatted(name, Cells.list(values(place), 3)).stripTrailing());
     }
     return Problem.invalid(text + (filled.size() > MAX_SHOWN ? "\n  ...\n" : "\n") + remedy);
-  }
-
-  static String list(Collection<String> values, int most) {
-    List<String> some = values.stream().distinct().limit(most + 1L).toList();
-    return some.stream()
-            .limit(most)
-            .map(value -> BadLine.quote(Ascii.truncate(value.replace(Cells.LIST, ""), 40, "...")))
-            .collect(Collectors.joining(", "))
-        + (some.size() > most ? ", ..." : "");
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public final class Scores {
 
   private final Choice choice;
   private final Map<String, String> known = new HashMap<>();
+
+  private boolean signed;
 
   public Scores(Choice choice) {
     this.choice = choice;
@@ -51,12 +54,31 @@ public final class Scores {
             .map(row -> row.get(Column.SCORE))
             .filter(cell -> !cell.isEmpty())
             .toList();
-    List<String> unfit = cells.stream().filter(cell -> !fits(cell)).toList();
+    List<String> unfit = misfits(cells);
     if (unfit.size() * 2 > cells.size()) {
       throw rows.stop(
           "most scores do not fit the choice; " + fault(unfit.get(0)).getMessage(),
           "Name another choice with --kind, or leave those rows out with --where.");
     }
+  }
+
+  /** The cells that pick no kind and take no vote back. It learns from them what 0 means. */
+  List<String> misfits(List<String> cells) {
+    signed = cells.stream().anyMatch(cell -> Signed.of(cell).negative() && fits(cell));
+    return cells.stream()
+        .filter(cell -> !cell.isEmpty() && !fits(cell) && !takesBack(cell))
+        .toList();
+  }
+
+  /** Whether a cell says that the user has no vote, as 0 does between 1 and -1. */
+  public boolean takesBack(String cell) {
+    return !known.containsKey(cell)
+        && (cell.matches("(?i)unliked?") || (signed && Truth.plain(cell).equals("0")))
+        && kinds(cell).isEmpty();
+  }
+
+  public Set<String> kinds() {
+    return choice.weights().keySet();
   }
 
   boolean fits(String cell) {

@@ -52,7 +52,7 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places) {
     }
     String content = get(Column.CONTENT);
     String query = get(Column.QUERY);
-    return query.isEmpty() || content.isEmpty() || content.contains("?")
+    return query.isEmpty() || query.equals("-") || content.isEmpty() || content.contains("?")
         ? content
         : content + (query.startsWith("?") ? "" : "?") + query;
   }

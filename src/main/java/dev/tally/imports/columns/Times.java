@@ -6,6 +6,7 @@ import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
 import static java.time.temporal.ChronoField.OFFSET_SECONDS;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions.DateOrder;
@@ -21,6 +22,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
@@ -28,7 +30,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -70,8 +71,9 @@ public final class Times {
       Pattern.compile("(?:[\\d-]{10}[T ]|\\d\\d/\\w{3}/\\d{4}:)\\d\\d:\\d\\d:(\\d\\d)");
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
-  private static final Pattern COMPACT =
-      Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d)?)?");
+  private static final Pattern COMPACT = Pattern.compile("(19|20)\\d{6}(\\d{4}|\\d{6})?");
+  private static final DateTimeFormatter DIGITS =
+      DateTimeFormatter.ofPattern("uuuuMMddHHmmss").withResolverStyle(ResolverStyle.STRICT);
 
   /** The days from 1989 to 2091, as a spreadsheet numbers them. */
   private static final Pattern SERIAL = Pattern.compile("(3[3-9]|[4-6]\\d)\\d{3}([.,]\\d{1,20})?");
@@ -183,8 +185,9 @@ public final class Times {
       return millis(SERIAL_ZERO.plusSeconds(seconds), zone);
     }
     if (text.indexOf(':') < 0 && isNumber(text)) {
-      Matcher compact = COMPACT.matcher(text);
-      return compact.matches() ? compact(compact) : epoch(new BigDecimal(text));
+      return COMPACT.matcher(text).matches()
+          ? millis(LocalDateTime.parse(Strings.padEnd(text, 14, '0'), DIGITS), zone)
+          : epoch(new BigDecimal(text));
     }
     String spelled = text.indexOf(',') < 0 ? text : COMMA_FRACTION.matcher(text).replaceFirst(".");
     for (int i = 0; i < forms.size(); i++) {
@@ -296,15 +299,6 @@ public final class Times {
       whole /= 1000;
     }
     return whole;
-  }
-
-  private long compact(Matcher digits) {
-    int[] parts = new int[6];
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = Integer.parseInt(Objects.requireNonNullElse(digits.group(i + 1), "0"));
-    }
-    return millis(
-        LocalDateTime.of(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]), zone);
   }
 
   private static long millis(LocalDateTime time, ZoneId zone) {

@@ -45,6 +45,15 @@ public final class Truth {
     };
   }
 
+  /** As {@link #of}, with the states of a row that stands or was taken back. */
+  public static @Nullable Boolean ofLike(String cell) {
+    return switch (cell.toLowerCase(Locale.ROOT)) {
+      case "active" -> true;
+      case "inactive", "deleted", "removed", "canceled", "cancelled", "revoked" -> false;
+      default -> of(cell);
+    };
+  }
+
   static boolean isWord(String cell) {
     return cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false");
   }

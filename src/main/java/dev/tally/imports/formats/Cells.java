@@ -1,6 +1,10 @@
 package dev.tally.imports.formats;
 
+import com.google.common.base.Ascii;
+import dev.tally.imports.input.BadLine;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A row as the file has it. {@code ended} is as in {@link Line}. */
 public record Cells(long line, List<String> values, boolean ended) {
@@ -17,6 +21,16 @@ public record Cells(long line, List<String> values, boolean ended) {
       chars += cell.length();
     }
     return chars;
+  }
+
+  /** The first few different cells, for people. */
+  public static String list(Collection<String> values, int most) {
+    List<String> some = values.stream().distinct().limit(most + 1L).toList();
+    return some.stream()
+            .limit(most)
+            .map(value -> BadLine.quote(Ascii.truncate(value.replace(LIST, ""), 40, "...")))
+            .collect(Collectors.joining(", "))
+        + (some.size() > most ? ", ..." : "");
   }
 
   /** Whether a cell is a number, a time or a path, which a header seldom has. */

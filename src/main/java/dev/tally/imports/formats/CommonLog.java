@@ -25,7 +25,11 @@ final class CommonLog extends LineTable {
           "status",
           "user_agent");
   private static final int MAX_START_CHARS = 400;
-  private static final Pattern DURATIONS = Pattern.compile("(?:[\\w.:-]++ ){1,4}");
+  private static final Pattern DURATIONS = Pattern.compile("(?:[\\w.:()-]++ ){1,4}");
+
+  /** Forwarded addresses in quotes, or none. Before a status, it is a request that is missing. */
+  private static final Pattern LISTED = Pattern.compile("\"([\\da-fA-F.:, -]*+)\" (?!\\d{3} )");
+
   private static final Pattern STATUS = Pattern.compile("\" (\\d{3}) (?:\\d++|-)");
   private static final Pattern HOST =
       Pattern.compile("(?i)(?:[a-z\\d-]{1,63}+\\.){1,9}[a-z]{2,24}(?::\\d++)?|[^\\s:]++:\\d++");
@@ -89,6 +93,10 @@ final class CommonLog extends LineTable {
       // Some hosting firms write the site in the place of the identity.
       host = words.get(1);
     }
+    if (isAddress(log.listed)) {
+      forwarded = log.listed;
+      address = isAddress(address) ? address : "";
+    }
     String agent = agent(log.quoted);
     for (String extra : log.quoted.subList(Math.min(2, log.quoted.size()), log.quoted.size())) {
       // A lone address with a port is an upstream's.
@@ -135,10 +143,22 @@ final class CommonLog extends LineTable {
     return HOST.matcher(text).matches() && !isAddress(text);
   }
 
-  /** {@code before} precedes the time, and {@code quoted} follow the status. */
+  /** {@code before} precedes the time, {@code listed} the request; {@code quoted} follow it. */
   private record Fields(
-      String before, String time, String request, String status, List<String> quoted) {
-    static @Nullable Fields of(String text) {
+      String before,
+      String listed,
+      String time,
+      String request,
+      String status,
+      List<String> quoted) {
+    static @Nullable Fields of(String line) {
+      Matcher listed = LISTED.matcher(line).region(Math.max(line.indexOf('"'), 0), line.length());
+      return listed.lookingAt()
+          ? of(line.substring(0, listed.start()) + line.substring(listed.end()), listed.group(1))
+          : of(line, "");
+    }
+
+    private static @Nullable Fields of(String text, String listed) {
       int request = text.indexOf('"') + 1;
       int timeEnd = text.lastIndexOf("] ", request);
       int time = text.lastIndexOf(" [", timeEnd) + 2;
@@ -174,6 +194,7 @@ final class CommonLog extends LineTable {
       }
       return new Fields(
           before,
+          listed,
           text.substring(time, timeEnd),
           text.substring(request, end),
           status.group(1),

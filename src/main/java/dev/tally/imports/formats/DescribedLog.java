@@ -5,11 +5,8 @@ import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,23 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class DescribedLog extends LineTable {
   private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w++)\\}|(\\w++))");
   private static final Pattern PIECE = Pattern.compile("'([^']*+)'");
-  private static final Pattern FIELD =
-      Pattern.compile(
-          "(?<=\")[^\" ][^\"]*+(?=\")|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|[^\\s\"\\[\\]|]++");
-
-  /** What a field looks like, by its variable. The first that fits and is still free is taken. */
-  private static final List<Map.Entry<String, String>> LOOKS =
-      List.of(
-          Map.entry("request", "[A-Z]++ \\S++ HTTP/.*+"),
-          Map.entry("request_method", "GET|POST|HEAD"),
-          Map.entry("request_uri", "/\\S*+"),
-          Map.entry("time_local", "\\d\\d/\\w{3}/.*+"),
-          Map.entry("time_iso8601", "\\d{4}-\\d\\d-\\d\\dT.*+"),
-          Map.entry("status", "[1-5]\\d\\d"),
-          // Two colons alone would let a time of day pass for an address.
-          Map.entry("remote_addr", "(\\d++\\.){3}\\d++(:\\d++)?|(?=.*::|([^:]*+:){7})[\\da-f:]++"),
-          Map.entry("http_user_agent", "[\\w-]++/\\d.*\\(.*|Mozilla/.*+|curl/.*+"),
-          Map.entry("host", "([a-z\\d-]++\\.){1,9}[a-z]{2,24}"));
 
   private final Pattern pattern;
 
@@ -79,23 +59,6 @@ final class DescribedLog extends LineTable {
       case "http_user_agent" -> ".{0,1000}?";
       default -> next == ' ' ? "(?:, |\\S)*+" : other + "*+";
     };
-  }
-
-  /** A format that fits {@code line}, to offer. */
-  static String formatOf(String line) {
-    Set<String> taken = new HashSet<>();
-    return FIELD
-        .matcher(line.strip())
-        .replaceAll(
-            field ->
-                "\\$"
-                    + LOOKS.stream()
-                        .filter(look -> field.group().matches(look.getValue()))
-                        .map(Map.Entry::getKey)
-                        .filter(name -> !taken.contains(name))
-                        .findFirst()
-                        .filter(taken::add)
-                        .orElse("other"));
   }
 
   @Override

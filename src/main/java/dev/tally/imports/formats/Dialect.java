@@ -8,6 +8,7 @@ import dev.tally.model.Problem;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
   private static final List<String> DELIMITERS = List.of("\t", "::", ";", "|", ",");
 
   private static final int MAX_HEADER_LINE = 100;
+
+  /** An agent has semicolons in brackets, which separate no cells. */
+  private static final Pattern BRACKETED = Pattern.compile("\\([^()\"|\t]*+\\)");
 
   static Dialect of(List<Line> sample, Expected columns, ImportOptions options) {
     String given = options.delimiter();
@@ -67,7 +71,10 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
     int bestCount = needed == 1 ? (int) lines.stream().filter(Dialect::isText).count() / 2 : 0;
     for (Delimiter delimiter : delimiters) {
       Multiset<Integer> widths = HashMultiset.create();
-      lines.forEach(line -> widths.add(cells(line, delimiter).size()));
+      for (Line line : lines) {
+        Line bare = new Line(line.number(), BRACKETED.matcher(line.text()).replaceAll(""), true);
+        widths.add(cells(bare, delimiter).size());
+      }
       int width =
           widths.elementSet().stream()
               .filter(w -> w >= Math.max(needed, 2))

@@ -1,6 +1,5 @@
 package dev.tally.imports.formats;
 
-import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.Line;
 import dev.tally.imports.input.Lines;
@@ -10,7 +9,6 @@ import dev.tally.model.Problem;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,9 +17,7 @@ import org.apache.commons.io.IOUtils;
 /** Tells a file's format from its first lines. */
 public final class Formats {
   private static final int HEAD_CHARS = 1 << 16;
-  private static final int MAX_OFFERED_CHARS = 2000;
-  private static final Pattern REQUEST = Pattern.compile("\\bGET\\b.{0,200}?/");
-
+  private static final Pattern RULE = Pattern.compile("-++(?: ++-++)++ *+|[┌╭]─.*+");
   private static final Pattern REMARKS = Pattern.compile("(?:\\s*+(?:#|//|```).*+)++");
 
   private Formats() {}
@@ -60,9 +56,13 @@ public final class Formats {
     if (mayBeLog && texts.stream().anyMatch(CommonLog::reads)) {
       return new CommonLog(lines, summary);
     }
+    if (texts.stream().limit(2).anyMatch(line -> RULE.matcher(line.text()).matches())) {
+      throw Problem.invalid(
+          "this table is drawn for the screen, which may cut or wrap its cells; export it as CSV, as with sqlite3 -header -csv");
+    }
     Dialect dialect = Dialect.of(sample, columns, options);
     if (mayBeLog && options.columns().isEmpty() && dialect.header().isEmpty()) {
-      refuseOtherLogs(texts);
+      OtherLog.refuse(texts, dialect);
     }
     return new DelimitedTable(lines, dialect, columns, options, summary);
   }
@@ -73,21 +73,6 @@ public final class Formats {
     } else if (head.lines().limit(1).anyMatch(line -> line.indexOf('\0') >= 0)) {
       throw Problem.invalid(
           "this is not UTF-8 text; unpack it, or name its encoding, as in --encoding UTF-16LE");
-    }
-  }
-
-  private static void refuseOtherLogs(List<Line> lines) {
-    Line line =
-        lines.stream()
-            .filter(any -> any.text().length() < MAX_OFFERED_CHARS && any.text().indexOf(' ') > 0)
-            .filter(any -> REQUEST.matcher(any.text()).find())
-            .max(Comparator.comparing(any -> any.text().contains("Mozilla/")))
-            .orElse(null);
-    String format = line == null ? "" : DescribedLog.formatOf(line.text());
-    if (line != null && format.matches("(?s).*\\$request(_uri)?\\b.*")) {
-      throw Problem.invalid(
-          "this is an access log in a format of its own. Line %d is:\n  %s\nIf its fields are these, add: --log-format %s"
-              .formatted(line.number(), BadLine.printable(line.text()), BadLine.forShell(format)));
     }
   }
 }

@@ -21,7 +21,13 @@ public record ImportOptions(
     boolean verbatim,
     @Nullable String kind,
     boolean total,
-    String label) {
+    String label,
+    String space) {
+
+  /** For a message on what the space lacks, since it may be the wrong one. */
+  public String theSpace() {
+    return "the space " + space + " (--space picks another)";
+  }
 
   /** Whether 01/02/2026 is in February or in January. */
   public enum DateOrder {

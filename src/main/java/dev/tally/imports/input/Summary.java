@@ -29,14 +29,14 @@ public final class Summary {
     this.everyBadLine = everyBadLine;
   }
 
-  public void applied(long count) {
-    applied += count;
-    understood += count;
+  public void applied() {
+    applied++;
+    understood++;
   }
 
-  public void repeated(String reason, long count) {
-    repeated.merge(reason, count, Long::sum);
-    understood += count;
+  public void repeated(String reason) {
+    repeated.merge(reason, 1L, Long::sum);
+    understood++;
   }
 
   /** A good record that the counting rules leave out. */
