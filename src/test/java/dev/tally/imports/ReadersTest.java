@@ -125,7 +125,9 @@ class ReadersTest {
           VIEWS  | /a,ann,404~/a,bob,200               | --columns content=NUMBER
           VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 200 Mozilla/5.0 (X11) | Its layout is: $1 $2
           VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 404 200 | Its layout is
-          VIEWS  | 1769821200;200;https://a.example/;https://b.example/;Mozilla/5.0 (X11) | content=NUMBER
+          VIEWS  | 1769821200;200;https://a.example/;https://b.example/;Mozilla/5.0 (X11) | each of time, status
+          VIEWS  | Jan 31 lb: 10.0.0.1 "POST /a HTTP/1.1" | Its layout is
+          VIEWS  | any line of text                    | content=NUMBER
           VIEWS  | path,views~/a,5                     | import counts
           COUNTS | id,slug,views~1,a,5                 | --columns content=slug
           COUNTS | user_id,post_id~1,2                 | one like or view

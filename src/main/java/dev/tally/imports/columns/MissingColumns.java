@@ -85,7 +85,9 @@ final class MissingColumns {
     }
     List<Integer> ids = columns.free(this::isId).toList();
     // Without a header, the other columns may be a viewer or a status, which change the count.
-    if (subject != ImportType.COUNTS && isUnnamed() && ids.size() > 1) {
+    if (subject != ImportType.COUNTS
+        && isUnnamed()
+        && (ids.size() != 1 || !sample.mostly(ids.get(0), Columns::isPath))) {
       ids = List.of();
     }
     for (Predicate<Integer> likelier :

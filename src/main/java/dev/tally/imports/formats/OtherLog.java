@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /** Stops a log in a format of its own, with a flag if its first lines allow only one reading. */
 final class OtherLog {
   private static final int MAX_CHARS = 2000;
-  private static final Pattern SIGN = Pattern.compile("\\bGET\\b.{0,200}?/|Mozilla/");
+  private static final Pattern SIGN = Pattern.compile("\\bGET\\b.{0,200}?/|Mozilla/| HTTP/\\d");
   private static final Pattern FIELD =
       Pattern.compile("\"[^\"]*+\"|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|[^\\s\"\\[\\]]++");
 
@@ -54,7 +54,7 @@ final class OtherLog {
 
   private OtherLog() {}
 
-  /** Returns if the lines are no log, or are a table whose columns the user must name. */
+  /** Returns only if the lines are no log. */
   static void refuse(List<Line> sample, Dialect dialect) {
     List<String> all =
         sample.stream().map(line -> line.text().strip()).filter(OtherLog::isShort).toList();
@@ -76,10 +76,11 @@ final class OtherLog {
           meanings(cells, all).entrySet().stream()
               .map(field -> Ascii.toLowerCase(field.getValue().name()) + "=" + (field.getKey() + 1))
               .collect(joining(","));
-      if (!flag.isEmpty()) {
-        throw stop(cells, "To read it so, add: --columns " + flag);
-      }
-      return;
+      throw stop(
+          cells,
+          flag.isEmpty()
+              ? "Say which is which with --columns content=NUMBER, and likewise each of time, status, method, ip, agent, user and host that it has."
+              : "To read it so, add: --columns " + flag);
     }
     List<String> alike =
         all.stream().collect(groupingBy(line -> layout(line, Map.of()))).values().stream()
