@@ -63,6 +63,7 @@ class ImportFlagsTest {
           likes --columns=ignore=type              | user,post,type~1,2,a~3,2,b          | 2 to send
           likes --columns=content=a.b+a.c          | {"user":1,"a":{"b":"Post","c":7}}   | "Post:7"
           views --log-format=$status;$uri;$msec    | 200;/a;1769821200.5~404;/b;1769821201 | 1769821200500
+          views --log-format=$uri;$http_user_agent | /a;Mozilla/5.0 (X11) ~              | (X11)"}
           views --columns=host=-                   | path,host~/a,a.example~/a,b.example | 2 to send
           views --encoding=windows-1252            | path~/café                          | /café
           """)

@@ -101,9 +101,7 @@ final class Columns {
   }
 
   boolean isOpen(Column column) {
-    return given.order.isEmpty()
-        && !given.sources.containsKey(column)
-        && !places.containsKey(column);
+    return given.order.isEmpty() && !given.sources.containsKey(column) && !has(column);
   }
 
   private void name(Column column, String source) {
@@ -188,7 +186,7 @@ final class Columns {
   }
 
   private void settleViews() {
-    if (places.containsKey(Column.REQUEST)
+    if (has(Column.REQUEST)
         && !given.sources.containsKey(Column.CONTENT)
         && !given.order.containsKey(Column.CONTENT)) {
       // The request is as the browser sent it, where a path may have been rewritten.
@@ -196,7 +194,7 @@ final class Columns {
       doubts.remove(Column.CONTENT);
     }
     if (isLog()
-        && places.containsKey(Column.IP)
+        && has(Column.IP)
         && given.order.isEmpty()
         && !given.sources.containsKey(Column.USER)) {
       places.remove(Column.USER);

@@ -74,11 +74,7 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places) {
   /** The cells that mean something, in the file's order. */
   public List<String> meant() {
     List<String> meant = new ArrayList<>(places.size());
-    for (List<Integer> parts : places.values()) {
-      for (int i = 0; i < parts.size(); i++) {
-        meant.add(cells.get(parts.get(i)));
-      }
-    }
+    places.values().forEach(parts -> parts.forEach(place -> meant.add(cells.get(place))));
     return meant;
   }
 

@@ -1,6 +1,7 @@
 package dev.tally.imports.formats;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
@@ -98,12 +99,7 @@ final class DelimitedTable extends LineTable {
   }
 
   private static boolean isBlank(List<String> cells) {
-    for (String cell : cells) {
-      if (!cell.isBlank()) {
-        return false;
-      }
-    }
-    return true;
+    return Iterables.all(cells, String::isBlank);
   }
 
   /** An id may begin with "#", so a line is a comment only if it is no row. */

@@ -72,7 +72,7 @@ final class DescribedLog extends LineTable {
     }
     List<String> cells = new ArrayList<>(fields.groupCount());
     for (int i = 1; i <= fields.groupCount(); i++) {
-      cells.add(CommonLog.unescape(fields.group(i)));
+      cells.add(CommonLog.unescape(fields.group(i).strip()));
     }
     return new Cells(line.number(), cells, line.ended());
   }

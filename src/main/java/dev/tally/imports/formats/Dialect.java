@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,13 +119,9 @@ record Dialect(Delimiter delimiter, List<String> header, int start, int width) {
   /** Whether some column holds nothing but numbers and times. */
   private boolean valuesBelow(List<List<String>> rows) {
     List<List<String>> full = rows.stream().filter(row -> row.size() == width).toList();
-    for (int i = 0; i < width && !full.isEmpty(); i++) {
-      int place = i;
-      if (full.stream().allMatch(row -> Cells.isValue(row.get(place)))) {
-        return true;
-      }
-    }
-    return false;
+    return !full.isEmpty()
+        && IntStream.range(0, width)
+            .anyMatch(i -> full.stream().allMatch(row -> Cells.isValue(row.get(i))));
   }
 
   static long filled(List<String> cells) {

@@ -98,21 +98,11 @@ public final class Summary {
   public List<String> report(long lines, boolean dryRun) {
     List<String> report = new ArrayList<>();
     long left = sum(skipped) + sum(bad);
-    report.add(
+    String form =
         dryRun
-            ? String.format(
-                Locale.ROOT,
-                "Read %,d lines: %,d to send, %,d skipped. Nothing was changed.",
-                lines,
-                applied,
-                left)
-            : String.format(
-                Locale.ROOT,
-                "Read %,d lines: %,d applied, %,d repeated, %,d skipped.",
-                lines,
-                applied,
-                sum(repeated),
-                left));
+            ? "Read %1$,d lines: %2$,d to send, %4$,d skipped. Nothing was changed."
+            : "Read %,d lines: %,d applied, %,d repeated, %,d skipped.";
+    report.add(String.format(Locale.ROOT, form, lines, applied, sum(repeated), left));
     repeated.forEach((reason, count) -> report.add(row(count, "repeated", reason)));
     skipped.forEach((reason, count) -> report.add(row(count, "skipped", reason)));
     bad.forEach((reason, count) -> report.add(row(count, "skipped", reason)));
