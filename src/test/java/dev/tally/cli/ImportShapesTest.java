@@ -34,6 +34,7 @@ class ImportShapesTest {
           likes  | user,post,removedAt~1,5,0000-00-00~2,5,2026-01-31     |            | /5 1
           likes  | user,post,score~1,5,1~2,5,-1                          | "-1"       | /5 1
           likes  | user,post,vote~1,5,1~2,5,1~2,5,-1~3,5,1~3,5,0         | "-1"       | /5 1
+          likes  | user,post,vote_type~1,5,1~2,5,1~2,5,-1                | "-1"       | /5 1
           likes  | user,post,status~1,5,active~2,5,active~2,5,deleted    | "deleted"  | /5 1
           likes  | user,post,event~1,5,view~2,5,view~3,5,like            | "view"     | /5 1
           likes  | user,post,event~1,5,view~2,5,like~3,5,like~3,5,unlike | "view"     | /5 1
@@ -89,6 +90,8 @@ class ImportShapesTest {
           "IP, 10.1.1.1" - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
           10.1.1.1 - - "9.9.9.PORT, IP" [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
           10.1.1.1 - - [LOCAL] "IP" "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
+          10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "IP, 10.1.1.2" "-" "AGENT" | |
+          `[LOCAL]|IP|VERB PATH HTTP/1.1|CODE|AGENT` | | time=1
           IP - - [LOCAL] (0 s) "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
           `DAYT10:00:00+00:00|IP|CODE|VERB|PATH|AGENT` | | agent=6
           `HIT|CODE|1769853600000|PORT|IP|-|https://a.examplePATH|VERB|AGENT|DE` | | content=7

@@ -125,7 +125,8 @@ class ReadersTest {
           VIEWS  | /a,ann,404~/a,bob,200               | --columns content=NUMBER
           VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 200 Mozilla/5.0 (X11) | Its layout is: $1 $2
           VIEWS  | 2026-01-31T10:00:00Z 10.0.0.1 GET /a 404 200 | Its layout is
-          VIEWS  | 1769821200;200;https://a.example/;https://b.example/;Mozilla/5.0 (X11) | each of time, status
+          VIEWS  | 1769821200;200;https://a.example/;https://b.example/;Mozilla/5.0 (X11) | likewise each of
+          VIEWS  | 1769821200;GET;/t.php;id=1;200      | likewise each of
           VIEWS  | Jan 31 lb: 10.0.0.1 "POST /a HTTP/1.1" | Its layout is
           VIEWS  | any line of text                    | content=NUMBER
           VIEWS  | path,views~/a,5                     | import counts
@@ -141,7 +142,7 @@ class ReadersTest {
         .isInstanceOf(Problem.class)
         .hasMessageContaining(remedy)
         .message()
-        .doesNotContainPattern("(?m)^To .*, add:");
+        .doesNotContainPattern(", add:");
     assertThat(service.applied).isEmpty();
   }
 

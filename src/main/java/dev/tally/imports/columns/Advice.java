@@ -51,7 +51,7 @@ final class Advice {
   }
 
   Advice flag(String meaning, String flag, List<String> values) {
-    values.forEach(value -> flags.add(flag + " " + BadLine.forShell(value)));
+    values.forEach(value -> flags.add(" " + flag + " " + BadLine.forShell(value)));
     meanings.add(meaning);
     return this;
   }
@@ -69,19 +69,31 @@ final class Advice {
     return questions.isEmpty();
   }
 
-  /** Its lines. {@code to} begins the one with the flags. */
-  String text(String to) {
-    String named =
-        columns.isEmpty() ? "" : " --columns " + BadLine.forShell(String.join(",", columns));
-    String offer =
-        (isWhole() ? to + " %s, add:%s" : "To %s, it also needs:%s")
-            .formatted(
-                meanings.stream()
-                    .filter(text -> !text.isEmpty())
-                    .distinct()
-                    .collect(Collectors.joining(" and ")),
-                flags.stream().map(flag -> " " + flag).collect(Collectors.joining()) + named);
-    return Stream.concat(questions.stream(), meanings.isEmpty() ? Stream.empty() : Stream.of(offer))
+  /** The questions, and then the offer. */
+  String text() {
+    return Stream.concat(
+            questions.stream(),
+            Stream.of(
+                    (isWhole() ? "To %s, add:%s" : "To %s, it also needs:%s")
+                        .formatted(meaning(), flags()))
+                .filter(offer -> !meanings.isEmpty()))
         .collect(Collectors.joining("\n"));
+  }
+
+  /** As a way out that the file itself does not suggest. */
+  String otherwise() {
+    return "Or, to %s:%s".formatted(meaning(), flags());
+  }
+
+  private String meaning() {
+    return meanings.stream()
+        .filter(text -> !text.isEmpty())
+        .distinct()
+        .collect(Collectors.joining(" and "));
+  }
+
+  private String flags() {
+    return String.join("", flags)
+        + (columns.isEmpty() ? "" : " --columns " + BadLine.forShell(String.join(",", columns)));
   }
 }

@@ -71,7 +71,9 @@ final class Doubts {
   void watch(int place) {
     String words = HeaderNames.words(sample.name(place));
     Sign sign = null;
-    if (SORT.matcher(words).matches()
+    if (likes && sample.values(place).contains("-1") && isVotes(sample.values(place))) {
+      sign = Sign.AGAINST;
+    } else if (SORT.matcher(words).matches()
         || (likes
             && sample.mostly(
                 place, cell -> Truth.isOfLiking(cell) || space.kinds().contains(cell)))) {
@@ -147,9 +149,9 @@ final class Doubts {
       }
     }
     if (!causes.isEmpty()) {
-      lines.add(advice.text("To"));
+      lines.add(advice.text());
       if (!doubtful.isEmpty() && alike.isWhole()) {
-        lines.add(alike.text("Or, to"));
+        lines.add(alike.otherwise());
       }
       throw sample.stop(String.join("; ", causes), String.join("\n", lines));
     }
@@ -167,7 +169,7 @@ final class Doubts {
                             "--kind",
                             List.of(choice.name()))
                         .column("", "score=" + sample.flagName(place))
-                        .text("To"))
+                        .text())
             .toList();
     return offers.isEmpty()
         ? List.of(
@@ -205,17 +207,19 @@ final class Doubts {
     boolean all = values.stream().allMatch(cell -> cell.isEmpty() || kept.contains(cell));
     boolean readable =
         !columns.has(Column.LIKED) && kept.stream().allMatch(cell -> Truth.ofLike(cell) != null);
-    if (watch.sign == Sign.AGAINST && !(plain && all && readable)) {
-      if (values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null)) {
+    boolean against = watch.sign == Sign.AGAINST;
+    if (against ? !(plain && all && readable) : yes.isEmpty() || (!no.isEmpty() && !readable)) {
+      boolean twoWay =
+          likes && values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null);
+      if (twoWay) {
         advice.ask("Only if its false rows are no likes", "--columns", List.of("liked=" + name));
-      } else {
-        advice.ask(
-            "Or say which rows are likes; no other row then takes one back",
-            "--where",
-            List.of(name + "=VALUE"));
       }
-    } else if ((yes.isEmpty() && watch.sign == Sign.VARIES) || (!no.isEmpty() && !readable)) {
-      advice.ask("Say which rows count", "--where", conditions(name, values));
+      if (!twoWay || !against) {
+        advice.ask(
+            "Say which rows count",
+            "--where",
+            conditions(name, against ? List.of("VALUE") : values));
+      }
     } else {
       if (!all || no.isEmpty()) {
         advice.flag(

@@ -82,6 +82,7 @@ public final class Times {
   public static final long FIRST_EPOCH_MILLIS = 100_000_000_000L;
   private static final long YEAR_10000_MILLIS = 253_402_300_800_000L;
   private static final int MAX_CHARS = 100;
+  private static final CharMatcher BRACKETS = CharMatcher.anyOf("[]");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   private final ZoneId zone;
@@ -163,7 +164,7 @@ public final class Times {
       if (text.length() > MAX_CHARS) {
         throw new DateTimeException("too long");
       }
-      millis = parseAnyForm(text.strip());
+      millis = parseAnyForm(BRACKETS.trimFrom(text.strip()));
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
       throw new BadLine("not a time", text);
     }

@@ -98,13 +98,16 @@ final class CommonLog extends LineTable {
       address = isAddress(address) ? address : "";
     }
     String agent = agent(log.quoted);
-    for (String extra : log.quoted.subList(Math.min(2, log.quoted.size()), log.quoted.size())) {
+    // Where the agent is not in its place, a field of the server's may stand before it.
+    boolean moved = log.quoted.size() > 2 && log.quoted.indexOf(agent) > 1;
+    for (int i = moved ? 0 : 2; i < log.quoted.size(); i++) {
+      String extra = log.quoted.get(i);
       // A lone address with a port is an upstream's.
       if (forwarded.isEmpty()
           && isAddress(extra)
           && (extra.contains(",") || !HOST.matcher(extra).matches())) {
         forwarded = extra;
-      } else if (host.isEmpty() && isHost(extra) && extra.indexOf(':') < 0) {
+      } else if (i > 1 && host.isEmpty() && isHost(extra) && extra.indexOf(':') < 0) {
         host = extra;
       }
     }

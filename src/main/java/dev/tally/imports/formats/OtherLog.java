@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 final class OtherLog {
   private static final int MAX_CHARS = 2000;
   private static final Pattern SIGN = Pattern.compile("\\bGET\\b.{0,200}?/|Mozilla/| HTTP/\\d");
+  private static final Pattern PARAMETER = Pattern.compile("\\??[\\w.%-]++=\\S*+");
   private static final Pattern FIELD =
       Pattern.compile("\"[^\"]*+\"|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|[^\\s\"\\[\\]]++");
 
@@ -31,7 +32,7 @@ final class OtherLog {
     REQUEST("request", "[A-Z]++ \\S++ HTTP/.*+"),
     METHOD("request_method", "GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH"),
     CONTENT("request_uri", "(/|https?://)\\S*+"),
-    TIME("time_local", "(\\d\\d/\\w{3}/|\\d{4}-\\d\\d-\\d\\d[T ]).*+|1\\d{9}(\\.?\\d{3})?"),
+    TIME("time_local", "\\[?(\\d\\d/\\w{3}/|\\d{4}-\\d\\d-\\d\\d[T ]).*+|1\\d{9}(\\.?\\d{3})?"),
     STATUS("status", "20[0-6]|30[1-8]|4[012]\\d|444|499|50[0-4]"),
     IP("remote_addr", field -> field.length() > 2 && TrustedProxies.address(field) != null),
     AGENT("http_user_agent", "(?!HTTP/)\\p{Alpha}[\\w-]*+/\\d.*+"),
@@ -79,7 +80,7 @@ final class OtherLog {
       throw stop(
           cells,
           flag.isEmpty()
-              ? "Say which is which with --columns content=NUMBER, and likewise each of time, status, method, ip, agent, user and host that it has."
+              ? "Say which is which with --columns content=NUMBER, and likewise each of\ntime, status, method, query, request, ip, forwarded, agent, user and host that it has."
               : "To read it so, add: --columns " + flag);
     }
     List<String> alike =
@@ -92,7 +93,7 @@ final class OtherLog {
     throw stop(
         rows,
         meanings.isEmpty()
-            ? "Its layout is: %s\nPass that as --log-format, in single quotes, with $request (or $request_method and $request_uri), $status,\n$time_local, $remote_addr, $http_user_agent and $host in their places; or pass nginx's own log_format."
+            ? "Its layout is: %s\nPass that as --log-format, in single quotes, with $request (or $request_method and $request_uri), $status,\n$time_local, $remote_addr, $http_user_agent and $host in their places; or pass nginx's own log_format.\nAn agent is one variable, however many words it has."
                 .formatted(BadLine.printable(layout))
             : "To read it so, add: --log-format " + BadLine.forShell(layout));
   }
@@ -126,6 +127,8 @@ final class OtherLog {
             && (request || found.containsValue(Look.CONTENT))
             && (request || found.containsValue(Look.METHOD) || !has(lines, "GET"))
             && (found.containsValue(Look.AGENT) || !has(lines, "Mozilla/"))
+            // Whether a field such as id=7 is the target's query, its look cannot tell.
+            && (request || places(rows, PARAMETER.asMatchPredicate()).isEmpty())
             // An agent without quotes has been cut at its first space.
             && rows.stream().noneMatch(row -> row.contains("Mozilla/5.0") && has(lines, "5.0 ("));
     return whole ? found : Map.of();
