@@ -192,6 +192,11 @@ class ChoicesTest extends BothModes {
     like("c0", "ann?kind=down");
     double flushes = tally.metric("tally_flush_rows_count");
     call("POST", "/v1/users/guest/merge", "{'into':'ann'}");
+    assertProblem(
+        tally.send(
+            "POST", "/v1/users/anon.%1$s.%1$s/merge?into=ann".formatted("a".repeat(22)), null),
+        400,
+        "/public/claim");
 
     assertThat(tally.metric("tally_flush_rows_count") == flushes).isEqualTo(likes <= 1000);
     assertThat(items("/v1/contents/c1/likes")).containsExactly(first.put("user", "ann"));

@@ -7,6 +7,7 @@ import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.append.Write;
 import dev.tally.model.Counts;
 import dev.tally.model.Event;
+import dev.tally.model.Ids;
 import dev.tally.model.Measure;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
@@ -55,6 +56,10 @@ public final class Writes {
 
   /** Nothing moves from a user to themselves, as when someone logs in twice. */
   public static Future<Answer.Done> mergeUser(Input input, String user, String into) {
+    if (Ids.ANONYMOUS_TOKEN.matcher(user).matches()) {
+      throw Problem.invalid(
+          "user is a browser's token, not a liker's id; POST /public/claim takes tokens");
+    }
     return (user.equals(into)
             ? succeededFuture()
             : input.send(new WriteCommand.MergeUser(input.space(), user, into)))

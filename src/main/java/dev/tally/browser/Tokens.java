@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class Tokens {
 
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer (\\S{1,8192})");
-  private static final Pattern ANONYMOUS = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
+
   private static final Pattern MADE_BY_BROWSER = Pattern.compile("new\\.([\\w-]{22,64})");
   private static final BaseEncoding BASE64 = BaseEncoding.base64Url().omitPadding();
   private static final int PART_BYTES = 16;
@@ -85,7 +85,7 @@ final class Tokens {
   }
 
   private static boolean isAnonymous(String token) {
-    return ANONYMOUS.matcher(token).matches() || MADE_BY_BROWSER.matcher(token).matches();
+    return Ids.ANONYMOUS_TOKEN.matcher(token).matches() || MADE_BY_BROWSER.matcher(token).matches();
   }
 
   Future<String> user(PublicRequest request) {
@@ -113,7 +113,7 @@ final class Tokens {
     if (made != null) {
       return succeededFuture(Ids.ANONYMOUS + made);
     }
-    Matcher anonymous = ANONYMOUS.matcher(token);
+    Matcher anonymous = Ids.ANONYMOUS_TOKEN.matcher(token);
     Future<Boolean> isGenuine =
         anonymous.matches()
             ? signed(space, anonymous.group(1))

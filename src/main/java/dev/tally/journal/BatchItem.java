@@ -1,5 +1,6 @@
 package dev.tally.journal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tally.model.Edit;
@@ -172,6 +173,14 @@ public sealed interface BatchItem {
     public Wish voided() {
       return new Wish(
           key, content, when, pair, user, kind, liked, at, listed, Like.NEVER, moved, prior);
+    }
+
+    /** The same, but the like that it brings has this number. */
+    public Wish renumbered(long arrival) {
+      Like.Held like = requireNonNull(moved);
+      Like.Held next =
+          new Like.Held(kind, new Place(like.place().since(), arrival), like.day(), like.listed());
+      return new Wish(key, content, when, pair, user, kind, liked, at, listed, rank, next, prior);
     }
 
     /** For appending it again: wishes that have come since must win, and those before must not. */

@@ -2,6 +2,7 @@ package dev.tally.model;
 
 import dev.tally.text.PageIds;
 import java.util.Comparator;
+import java.util.regex.Pattern;
 
 /**
  * What text may name a content, a user and the like. Each check names the field that it refuses.
@@ -14,6 +15,9 @@ public final class Ids {
    * Begins the id of a browser's anonymous liker. A control character, so no site's user has it.
    */
   public static final String ANONYMOUS = "\u001f";
+
+  /** What a browser holds for that liker: the rest of the id, and a signature. */
+  public static final Pattern ANONYMOUS_TOKEN = Pattern.compile("anon\\.([\\w-]{22})\\.[\\w-]{22}");
 
   /** The order of UTF-8 bytes, which both stores use. UTF-16 order differs for emoji. */
   public static final Comparator<String> ORDER = Ids::compareCodePoints;

@@ -38,6 +38,19 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
         .iterator();
   }
 
+  /** The halves of a batch's moves, in order. */
+  public static Iterator<BatchItem.Wish> moves(Entry.Batch batch) {
+    return batch.items().stream()
+        .filter(Outline::isMove)
+        .map(BatchItem.Wish.class::cast)
+        .iterator();
+  }
+
+  private static boolean isMove(BatchItem item) {
+    return item instanceof BatchItem.Wish wish
+        && (wish.moved() != null || wish.rank() == Like.NEVER);
+  }
+
   /** The items that a write should become. */
   public static List<Object> items(List<Event> events, List<Edit> edits) {
     Stream<Object> counted =
@@ -49,7 +62,9 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
                         ? List.of(wish.content(), wish.user(), wish.kind(), wish.liked())
                         : event instanceof Event.Add add
                             ? List.of(add.content(), add.by())
-                            : event.content());
+                            : event instanceof Event.Move move
+                                ? List.of(move.content(), move.user())
+                                : event.content());
     return Stream.concat(counted, edits.stream()).toList();
   }
 
@@ -58,6 +73,8 @@ public record Outline(boolean isSeal, long endedWindow, long time, List<Object> 
       return view.content();
     } else if (item instanceof BatchItem.Add add) {
       return List.of(add.content(), add.by());
+    } else if (item instanceof BatchItem.Wish wish && isMove(wish)) {
+      return List.of(wish.content(), wish.user());
     } else if (item instanceof BatchItem.Wish wish) {
       return wish.kind().equals(Like.VIEWED)
           ? wish.content()

@@ -15,6 +15,7 @@ import dev.tally.store.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Compares every stored row with the model. */
@@ -70,8 +71,11 @@ record Audit(World world, Space space, MemoryStore store) {
             .sorted(Map.Entry.comparingByValue())
             .map(like -> new Dated(like.getKey(), like.getValue().since()))
             .toList();
+    List<Dated> stored = likes.stream().map(Dated::of).toList();
     world.check(
-        likes.stream().map(Dated::of).toList().equals(expected),
+        model.keepsArrivals
+            ? stored.equals(expected)
+            : Set.copyOf(stored).equals(Set.copyOf(expected)),
         () -> "the store has the likes " + likes + " in place of " + expected);
   }
 

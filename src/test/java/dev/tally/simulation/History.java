@@ -1,5 +1,6 @@
 package dev.tally.simulation;
 
+import dev.tally.journal.BatchItem;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Outline;
 import dev.tally.model.Edit;
@@ -47,6 +48,11 @@ final class History {
 
     /** How each of its events and edits is appended again, unless it was a repeat. */
     final List<BiConsumer<Landed, Again>> again = new ArrayList<>();
+
+    /** Whether the last half of a move took a like from its user. */
+    boolean left;
+
+    Like.Held moved;
 
     Request request;
     Host host;
@@ -122,11 +128,16 @@ final class History {
   }
 
   void land(Request request, Host host, Entry.Batch batch, long life) {
+    Iterator<BatchItem.Wish> moves = Outline.moves(batch);
     world.check(request.landed == null, () -> request + " landed twice");
     world.check(!request.answered, () -> request + " landed after its caller was told to retry");
     Landed landed = new Landed();
     Memory.Key shared = memory.test(request.key, List.of());
     for (Event event : request.events) {
+      if (event instanceof Event.Move half) {
+        move(landed, half, moves.next());
+        continue;
+      }
       Memory.Key key = request.key != null ? shared : memory.test(event);
       landed.steps.add(
           key == Memory.Key.REUSED
@@ -153,6 +164,40 @@ final class History {
     request.landed = landed;
     landedRequests.add(request);
     append(landed, request);
+  }
+
+  /** Which like the node found is its own affair: another node may have changed it since. */
+  private void move(Landed landed, Event.Move half, BatchItem.Wish item) {
+    if (half.leaves()) {
+      landed.moved = item.moved() == null ? null : asOnceHeld(half, item.moved());
+    }
+    Like.Held like = landed.moved;
+    landed.steps.add(
+        model -> {
+          boolean applies = half.leaves() || landed.left;
+          Outcome outcome = model.move(half, like, item.at(), applies ? item.rank() : Like.NEVER);
+          landed.left = outcome == Outcome.UNLIKED;
+          return outcome;
+        });
+    landed.again.add(
+        (copy, again) -> {
+          long rank = again.ranks().next();
+          copy.steps.add(model -> model.move(half, like, item.at(), rank));
+        });
+  }
+
+  /** With the model's own number for its arrival. */
+  private Like.Held asOnceHeld(Event.Move from, Like.Held like) {
+    Model.Pair pair = new Model.Pair(from.content(), from.user(), like.kind());
+    List<Place> places = new ArrayList<>();
+    anyState(
+        new Floor(0, 0, losses),
+        model ->
+            model.likes.containsKey(pair)
+                && model.likes.get(pair).since() == like.place().since()
+                && places.add(model.likes.get(pair)));
+    world.check(!places.isEmpty(), () -> from + " moves " + like + ", which never stood");
+    return new Like.Held(like.kind(), places.get(0), like.day(), like.listed());
   }
 
   private static Object target(Edit edit) {

@@ -34,6 +34,9 @@ final class Model {
   final Map<Pair, Place> likes = new HashMap<>();
   final Map<String, Long> importedLines = new HashMap<>();
 
+  /** False once a move was appended again, which may number its like anew. */
+  boolean keepsArrivals = true;
+
   private final Map<Pair, Long> wishedAt = new HashMap<>();
   private final Space space;
 
@@ -54,6 +57,7 @@ final class Model {
     copy.likes.putAll(likes);
     copy.importedLines.putAll(importedLines);
     copy.wishedAt.putAll(wishedAt);
+    copy.keepsArrivals = keepsArrivals;
     return copy;
   }
 
@@ -102,6 +106,28 @@ final class Model {
         space.dayOf(place.since()),
         Counts.of(Measure.ofKind(wish.kind()), liked ? -1 : 1));
     return liked ? Outcome.UNLIKED : Outcome.LIKED;
+  }
+
+  /**
+   * One half of a like's move. The half that arrives gives way to what its user holds.
+   *
+   * @param like null if the mover found none
+   */
+  Outcome move(Event.Move half, Like.Held like, long at, long rank) {
+    Pair pair = new Pair(half.content(), half.user(), like == null ? half.kind() : like.kind());
+    keepsArrivals &= rank == Like.ON_ARRIVAL || rank == Like.NEVER;
+    boolean liked = likes.containsKey(pair);
+    if (rank >= wishedAt.getOrDefault(pair.slot(), 0L)) {
+      wishedAt.merge(pair.slot(), rank == Like.ON_ARRIVAL ? at : rank, Math::max);
+      if (half.leaves() ? liked : liked(each -> each.slot().equals(pair.slot())).isEmpty()) {
+        likes.compute(pair, (key, before) -> liked ? null : like.place());
+        book(
+            half.content(),
+            space.dayOf(like.place().since()),
+            Counts.of(Measure.ofKind(pair.kind()), liked ? -1 : 1));
+      }
+    }
+    return Outcome.of(liked, likes.containsKey(pair));
   }
 
   Outcome add(Event.Add add, long at) {

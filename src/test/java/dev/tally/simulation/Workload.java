@@ -11,6 +11,7 @@ import dev.tally.model.Viewer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Random writes, on so few contents and users that they keep meeting. */
 final class Workload {
@@ -34,6 +35,8 @@ final class Workload {
   Request next() {
     if (world.oneIn(writesPerEdit)) {
       return new Request(List.of(), List.of(edit()), null);
+    } else if (world.oneIn(12)) {
+      return new Request(moves(), List.of(), null);
     } else if (world.oneIn(15)) {
       int from = world.random.nextInt(6);
       Edit progress = new Edit.Progress(IMPORT, from + 1, "digest");
@@ -42,6 +45,19 @@ final class Workload {
           : new Request(events(), List.of(progress), IMPORT + from);
     }
     return new Request(world.oneIn(4) ? events() : List.of(event()), List.of(), null);
+  }
+
+  /** As a login makes them, from a list of the user's likes that may be out of date. */
+  private List<Event> moves() {
+    int user = world.random.nextInt(USERS.size());
+    String kind = world.pick(List.of(Measure.LIKES.name(), "down", "star"));
+    return CONTENTS.stream()
+        .<Event>flatMap(
+            content ->
+                Stream.of(
+                    new Event.Move(content, USERS.get(user), kind, true),
+                    new Event.Move(content, USERS.get((user + 1) % USERS.size()), kind, false)))
+        .toList();
   }
 
   private List<Event> events() {

@@ -1,10 +1,13 @@
 package dev.tally.counter.live;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tally.journal.BatchItem;
 import dev.tally.journal.BatchMarks;
 import dev.tally.journal.Entry;
 import dev.tally.model.Like;
 import dev.tally.model.Outcome;
+import dev.tally.model.Place;
 import java.util.BitSet;
 import java.util.Iterator;
 
@@ -86,7 +89,8 @@ public final class Fold implements BatchItem.Visitor<Effect> {
     // Another node may have ended the like since its move was made.
     boolean arrives = wish.moved() != null && wish.liked();
     boolean gone = first && arrives && last != Outcome.UNLIKED;
-    WindowLikes.Step step = window.wish(gone ? wish.voided() : wish);
+    WindowLikes.Step step =
+        window.wish(gone ? wish.voided() : arrives && !first ? withOwnNumber(wish) : wish);
     boolean gaveWay =
         step.before().held() != null
             && (arrives || (!wish.liked() && !step.before().holds(wish.kind())));
@@ -94,6 +98,16 @@ public final class Fold implements BatchItem.Visitor<Effect> {
       yielded.set(index);
     }
     return Effect.of(step);
+  }
+
+  /**
+   * For a move that is appended again. Its like's number may be another's by now: if the journal
+   * lost the like too, or if its first user has liked again. Lists are paged by that number.
+   */
+  private BatchItem.Wish withOwnNumber(BatchItem.Wish move) {
+    boolean stored =
+        requireNonNull(move.moved()).place().arrival() < Place.firstArrival(window.number());
+    return stored && last == Outcome.UNLIKED ? move : move.renumbered(window.likes().nextArrival());
   }
 
   private Effect viewOnce(BatchItem.Wish wish) {

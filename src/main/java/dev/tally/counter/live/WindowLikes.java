@@ -65,8 +65,12 @@ public final class WindowLikes {
     this.window = window;
   }
 
+  long nextArrival() {
+    return Place.firstArrival(window) + steps.size();
+  }
+
   Step add(BatchItem.Wish wish) {
-    long arrival = Place.firstArrival(window) + steps.size();
+    long arrival = nextArrival();
     int previous = latestOfPair.put(slot(wish.pair()), steps.size() + 1);
     Like before = previous == NONE ? wish.prior() : step(previous).state();
     Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival));
