@@ -222,6 +222,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only for the axe.min.js in it, which checks the dashboard's accessibility. -->
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <version>4.11.3</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- For Firefox and WebKit, of which Playwright drives only its own builds. -->
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

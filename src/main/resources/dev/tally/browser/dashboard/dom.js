@@ -1,5 +1,7 @@
 // The building blocks of every page. Text only ever becomes text nodes, never markup.
 
+const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
+
 /** h("a.button", {href}, "text"): an element with classes, attributes, on… listeners and children. */
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -9,27 +11,55 @@ export function h(selector, attributes, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) element.setAttribute(name, value);
   }
-  element.append(...children.flat().filter((child) => child !== false && child != null));
+  element.append(...present(children));
   return element;
 }
 
-export const number = (value) => value.toLocaleString();
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
 
-export const card = (title, aside, ...body) =>
-  h("section.card", {}, h("header", {}, h("h2", {}, title), aside), ...body);
+/** Runs a change that replaces elements, and gives the focus to the one that took its holder's id. */
+export function keepingFocus(change) {
+  const holder = document.activeElement;
+  change();
+  if (holder?.id && !holder.isConnected) document.getElementById(holder.id)?.focus({ preventScroll: true });
+}
 
-export const note = (...text) => h("p.note", {}, ...text);
+export const note = (...text) => h("p.note", {}, text);
 
-export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
+export const nothing = (...text) => h("p.nothing", {}, text);
 
-export const figure = (label, value, detail, series = "plain") =>
-  h(`div.figure.${series}`, {}, h("dt", {}, label), h("dd.value", {}, value), h("dd.detail", {}, detail));
+export const code = (text) => h("code", {}, text);
+
+export const title = (text, ...about) =>
+  h("div.title", {}, h("h1", {}, h("bdi", {}, text)), about.length > 0 && note(about));
+
+export const heading = (text, ...controls) => h("div.heading", {}, h("h2", {}, text), h("div.controls", {}, controls));
+
+export const card = (name, aside, ...body) => h("section.card", {}, h("header", {}, h("h2", {}, name), aside), body);
+
+export const columns = (...cards) => h("div.columns", {}, cards);
+
+export const button = (text, onclick, attributes) => h("button", { type: "button", onclick, ...attributes }, text);
+
+export const figure = (label, value, detail, tone = "plain", ...more) =>
+  h(`div.figure.${tone}`, {}, h("dt", {}, label), h("dd.value", {}, value), h("dd.detail", {}, detail), more);
+
+/** Two phrases on one line, which breaks between them if it must. */
+export const phrases = (first, second) => [h("span.phrase", {}, `${first} ·`), " ", h("span.phrase", {}, second)];
 
 export const select = (attributes, options, chosen) =>
   h(
     "select",
     attributes,
     options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
+
+/** A row of links, each as [text, href, whether it is the chosen one]. */
+export const segments = (label, choices) =>
+  h(
+    "nav.segments",
+    { "aria-label": label },
+    choices.map(([text, href, chosen], i) => h("a", { id: `${label}-${i}`, href, "aria-current": chosen }, text)),
   );
 
 export const facts = (rows) =>
@@ -39,56 +69,9 @@ export const facts = (rows) =>
     rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
   );
 
-export function snippet(text) {
-  const code = h("code", {}, text);
-  const copy = async () => {
-    // The clipboard exists only on HTTPS and localhost; elsewhere the selection is ready for Ctrl+C.
-    getSelection().selectAllChildren(code);
-    await navigator.clipboard?.writeText(text);
-    button.textContent = navigator.clipboard ? "Copied" : "Selected";
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  };
-  const button = h("button", { type: "button", onclick: copy }, "Copy");
-  return h("div.snippet", {}, h("pre", {}, code), button);
-}
-
-/** Runs a job every few seconds, while the element is on the page and the tab is visible. */
-export function repeat(element, seconds, job) {
-  setTimeout(async () => {
-    if (!element.isConnected) return;
-    if (!document.hidden) await job();
-    repeat(element, seconds, job);
-  }, seconds * 1000);
-}
-
-/** A part of a page that loads and fails on its own, and with `seconds` keeps itself fresh. */
-export async function panel(render, seconds) {
-  const element = h("div.panel");
-  const fill = async () => element.replaceChildren(...[await render().catch(failure)].flat().filter(Boolean));
-  await fill();
-  if (seconds) repeat(element, seconds, fill);
+/** A bar as long as the value's share of the highest. */
+export function bar(value, highest) {
+  const element = h("span.bar");
+  element.style.width = `${highest > 0 ? Math.max(0, (100 * value) / highest) : 0}%`;
   return element;
-}
-
-/** A list that grows by pages. `fetchPage(position)` gives its rows and the next position, if any. */
-export async function pagedList(selector, whenEmpty, fetchPage) {
-  const list = h(selector);
-  const problem = h("div");
-  let position;
-  const grow = async () => {
-    more.disabled = true;
-    try {
-      const { rows, next } = await fetchPage(position);
-      list.append(...rows);
-      position = next;
-      more.hidden = next == null;
-      problem.replaceChildren(list.children.length ? "" : h("p.nothing", {}, whenEmpty));
-    } catch (error) {
-      problem.replaceChildren(failure(error));
-    }
-    more.disabled = false;
-  };
-  const more = h("button.more", { type: "button", hidden: true, onclick: grow }, "Show more");
-  await grow();
-  return h("div", {}, list, problem, more);
 }

@@ -12,10 +12,17 @@ export function link(changes) {
   return `#${page}?${query(parameters)}`;
 }
 
-/** Another page, in the same space and on the same dates. */
+/** Another page, in the same space, on the same dates and of the same kind. */
 export function pageLink(page, parameters) {
-  const { space, days, from, to } = current();
-  return `#${page}?${query({ space, days, from, to, ...parameters })}`;
+  const { space, days, from, to, kind } = current();
+  return `#${page}?${query({ space, days, from, to, kind, ...parameters })}`;
 }
 
-export const go = (href) => (location.hash = href);
+/** Draws the page that the link names, also if it is this one. */
+export function go(href) {
+  if (href !== location.hash) history.pushState(null, "", href);
+  dispatchEvent(new Event("hashchange"));
+}
+
+/** Puts a change into the link, with no new drawing and no step for Back. */
+export const amend = (changes) => history.replaceState(history.state, "", link(changes));
