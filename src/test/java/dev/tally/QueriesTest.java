@@ -225,6 +225,6 @@ class QueriesTest extends BothModes {
         .hasSize(3)
         .contains(
             json(
-                "{'name':'photos','cooldown':'8h','timezone':'UTC','kinds':['like','a.$b','🎉'],'ids':'exact','origins':[]}"));
+                "{'name':'photos','cooldown':'8h','timezone':'UTC','kinds':['like','a.$b','🎉'],'ids':'exact','origins':[],'declared':true}"));
   }
 }

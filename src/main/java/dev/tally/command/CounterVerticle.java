@@ -92,7 +92,11 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .compose(started -> catalog.start())
         .compose(
             started -> {
-              long poll = vertx.setPeriodic(SpaceCatalog.POLL_MILLIS, id -> catalog.poll());
+              Rankings rankings = new Rankings(limits);
+long poll = vertx.setPeriodic(SpaceCatalog.POLL_MILLIS, id -> {
+  catalog.poll();
+  rankings.keepUp(setup.clock().millis());
+});
               setup
                   .timer()
                   .start(
@@ -110,7 +114,7 @@ public final class CounterVerticle extends VerticleBase implements Loop {
                         .andThen(over -> vertx.cancelTimer(watch))
                         .eventually(() -> stores.closer().get().mapEmpty());
                   };
-              Command.Target target = new Command.Target(counters, catalog, new Rankings(limits));
+              Command.Target target = new Command.Target(counters, catalog, rankings);
               vertx.eventBus().registerCodec(new CounterClient.Codec(address));
               return vertx
                   .eventBus()

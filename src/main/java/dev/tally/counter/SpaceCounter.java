@@ -121,7 +121,7 @@ public final class SpaceCounter {
       node.metrics().events(1, only -> Outcome.BOT);
       outcome = catchUp().map(List.of(Effect.of(Outcome.BOT)));
     } else {
-      outcome = append(Write.of(List.of(event)));
+      outcome = session.write(Write.of(List.of(event)));
     }
     return outcome.compose(
         outcomes ->
@@ -142,8 +142,8 @@ public final class SpaceCounter {
           Problem.unavailable(MAX_JOBS + " merges, deletes and erasures are waiting already"));
     }
     return write.needsFlush()
-        ? append(write).compose(outcomes -> carryOut(write).map(outcomes))
-        : append(write);
+        ? session.write(write).compose(outcomes -> carryOut(write).map(outcomes))
+        : session.write(write);
   }
 
   /** Such a write is not appended again, so after a break in the journal it may be missing. */
@@ -160,9 +160,7 @@ public final class SpaceCounter {
                     .forEach(job -> log.info("Space {}: {}", space.name(), ((Job) job).account())));
   }
 
-  private Future<List<Effect>> append(Write write) {
-    return node.admission().admitWrite(write.weight(), () -> session.write(write));
-  }
+  
 
   public Future<Reading> read(List<Subject> ids, @Nullable String user) {
     membership.use();

@@ -42,7 +42,8 @@ final class RankingSearch {
   private final SpaceCounter counter;
   private final Rankings.Query query;
   private final Basis basis;
-  private final int places;
+  private final List<Basis.Source> sources;
+private final int places;
   private final String shelf;
   private final NavigableMap<Rank, String> titles = new TreeMap<>(Rank.ORDER);
   private final Set<String> valued = new HashSet<>();
@@ -53,6 +54,7 @@ final class RankingSearch {
     this.query = query;
     this.places = places;
     basis = query.basis();
+sources = basis.sources();
     shelf = basis.subject("").shelf(counter.space().storedName());
   }
 
@@ -65,10 +67,10 @@ final class RankingSearch {
 
   /** Its cost has a limit. Gives whether the result is whole. */
   Future<Boolean> quickly() {
-    if (basis.sources().size() > MAX_SOURCES) {
+    if (sources.size() > MAX_SOURCES) {
       return succeededFuture(false);
     } else if (!query.isFiltered()) {
-      return fromHeads(basis.sources().size() == 1 ? places : 2 * places);
+      return fromHeads(sources.size() == 1 ? places : 2 * places);
     }
     return members("", FEW_MEMBERS + 1)
         .compose(
@@ -79,12 +81,12 @@ final class RankingSearch {
   }
 
   private Future<Boolean> fromHeads(int depth) {
-    rowsRead += depth * basis.sources().size();
+    rowsRead += depth * sources.size();
     if (rowsRead > MAX_ROWS) {
       return succeededFuture(false);
     }
     List<Future<List<Rank>>> heads =
-        basis.sources().stream()
+        sources.stream()
             .map(source -> head(source.measure(), source.period(), basis.least(), depth))
             .toList();
     Future<List<Rank>> exceptions =
@@ -102,11 +104,7 @@ final class RankingSearch {
                       bounds.candidates(
                           id -> id.startsWith(query.prefix()) && !valued.contains(id)))
                   .compose(
-                      done ->
-                          rowsRead <= MAX_ROWS
-                                  && !bounds.ofTheRest().filter(this::canPlace).isPresent()
-                              ? succeededFuture(true)
-                              : fromHeads(GROWTH * depth));
+                      done -> rowsRead > MAX_ROWS || bounds.ofTheRest().filter(this::canPlace).isEmpty() ? succeededFuture(rowsRead <= MAX_ROWS) : fromHeads(GROWTH * depth));
             });
   }
 
@@ -140,12 +138,13 @@ final class RankingSearch {
   Future<Void> thoroughly() {
     titles.clear();
     return query.tag() == null && basis.summed().isPresent()
-        ? summed(basis.summed().get(), 2 * places)
+        ? summed(basis.summed().get(), Math.max(2 * places, Rankings.PLACES))
         : Members.each(counter, this::members, this::valueAll);
   }
 
   /** Hidden contents are among the store's sums, so it may need more than it shows. */
   private Future<Void> summed(Measure measure, int limit) {
+titles.clear();
     return counter
         .logged(
             counter
@@ -155,7 +154,7 @@ final class RankingSearch {
                     measure,
                     basis.span(),
                     new Indexes.Prefix(query.prefix()),
-                    Math.max(limit, Rankings.PLACES)))
+                    limit))
         .recover(failure -> failedFuture(Members.TOO_SLOW))
         .compose(
             sums ->
@@ -163,15 +162,12 @@ final class RankingSearch {
                     .compose(
                         done ->
                             titles.size() < places
-                                    && sums.size() >= Math.max(limit, Rankings.PLACES)
-                                ? again(measure, GROWTH * sums.size())
+                                    && sums.size() >= limit
+                                ? summed(measure, GROWTH * sums.size())
                                 : succeededFuture()));
   }
 
-  private Future<Void> again(Measure measure, int limit) {
-    titles.clear();
-    return summed(measure, limit);
-  }
+  
 
   private Future<?> place(List<Rank> sums) {
     return !canPlace(sums.get(0))

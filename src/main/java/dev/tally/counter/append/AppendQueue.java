@@ -73,10 +73,10 @@ final class AppendQueue {
    * @param traits with them the write is hashed now, while the journal is busy with the batch
    *     before
    */
-  Future<List<Effect>> add(Write write, @Nullable Traits traits) {
+  Future<List<Effect>> add(Write write, int weight, @Nullable Traits traits) {
     Promise<List<Effect>> promise = Promise.promise();
     QueuedWrite queued =
-        new QueuedWrite(space.get(), write, promise, node.deadlines().limit(promise, LATE));
+        new QueuedWrite(space.get(), write, weight, promise, node.deadlines().limit(promise, LATE));
     if (traits != null) {
       queued.hashes(traits);
     }

@@ -197,11 +197,16 @@ public final class JournalSession {
   }
 
   public Future<List<Effect>> write(Write write) {
+  int weight = write.weight();
+  return node.admission().admitWrite(weight, () -> enqueue(write, weight));
+}
+
+private Future<List<Effect>> enqueue(Write write, int weight) {
     if (away) {
       return failedFuture(AWAY);
     }
     wake();
-    return queue.add(write, traits);
+    return queue.add(write, weight, traits);
   }
 
   /** Appends an entry of the flush protocol, which is a fence. */

@@ -25,6 +25,8 @@ final class QueuedWrite {
   private final long deadline;
   private final boolean hasPairs;
   private final boolean hasEdits;
+private final int weight;
+private final long mostCarried;
   private @Nullable EventHashes hashes;
   private RowLoader.@Nullable Loaded priors;
   private boolean lookingUp;
@@ -32,7 +34,9 @@ final class QueuedWrite {
   /**
    * @param promise gets the outcomes of the events, then of the edits, just as they are folded
    */
-  QueuedWrite(Space space, Write write, Promise<List<Effect>> promise, long deadline) {
+  QueuedWrite(Space space, Write write, int weight, Promise<List<Effect>> promise, long deadline) {
+this.weight = weight;
+mostCarried = write.mostCarried();
     this.space = space;
     this.write = write;
     this.promise = promise;
@@ -55,7 +59,15 @@ final class QueuedWrite {
     return promise;
   }
 
-  long deadline() {
+  int weight() {
+  return weight;
+}
+
+long mostCarried() {
+  return mostCarried;
+}
+
+long deadline() {
     return deadline;
   }
 

@@ -40,7 +40,7 @@ final class WriteQueue {
   }
 
   void add(QueuedWrite write) {
-    long carried = write.write().mostCarried();
+    long carried = write.mostCarried();
     if (carried > 0 && write.isUnordered() && carried > windows.roomForBaselines()) {
       write.promise().tryFail(OVERFLOW);
     } else {
@@ -85,7 +85,7 @@ final class WriteQueue {
       QueuedWrite write = views.remove();
       if (!write.isOver()) {
         taken.add(write);
-        viewed += write.write().weight();
+        viewed += write.weight();
       }
     }
     return taken;
@@ -111,12 +111,12 @@ final class WriteQueue {
         break;
       } else if (isHeld(next.hashes(traits), jobs)) {
         held.add(next);
-      } else if (write.mostCarried() > room) {
+      } else if (next.mostCarried() > room) {
         next.promise().tryFail(OVERFLOW);
       } else {
-        room -= write.mostCarried();
+        room -= next.mostCarried();
         taken.add(next);
-        size += write.weight();
+        size += next.weight();
         if (write.hasJob()) {
           break; // Likes behind it must find it among the jobs.
         }

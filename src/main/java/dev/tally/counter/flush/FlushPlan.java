@@ -1,5 +1,7 @@
 package dev.tally.counter.flush;
 
+import java.util.function.Predicate;
+
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
@@ -51,7 +53,8 @@ final class FlushPlan {
   private final Space space;
   private final Head head;
   private final List<Window> windows;
-  private final long upTo;
+  private final Predicate<WindowLikes.Step> isUnstored;
+private final long upTo;
 
   private final RecordWriter record;
   private final RowChanges changes;
@@ -64,7 +67,11 @@ final class FlushPlan {
 
   private boolean sawRowsAhead;
 
-  FlushPlan(Node node, Space space, Head head, List<Window> windows) {
+  /**
+ * @param isUnstored tells the pairs, by their first steps, that surely have no row at this head
+ */
+FlushPlan(Node node, Space space, Head head, List<Window> windows, Predicate<WindowLikes.Step> isUnstored) {
+this.isUnstored = isUnstored;
     this.node = node;
     this.space = space;
     this.head = head;
@@ -132,7 +139,7 @@ final class FlushPlan {
             pairs ->
                 withStored(
                     pairs,
-                    steps -> Stream.of(steps.get(0).wish().pair()),
+                    steps -> isUnstored.test(steps.get(0)) ? Stream.empty() : Stream.of(steps.get(0).wish().pair()),
                     (page, stored) ->
                         node.loop()
                             .offload(() -> ChangedLikes.of(page, stored, byJob, upTo))

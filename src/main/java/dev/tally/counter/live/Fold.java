@@ -24,6 +24,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
   private final long time;
   private final BitSet yielded = new BitSet();
   private int index = -1;
+private boolean unseen;
   private Outcome last = Outcome.EDITED;
 
   Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
@@ -74,7 +75,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
 
   @Override
   public Effect wish(BatchItem.Wish wish) {
-    filter.add(wish.pair());
+    unseen = filter.addIsNew(wish.pair());
     if (wish.hasViewMarks()) {
       return viewOnce(wish);
     } else if (report.isNew(wish.key())) {
@@ -90,7 +91,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
     boolean arrives = wish.moved() != null && wish.liked();
     boolean gone = first && arrives && last != Outcome.UNLIKED;
     WindowLikes.Step step =
-        window.wish(gone ? wish.voided() : arrives && !first ? withOwnNumber(wish) : wish);
+        window.wish(gone ? wish.voided() : arrives && !first ? withOwnNumber(wish) : wish, unseen);
     boolean gaveWay =
         step.before().held() != null
             && (arrives || (!wish.liked() && !step.before().holds(wish.kind())));
@@ -115,7 +116,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
         .equals(DUPLICATE)) {
       return DUPLICATE;
     }
-    return Effect.of(window.wish(wish)).outcome().changed() ? COUNTED : COOLDOWN;
+    return Effect.of(window.wish(wish, unseen)).outcome().changed() ? COUNTED : COOLDOWN;
   }
 
   @Override

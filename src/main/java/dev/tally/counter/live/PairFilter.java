@@ -61,17 +61,27 @@ public final class PairFilter {
       }
       return true;
     }
-    long bits = bits(pair);
-    for (int i = 0; i < filters.size(); i++) {
-      long[] words = filters.get(i);
-      if ((words[word(pair, words)] & bits) == bits) {
-        return true;
-      }
-    }
-    return false;
-  }
+    return mightHold(pair); }
 
-  void add(RowKey.Pair pair) {
+private boolean mightHold(RowKey.Pair pair) {
+  long bits = bits(pair);
+  for (int i = 0; i < filters.size(); i++) {
+    long[] words = filters.get(i);
+    if ((words[word(pair, words)] & bits) == bits) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Adds the pair, and gives whether it was surely neither stored nor wished before. */
+boolean addIsNew(RowKey.Pair pair) {
+  boolean isNew = complete && !mightHold(pair);
+  add(pair);
+  return isNew;
+}
+
+  private void add(RowKey.Pair pair) {
     if (!filters.isEmpty() && (size < capacity || grow())) {
       long[] words = filters.get(filters.size() - 1);
       int word = word(pair, words);

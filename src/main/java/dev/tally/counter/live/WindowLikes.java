@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class WindowLikes {
   private static final int NONE = 0;
 
-  public record Step(BatchItem.Wish wish, long arrival, Like before, Like state) {}
+  /**
+ * @param unseen whether its pair surely had no row and no wish; see {@link Windows#isUnstored}
+ */
+public record Step(BatchItem.Wish wish, long arrival, Like before, Like state, boolean unseen) {}
 
   /** For each content, or each user, a list of the wishes that first named its pairs. */
   private final class Chains {
@@ -69,11 +72,11 @@ public final class WindowLikes {
     return Place.firstArrival(window) + steps.size();
   }
 
-  Step add(BatchItem.Wish wish) {
+  Step add(BatchItem.Wish wish, boolean unseen) {
     long arrival = nextArrival();
     int previous = latestOfPair.put(slot(wish.pair()), steps.size() + 1);
     Like before = previous == NONE ? wish.prior() : step(previous).state();
-    Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival));
+    Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival), unseen);
     steps.add(step);
     byContent.add(wish, previous == NONE);
     byUser.add(wish, previous == NONE);

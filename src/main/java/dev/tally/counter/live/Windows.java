@@ -1,5 +1,7 @@
 package dev.tally.counter.live;
 
+import java.util.function.Predicate;
+
 import com.google.common.math.LongMath;
 import dev.tally.async.Loop;
 import dev.tally.counter.node.Admission;
@@ -32,7 +34,10 @@ public final class Windows {
   /** The seal that the journal begins with, until a flush has vouched for it. */
   private Journal.@Nullable Cursor anchor;
 
-  private long discards;
+  /** The first arrival since the store last gained rows that this node did not see coming. */
+private long watchedFrom;
+
+private long discards;
   private long rekeyings;
   private boolean whole;
   private long retired;
@@ -161,9 +166,16 @@ public final class Windows {
   }
 
   private void forgetStore() {
-    cache.clear();
-    filter.clear();
-  }
+  cache.clear();
+  filter.clear();
+  watchedFrom = open().likes().nextArrival();
+}
+
+/** Tells the steps whose pairs have no row as of the last flush, so that the next need not look. */
+public Predicate<WindowLikes.Step> isUnstored() {
+  long from = watchedFrom;
+  return step -> step.unseen() && step.arrival() >= from;
+}
 
   public Journal.@Nullable Cursor sealOf(long number) {
     return list.stream()

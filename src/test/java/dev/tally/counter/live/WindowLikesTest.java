@@ -58,7 +58,7 @@ class WindowLikesTest {
                 false,
                 Like.ON_ARRIVAL,
                 null,
-                Like.NONE));
+                Like.NONE), false);
     return Effect.of(step).outcome();
   }
 }
