@@ -93,10 +93,13 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .compose(
             started -> {
               Rankings rankings = new Rankings(limits);
-long poll = vertx.setPeriodic(SpaceCatalog.POLL_MILLIS, id -> {
-  catalog.poll();
-  rankings.keepUp(setup.clock().millis());
-});
+              long poll =
+                  vertx.setPeriodic(
+                      SpaceCatalog.POLL_MILLIS,
+                      id -> {
+                        catalog.poll();
+                        rankings.keepUp(setup.clock().millis());
+                      });
               setup
                   .timer()
                   .start(

@@ -160,8 +160,6 @@ public final class SpaceCounter {
                     .forEach(job -> log.info("Space {}: {}", space.name(), ((Job) job).account())));
   }
 
-  
-
   public Future<Reading> read(List<Subject> ids, @Nullable String user) {
     membership.use();
     return node.admission()

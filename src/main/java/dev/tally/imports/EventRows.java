@@ -8,15 +8,19 @@ import dev.tally.imports.columns.Scores;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.columns.Truth;
+import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.Lookahead;
+import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
+import dev.tally.model.Choice;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -24,10 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The likes or the views in a table or a log, one for each row. */
 final class EventRows implements Lookahead.Source<Item> {
+  /** Fewer may well be one person's. */
+  private static final int MIN_VIEWS_OF_A_PROXY = 20;
+
   private final CountingRows rows;
   private final Times times;
   private final long since;
-  private final List<String> kinds;
+  private final SpaceRules space;
+  private final Ties ties;
   private final @Nullable Scores scores;
   private final ImportOptions options;
   private final Summary summary;
@@ -42,7 +50,7 @@ final class EventRows implements Lookahead.Source<Item> {
       CountingRows rows,
       Times times,
       long since,
-      List<String> kinds,
+      SpaceRules space,
       @Nullable Scores scores,
       boolean sparse,
       ImportOptions options,
@@ -50,7 +58,8 @@ final class EventRows implements Lookahead.Source<Item> {
     this.rows = rows;
     this.times = times;
     this.since = since;
-    this.kinds = kinds;
+    this.space = space;
+    ties = new Ties(rows, times);
     this.scores = scores;
     this.sparse = sparse;
     this.options = options;
@@ -63,6 +72,42 @@ final class EventRows implements Lookahead.Source<Item> {
         && rows.sample().stream().allMatch(row -> row.get(Column.AGENT).isEmpty())) {
       summary.note("The log has no user agents, so crawlers count as visitors.");
     }
+    if (rows.isLog() && !rows.areViewersGiven()) {
+      refuseProxyAsViewer();
+    }
+  }
+
+  /** Behind a proxy that forwards no addresses, the cooldown would take all visitors for a few. */
+  private void refuseProxyAsViewer() {
+    List<TableRow> views = rows.sample();
+    List<String> viewers =
+        views.stream()
+            .map(row -> client(row.get(Column.IP), row.get(Column.FORWARDED)))
+            .distinct()
+            .toList();
+    long agents = views.stream().map(row -> row.get(Column.AGENT)).distinct().count();
+    if (views.isEmpty()
+        || viewers.size() > agents
+        || !viewers.stream().allMatch(EventRows::isPrivate)) {
+      return;
+    }
+    String cause =
+        "come from %s, as from a proxy that forwards no addresses, so visitors with one agent count as one"
+            .formatted(Cells.list(viewers, 3));
+    if (views.size() >= MIN_VIEWS_OF_A_PROXY && viewers.size() < agents) {
+      throw rows.stop(
+          "the views " + cause,
+          """
+          Import a log that has the forwarded addresses, or name their field with --columns forwarded=NAME.
+          To count each request as a view, with no visitors, add: --columns ip=-
+          Or, if these addresses are the visitors' own: --columns forwarded=-""");
+    }
+    summary.note("The first views " + cause + ".");
+  }
+
+  static boolean isPrivate(String viewer) {
+    InetAddress address = TrustedProxies.address(viewer);
+    return address != null && TrustedProxies.PRIVATE.rangeOf(address).isPresent();
   }
 
   @Override
@@ -89,7 +134,7 @@ final class EventRows implements Lookahead.Source<Item> {
   private String kind(TableRow row) {
     String kind = row.text(Column.KIND);
     // Not left to the service, so that the row is new to it once the kind has been declared.
-    if (!kind.isEmpty() && !kinds.contains(kind)) {
+    if (!kind.isEmpty() && !space.kinds().contains(kind)) {
       throw new BadLine(
           "not a kind of " + options.theSpace() + "; --columns kind=- ignores it", kind);
     } else if (scores == null) {
@@ -109,13 +154,21 @@ final class EventRows implements Lookahead.Source<Item> {
    * that row, and no like that the user gave afterwards.
    */
   private void addWishes(TableRow row, long at) {
-    if (scores != null && scores.takesBack(row.get(Column.SCORE))) {
+    boolean noVote = scores != null && scores.takesBack(row.get(Column.SCORE));
+    String flag = rows.whyUnliked(row);
+    String chosen = noVote ? Objects.requireNonNull(options.kind()) : kind(row);
+    if (flag == null && ties.isOutdone(row, () -> choiceOf(chosen), at)) {
+      summary.repeated("the file has a newer row of that user, content and time");
+      return;
+    } else if (scores != null && noVote) {
       summary.note("A row without a vote is an unlike of each kind of the choice.");
-      scores.kinds().forEach(kind -> ready.add(wish(row, false, kind, at)));
+      for (Iterator<String> kinds = scores.kinds().iterator(); kinds.hasNext(); ) {
+        Item unlike = wish(row, false, kinds.next(), at);
+        ready.add(kinds.hasNext() ? unlike.withMore() : unlike);
+      }
       return;
     }
-    Item wish = wish(row, isLiked(row), kind(row), at);
-    String flag = rows.whyUnliked(row);
+    Item wish = wish(row, isLiked(row), chosen, at);
     if (flag == null) {
       ready.add(wish);
       if (rows.hasFlags()) {
@@ -125,8 +178,17 @@ final class EventRows implements Lookahead.Source<Item> {
       summary.uncounted(flag);
     } else {
       summary.note("A row is an unlike where " + flag + ".");
-      ready.add(wish(row, false, kind(row), at));
+      ready.add(wish(row, false, chosen, at));
     }
+  }
+
+  /** The choice that a kind is of, or else the kind. */
+  private String choiceOf(String kind) {
+    return space.choices().stream()
+        .filter(choice -> choice.kinds().contains(kind))
+        .map(Choice::name)
+        .findFirst()
+        .orElse(kind);
   }
 
   private static long hash(Item item) {

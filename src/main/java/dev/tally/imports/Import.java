@@ -79,7 +79,7 @@ public final class Import implements Closeable {
               rows,
               times,
               since,
-              space.kinds(),
+              space,
               given.scores(),
               table.shape() == Table.Shape.KEYED,
               options,
@@ -121,7 +121,9 @@ public final class Import implements Closeable {
         summary.uncounted(Item.CRAWL);
         continue;
       }
-      summary.applied();
+      if (!item.more()) {
+        summary.applied();
+      }
       if (report.size() < PREVIEW_ITEMS) {
         report.add(item.toString());
       }

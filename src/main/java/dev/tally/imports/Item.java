@@ -22,15 +22,30 @@ import java.util.Map;
  * @param cells the row that it came from, by which a row that was cut short is known later
  * @param agent that of a view without a user, by which the service tells a crawler
  * @param ended as in {@link Line}
+ * @param more whether the next item is of the same row, which the summary counts once
  */
 @SuppressWarnings("ArrayRecordComponent") // Items are hashed by their bytes, and never compared.
 record Item(
-    long line, byte[] json, long at, String agent, Collection<String> cells, boolean ended) {
+    long line,
+    byte[] json,
+    long at,
+    String agent,
+    Collection<String> cells,
+    boolean ended,
+    boolean more) {
   static final String CRAWL = "a crawler";
   static final long UNDATED = -1;
 
   boolean isCrawl() {
     return !agent.isEmpty() && Crawlers.matches(agent);
+  }
+
+  boolean isUnlike() {
+    return new String(json, UTF_8).startsWith("{\"type\":\"unlike\"");
+  }
+
+  Item withMore() {
+    return new Item(line, json, at, agent, cells, ended, true);
   }
 
   String cellText() {
@@ -81,11 +96,11 @@ record Item(
     }
 
     Item build(long line) {
-      return new Item(line, bytes(), at, "", List.of(), true);
+      return new Item(line, bytes(), at, "", List.of(), true, false);
     }
 
     Item build(TableRow row, String agent) {
-      return new Item(row.line(), bytes(), at, agent, row.meant(), row.cells().ended());
+      return new Item(row.line(), bytes(), at, agent, row.meant(), row.cells().ended(), false);
     }
 
     private byte[] bytes() {

@@ -10,20 +10,28 @@ import dev.tally.model.Problem;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a totals row in any language by its numbers: it has a label for an id, and holds the sum of
- * the other rows, or more if the table was cut.
+ * the other rows, or more if the table was cut. Any other label among paths or numbers stops.
  */
 final class TotalsRows {
   /** A total is the largest row, and a table may have it both above and below. */
   private static final int MAX_HELD = 2;
 
   private static final Pattern LABEL =
-      Pattern.compile("(?![a-z_-]++$)[\\p{L}\\p{M}\\h:().*-]{2,40}+");
+      Pattern.compile("(?![a-z_-]++$)[\\p{L}\\p{M}\\h:().*-]{2,40}+|\\S++\\h.*+");
+
+  private static final Pattern PATH_OR_NUMBER = Pattern.compile("(?s)\\d++|[^\\s/]*+/.*+");
+  private static final int MAX_NAMED = 20;
 
   private static final CharMatcher ID_SIGNS = CharMatcher.anyOf("/0123456789");
 
@@ -39,7 +47,10 @@ final class TotalsRows {
   private final Consumer<Sum> data;
   private final long[] others;
   private final boolean[] negative;
+  private final Map<String, Held> strays = new LinkedHashMap<>();
+  private long strayRows;
   private long seen;
+  private @Nullable Held subtotal;
   private long count;
   private long labels;
   private int fewestCells = Integer.MAX_VALUE;
@@ -71,20 +82,31 @@ final class TotalsRows {
       if (apart && holdsTheSum(held.sum, count > 1 && atEnd ? 3 : 1)) {
         totals++;
       } else if (count > 1 && holdsTheSum(held.sum, apart ? Double.MAX_VALUE : atEnd ? 1.1 : 1)) {
-        throw stop(held, "has as much as all other rows together, so it may be their total");
+        throw stop(
+            List.of(held), "has as much as all other rows together, so it may be their total");
       } else {
         pass(held);
       }
     }
+    if (strayRows > 0 && strayRows * 2 < count) {
+      throw stop(
+          List.copyOf(strays.values()),
+          "is no path or number, as most ids are, so it may be a total, an average or the like");
+    } else if (subtotal != null) {
+      throw stop(List.of(subtotal), "may be the total of some rows");
+    }
     return totals;
   }
 
-  private Problem stop(Held held, String cause) {
-    String label = held.row.get(Column.CONTENT);
+  private Problem stop(List<Held> doubtful, String cause) {
+    List<String> ids = doubtful.stream().map(held -> held.row.get(Column.CONTENT)).toList();
     return rows.stop(
-        "line %d: %s %s".formatted(held.row.line(), BadLine.quote(label), cause),
-        "If it is, add: --where %s\nOr, to read it as data: --verbatim"
-            .formatted(BadLine.forShell("content!=" + label)));
+        "line %d: %s %s".formatted(doubtful.get(0).row.line(), BadLine.quote(ids.get(0)), cause),
+        "To leave such rows out, add:%s\nOr, to read them as data: --verbatim"
+            .formatted(
+                ids.stream()
+                    .map(id -> " --where " + BadLine.forShell("content!=" + id))
+                    .collect(Collectors.joining())));
   }
 
   private static boolean isCalledTotal(Held held) {
@@ -111,8 +133,15 @@ final class TotalsRows {
   }
 
   private void pass(Held held) {
-    if (isCalledTotal(held)) {
-      throw stop(held, "may be the total of some rows");
+    String id = held.row.get(Column.CONTENT);
+    if (!PATH_OR_NUMBER.matcher(id).matches()) {
+      strayRows++;
+      if (strays.size() < MAX_NAMED) {
+        strays.putIfAbsent(id, held);
+      }
+    }
+    if (subtotal == null && isCalledTotal(held)) {
+      subtotal = held;
     }
     for (int i = 0; i < others.length; i++) {
       long value = held.sum.counts[i];
@@ -123,14 +152,14 @@ final class TotalsRows {
     }
     count++;
     // An id without a digit or a slash is as much of a label as "Total" is.
-    labels += ID_SIGNS.matchesNoneOf(held.row.get(Column.CONTENT)) ? 1 : 0;
+    labels += ID_SIGNS.matchesNoneOf(id) || isLabel(held.row) ? 1 : 0;
     fewestCells = Math.min(fewestCells, filled(held.row));
     data.accept(held.sum);
   }
 
   private static boolean isLabel(TableRow row) {
     String content = row.get(Column.CONTENT);
-    return !content.startsWith("/") && LABEL.matcher(content).matches();
+    return !PATH_OR_NUMBER.matcher(content).matches() && LABEL.matcher(content).matches();
   }
 
   private static int filled(TableRow row) {

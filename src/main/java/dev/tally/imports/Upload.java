@@ -60,6 +60,9 @@ final class Upload {
   /** Whether the next item has been sent already, while its row was still being written. */
   private boolean sentCut;
 
+  /** Whether an earlier item of the current row has changed something. */
+  private boolean rowChanged;
+
   /** Items are taken for repeats only of those that were sent under the same {@code root}. */
   Upload(
       Destination service,
@@ -115,7 +118,7 @@ final class Upload {
         for (Item item : batch.subList(0, covered)) {
           if (item.isCrawl()) {
             summary.uncounted(Item.CRAWL);
-          } else {
+          } else if (!item.more()) {
             summary.repeated("imported before");
           }
         }
@@ -197,13 +200,20 @@ final class Upload {
   }
 
   private void book(Item item, Result result) {
+    boolean changed = rowChanged || !Boolean.FALSE.equals(result.changed());
+    rowChanged = changed && item.more();
+    if (item.more()) {
+      return;
+    }
     if (result.error() != null) {
       summary.bad(item.line(), new BadLine(BadLine.printable(result.error()), ""));
     } else if ("bot".equals(result.reason())) {
       summary.uncounted(Item.CRAWL);
     } else if (Boolean.FALSE.equals(result.counted())) {
       summary.repeated("the same viewer again, within the cooldown");
-    } else if (Boolean.FALSE.equals(result.changed())) {
+    } else if (!changed && item.isUnlike()) {
+      summary.uncounted("an unlike or a deleted like, with no earlier like to take back");
+    } else if (!changed) {
       summary.repeated("already so, or a later like or unlike is known");
     } else {
       summary.applied();

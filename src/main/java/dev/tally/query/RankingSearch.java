@@ -43,7 +43,7 @@ final class RankingSearch {
   private final Rankings.Query query;
   private final Basis basis;
   private final List<Basis.Source> sources;
-private final int places;
+  private final int places;
   private final String shelf;
   private final NavigableMap<Rank, String> titles = new TreeMap<>(Rank.ORDER);
   private final Set<String> valued = new HashSet<>();
@@ -54,7 +54,7 @@ private final int places;
     this.query = query;
     this.places = places;
     basis = query.basis();
-sources = basis.sources();
+    sources = basis.sources();
     shelf = basis.subject("").shelf(counter.space().storedName());
   }
 
@@ -104,7 +104,10 @@ sources = basis.sources();
                       bounds.candidates(
                           id -> id.startsWith(query.prefix()) && !valued.contains(id)))
                   .compose(
-                      done -> rowsRead > MAX_ROWS || bounds.ofTheRest().filter(this::canPlace).isEmpty() ? succeededFuture(rowsRead <= MAX_ROWS) : fromHeads(GROWTH * depth));
+                      done ->
+                          rowsRead > MAX_ROWS || bounds.ofTheRest().filter(this::canPlace).isEmpty()
+                              ? succeededFuture(rowsRead <= MAX_ROWS)
+                              : fromHeads(GROWTH * depth));
             });
   }
 
@@ -144,30 +147,22 @@ sources = basis.sources();
 
   /** Hidden contents are among the store's sums, so it may need more than it shows. */
   private Future<Void> summed(Measure measure, int limit) {
-titles.clear();
+    titles.clear();
     return counter
         .logged(
             counter
                 .indexes()
-                .sum(
-                    shelf,
-                    measure,
-                    basis.span(),
-                    new Indexes.Prefix(query.prefix()),
-                    limit))
+                .sum(shelf, measure, basis.span(), new Indexes.Prefix(query.prefix()), limit))
         .recover(failure -> failedFuture(Members.TOO_SLOW))
         .compose(
             sums ->
                 Sequence.each(Lists.partition(sums, IDS_PER_READ), this::place)
                     .compose(
                         done ->
-                            titles.size() < places
-                                    && sums.size() >= limit
+                            titles.size() < places && sums.size() >= limit
                                 ? summed(measure, GROWTH * sums.size())
                                 : succeededFuture()));
   }
-
-  
 
   private Future<?> place(List<Rank> sums) {
     return !canPlace(sums.get(0))

@@ -121,12 +121,12 @@ public final class Rankings {
   }
 
   /** Call it about every second, so that the first caller after a pause gets no old answer. */
-public void keepUp(long now) {
-  rankings.keepUp(now);
-  tagDays.keepUp(now);
-}
+  public void keepUp(long now) {
+    rankings.keepUp(now);
+    tagDays.keepUp(now);
+  }
 
-/** For each epoch day, both ends included, the sum of the contents that have the tag now. */
+  /** For each epoch day, both ends included, the sum of the contents that have the tag now. */
   public Future<List<Counts>> days(SpaceCounter counter, String tag, int from, int to) {
     return counter
         .catchUp()

@@ -1,5 +1,8 @@
 package dev.tally.query;
 
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tally.counter.SpaceCounter;
@@ -8,8 +11,6 @@ import java.util.Comparator;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
-import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Keeps an answer until the next flush, or for ten times as long as it took. One that took long is
@@ -47,23 +48,30 @@ final class SumCache<Q, A> {
     }
 
     boolean isFresh(Sum<A> sum) {
-      return sum.flushedUpTo() == key.counter().flushedUpTo() || key.counter().now() - sum.began() < KEPT_TIMES * sum.took();
+      return sum.flushedUpTo() == key.counter().flushedUpTo()
+          || key.counter().now() - sum.began() < KEPT_TIMES * sum.took();
     }
 
     boolean isKeptUp(Sum<A> sum) {
-      return sum.took() >= SLOW_MILLIS && generation == key.counter().generation() && key.counter().now() - askedAt < WANTED_MILLIS;
+      return sum.took() >= SLOW_MILLIS
+          && generation == key.counter().generation()
+          && key.counter().now() - askedAt < WANTED_MILLIS;
     }
 
     Future<Sum<A>> refresh() {
       if (next == null || next.isComplete()) {
         long upTo = key.counter().flushedUpTo();
         long began = key.counter().now();
-        next = compute.get().map(answer -> new Sum<>(answer, upTo, began, key.counter().now()))
-            .andThen((sum, failure) -> {
-              last = sum;
-              // Only now can it be weighed.
-              slots.asMap().replace(key, this, this);
-            });
+        next =
+            compute
+                .get()
+                .map(answer -> new Sum<>(answer, upTo, began, key.counter().now()))
+                .andThen(
+                    (sum, failure) -> {
+                      last = sum;
+                      // Only now can it be weighed.
+                      slots.asMap().replace(key, this, this);
+                    });
       }
       return next;
     }
@@ -107,7 +115,9 @@ final class SumCache<Q, A> {
 
   /** Refreshes the oldest slow answer that is due. All these take a tenth of the time at most. */
   void keepUp(long now) {
-    if (!unasked.isComplete() || (unasked.succeeded() && now - unasked.result().began() < KEPT_TIMES * unasked.result().took())) {
+    if (!unasked.isComplete()
+        || (unasked.succeeded()
+            && now - unasked.result().began() < KEPT_TIMES * unasked.result().took())) {
       return;
     }
     slots.asMap().values().stream()

@@ -50,6 +50,9 @@ class ImportChoicesTest {
           vote  | user,post,score~1,@,1~2,@,-1~3,@,−1~4,@,+1~5,@,1.0      | 5 | 1  |
           vote  | user,post,value,time~1,@,-1,2026-01-02~1,@,1,2026-01-01 | 1 | -1 |
           vote  | user,post,score~1,@,1~1,@,-1                            | 1 | -1 |
+          vote  | user,post,value,day~1,@,-1,2026-01-02~1,@,1,2026-01-02~2,@,-1,2026-01-01 | 2 | -2 |
+          vote  | id,user,post,value,day~2,1,@,1,2026-01-02~3,1,@,-1,2026-01-02~1,2,@,-1,2026-01-01 | 2 | -2 |
+          vote  | id,user,post,value~3,1,@,0~2,1,@,1~1,2,@,-1             | 1 | -1 |
           vote  | user,post,direction~1,@,UP~2,@,downvote~3,@,down        | 3 | -1 |
           vote  | user,post,vote_flag,vote_weight~1,@,f,1~2,@,f,1~3,@,t,1 | 3 | -1 |
           vote  | user,post,score,active~1,@,1,1~2,@,-1,0                 | 1 | 1  |
@@ -101,6 +104,29 @@ class ImportChoicesTest {
         .containsEntry("score", 0);
   }
 
+  @ParameterizedTest
+  @CsvSource({"vote_flag,t,f", "is_upvote,1,0", "opinion,like,dislike"})
+  void votesAgainstAreNoUnlikesInASpaceWithVotes(String name, String up, String down)
+      throws IOException {
+    String table =
+        "user,post,status,%s~1,@,active,%s~2,@,active,%3$s~3,@,active,%3$s~4,@,held,%3$s"
+            .formatted(name, up, down);
+    run(table, "likes", run(table, "likes").stopsWith("--kind vote").toArray(String[]::new))
+        .succeeds();
+
+    assertThat(content().getJsonObject("choices").getJsonObject("vote").getLong("score"))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void theSummaryCountsEachRowOnce() throws IOException {
+    String table = "user,post,vote~1,@,1~2,@,-1~1,@,0~3,@,0";
+    run(table, "likes", "--kind=vote", "--dry-run").succeeds("4 to send");
+    run(table, "likes", "--kind=vote")
+        .succeeds("3 applied, 0 repeated, 1 skipped", "no earlier like");
+    run(table, "likes", "--kind=vote").succeeds("0 applied, 4 repeated");
+  }
+
   @Test
   void aColumnOfTheSpacesKindsIsTheKind() throws IOException {
     run("user,post,vote_type~1,@,up~2,@,down", "likes").succeeds("kind = \"vote_type\"");
@@ -116,7 +142,7 @@ class ImportChoicesTest {
 
   @Test
   void withoutAChoiceARatingIsALike() throws IOException {
-    run("user,post,rating~1,@,1~2,@,5", "likes").succeeds();
+    run("user,post,rating~1,@,1~2,@,5", "likes").succeeds("fits the space's choice stars");
 
     assertThat(content().getLong("likes")).isEqualTo(2);
   }

@@ -65,6 +65,8 @@ class ImportFlagsTest {
           views --log-format=$status;$uri;$msec    | 200;/a;1769821200.5~404;/b;1769821201 | 1769821200500
           views --log-format=$uri;$http_user_agent | /a;Mozilla/5.0 (X11) ~              | (X11)"}
           views --columns=host=-                   | path,host~/a,a.example~/a,b.example | 2 to send
+          counts --encoding=windows-1252           | path;Aufrufe;Gefällt mir~/a;5;2     | "likes":2
+          views --log-format=$uri;$status          | /c#;200                             | /c%23
           views --encoding=windows-1252            | path~/café                          | /café
           """)
   void aFlagSettlesHowAFileIsRead(String words, String text, String read, @TempDir Path folder)

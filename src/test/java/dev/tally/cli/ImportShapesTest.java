@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A file gives its right count, or stops with flags that do when they are pasted. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ImportShapesTest {
-  private final FreshSpaces spaces = new FreshSpaces(80);
+  private final FreshSpaces spaces = new FreshSpaces(100);
 
   @AfterAll
   void stop() {
@@ -63,6 +63,14 @@ class ImportShapesTest {
           counts | slug,views~soup,20~total,5~cake,10                    |            | /cake 10, /soup 20, /total 5
           counts | slug,views~tea,30~soup,20~cake,10                     |            | /cake 10, /soup 20, /tea 30
           counts | page,views~/,30~/x,20~/y,10                           |            | / 30, /x 20, /y 10
+          counts | page,views~/x,20~/y,10~Total (2 posts),30             |            | /x 20, /y 10
+          counts | id,views~1,20~2,10~TOTAL 2026,30                      |            | /1 20, /2 10
+          counts | page,views~/x,20~/y,10~All posts,28                   | All posts  | /x 20, /y 10
+          counts | page,views~/x,2~/y,3~/z,1~Total,6~average,2           | average    | /x 2, /y 3, /z 1
+          counts | id,views~Part 1,1~Part 2,2~Part 3,9                   |            | /Part 1 1, /Part 2 2, /Part 3 9
+          views  | uri,args,status~/c#,,200~/why?,a=1,200~/x?a=1,a=1,200 |            | /c%23 1, /why%3F?a=1 1, /x?a=1 1
+          views  | uri,status~/x?a=1,200                                 |            | /x?a=1 1
+          likes  | user,post,liked,day~1,5,0,2026-01-02~1,5,1,2026-01-02~2,5,1,2026-01-01 | | /5 1
           counts | page,hostname,views~/x,a.example,2~/x,localhost,9     | localhost  | /x 2
           counts | id,time,reaction0,url~1,40,3,/x~2,2,,/x | | /x 42
           counts | name,visitors,pageviews,bounce_rate~/x,3,8,50         |            | /x 8
@@ -87,6 +95,8 @@ class ImportShapesTest {
           ::1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT, IP"     | |
           IP - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" "9.9.9.PORT"          | |
           10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" IP | |
+          10.1.1.1 - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" upstream=9.9.9.9 xff=IP, 10.1.1.2 rt=0.1 | |
+          DAYT10:00:00Z a.example 10.1.1.1 [IP, 10.1.1.2] VERB PATH CODE 0.1 "AGENT" | | [$http_x_forwarded_for]
           "IP, 10.1.1.1" - - [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
           10.1.1.1 - - "9.9.9.PORT, IP" [LOCAL] "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
           10.1.1.1 - - [LOCAL] "IP" "VERB PATH HTTP/1.1" CODE 5 "-" "AGENT" | |
@@ -160,8 +170,29 @@ class ImportShapesTest {
   }
 
   @Test
-  void hostsInThePlaceOfTheIdentityAreNotMerged(@TempDir Path folder) throws IOException {
-    String line = "203.0.113.9 %s - [31/Jan/2026:10:00:00 +0000] \"GET /%s HTTP/1.1\" 200 5\n";
+  void aProxyIsNotTakenForTheVisitors(@TempDir Path folder) throws IOException {
+    String line =
+        "127.0.0.1 - - [31/Jan/2026:10:00:00 +0000] \"GET /x HTTP/1.1\" 200 5 \"-\" \"Mozilla/5.0 (X11; Linux) Firefox/%d\"\n";
+    Path file =
+        Files.writeString(
+            folder.resolve("log"), (line.formatted(139) + line.formatted(140)).repeat(10));
+    assertThat(spaces.counted("views", file, "a proxy")).isEqualTo("/x 20");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "%s, ''",
+    "-, ' \"-\" \"-\" rt=0.1 host=%s xff=\"-\"'",
+    "-, ' %s 0.1'",
+  })
+  void hostsAreNotMergedWhereverTheyStand(String identity, String end, @TempDir Path folder)
+      throws IOException {
+    String line =
+        "203.0.113.9 "
+            + identity
+            + " - [31/Jan/2026:10:00:00 +0000] \"GET /%2$s HTTP/1.1\" 200 5"
+            + end
+            + "\n";
     String log = line.formatted("a.example", "x") + line.formatted("b.example", "y");
     Path file = Files.writeString(folder.resolve("log"), log);
     assertThat(spaces.counted("views", file, "host=a.example")).isEqualTo("/x 1 by 1");

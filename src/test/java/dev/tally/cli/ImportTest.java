@@ -139,6 +139,19 @@ class ImportTest {
   }
 
   @Test
+  void aProxysLogIsKnownAgainWithItsVisitorsButAnotherServersIsNew() throws IOException {
+    String log = line("/a", 1) + line("/a", 2);
+    run("views", write(log.replace("203.0.113.9", "127.0.0.1"))).succeeds("2 applied", "a proxy");
+    run("views", write(log)).stopsWith("would count twice");
+    run("views", write(log), "--where", "host=a.example").stopsWith("no field of the file");
+
+    String other = line("/b", 1) + line("/b", 2);
+    run("views", write(other)).succeeds("2 applied");
+    run("views", write(other.replace(".9 ", ".8 "))).succeeds("2 applied");
+    run("views", write(line("/b", 2).replace(".9 ", ".8 "))).stopsWith("would count twice");
+  }
+
+  @Test
   void aCrawlerIsOneOnEveryRun() throws IOException {
     Path file = write(line("/a", 1) + line("/a", 2).replace(FIREFOX, "Googlebot/2.1"));
     run("views", file, "--dry-run").succeeds("1 to send", "1 skipped: a crawler");
@@ -239,7 +252,7 @@ class ImportTest {
     run("views", write("post_id,item_id\n1,2\n")).stopsWith("--columns content=post_id");
     run("views", write("path,time\n/a,soon\n")).stopsWith("holds no times");
     run("views", folder.resolve("missing.csv")).failsWith("missing.csv", "No such file");
-    run("views", good, "--space", "nowhere").failsWith("space is not declared");
+    run("views", good, "--space", "nowhere").failsWith("space nowhere is not declared");
     run("likes", good, "--kind", "love").failsWith("--kind", "[like]");
     Run.of("import", "views", good, "--url", tally.url(), "--key", "wrong").failsWith("--key");
     Run.of("import", "views", good, "--url", "localhost", "--key", "k").failsWith("--url");

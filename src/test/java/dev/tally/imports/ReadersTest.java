@@ -187,6 +187,9 @@ class ReadersTest {
     Reading latin = Reading.of(new Recorder(), VIEWS, file.getBytes(ISO_8859_1));
     assertThat(latin.items()).hasSize(1);
     assertThat(latin.badLines()).singleElement().asString().contains("line 3", "--encoding");
+    byte[] header = "path;views;Gefällt mir\n/a;5;2\n".getBytes(ISO_8859_1);
+    assertThatThrownBy(() -> Reading.of(new Recorder(), COUNTS, header))
+        .hasMessageContaining("--encoding");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.tally.query;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tally.counter.Counters;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
@@ -19,16 +21,24 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every sum takes a second, and is the number of sums so far. */
 class SumCacheTest {
-  private static final Space SPACE = new Space("s", new Cooldown.Once(), ZoneOffset.UTC, List.of(Measure.LIKES.name()), false);
+  private static final Space SPACE =
+      new Space("s", new Cooldown.Once(), ZoneOffset.UTC, List.of(Measure.LIKES.name()), false);
 
   private final TestClock clock = new TestClock();
   private final ManualLoop loop = new ManualLoop();
   private final MemoryStore store = new MemoryStore();
-  private final Counters counters = new Counters(List.of(SPACE), new Stores(space -> new MemoryJournal(100), store, store, Future::succeededFuture), Limits.forHeap(1 << 30), loop, clock, new Random(1), new SimpleMeterRegistry());
+  private final Counters counters =
+      new Counters(
+          List.of(SPACE),
+          new Stores(space -> new MemoryJournal(100), store, store, Future::succeededFuture),
+          Limits.forHeap(1 << 30),
+          loop,
+          clock,
+          new Random(1),
+          new SimpleMeterRegistry());
   private final SumCache<String, Integer> cache = new SumCache<>(1 << 20, any -> 1);
   private int sums;
 
@@ -67,10 +77,16 @@ class SumCacheTest {
   }
 
   private int ask() {
-    return cache.get(counters.of(SPACE), "top", () -> {
-      clock.advance(Duration.ofSeconds(1));
-      return Future.succeededFuture(++sums);
-    }).result().answer();
+    return cache
+        .get(
+            counters.of(SPACE),
+            "top",
+            () -> {
+              clock.advance(Duration.ofSeconds(1));
+              return Future.succeededFuture(++sums);
+            })
+        .result()
+        .answer();
   }
 
   private void flushAndWait(Duration pause) {

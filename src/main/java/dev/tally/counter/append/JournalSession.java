@@ -197,11 +197,11 @@ public final class JournalSession {
   }
 
   public Future<List<Effect>> write(Write write) {
-  int weight = write.weight();
-  return node.admission().admitWrite(weight, () -> enqueue(write, weight));
-}
+    int weight = write.weight();
+    return node.admission().admitWrite(weight, () -> enqueue(write, weight));
+  }
 
-private Future<List<Effect>> enqueue(Write write, int weight) {
+  private Future<List<Effect>> enqueue(Write write, int weight) {
     if (away) {
       return failedFuture(AWAY);
     }

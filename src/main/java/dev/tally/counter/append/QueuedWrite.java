@@ -25,8 +25,8 @@ final class QueuedWrite {
   private final long deadline;
   private final boolean hasPairs;
   private final boolean hasEdits;
-private final int weight;
-private final long mostCarried;
+  private final int weight;
+  private final long mostCarried;
   private @Nullable EventHashes hashes;
   private RowLoader.@Nullable Loaded priors;
   private boolean lookingUp;
@@ -35,8 +35,8 @@ private final long mostCarried;
    * @param promise gets the outcomes of the events, then of the edits, just as they are folded
    */
   QueuedWrite(Space space, Write write, int weight, Promise<List<Effect>> promise, long deadline) {
-this.weight = weight;
-mostCarried = write.mostCarried();
+    this.weight = weight;
+    mostCarried = write.mostCarried();
     this.space = space;
     this.write = write;
     this.promise = promise;
@@ -60,14 +60,14 @@ mostCarried = write.mostCarried();
   }
 
   int weight() {
-  return weight;
-}
+    return weight;
+  }
 
-long mostCarried() {
-  return mostCarried;
-}
+  long mostCarried() {
+    return mostCarried;
+  }
 
-long deadline() {
+  long deadline() {
     return deadline;
   }
 

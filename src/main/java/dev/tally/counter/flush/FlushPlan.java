@@ -1,7 +1,5 @@
 package dev.tally.counter.flush;
 
-import java.util.function.Predicate;
-
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
@@ -37,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,7 +53,7 @@ final class FlushPlan {
   private final Head head;
   private final List<Window> windows;
   private final Predicate<WindowLikes.Step> isUnstored;
-private final long upTo;
+  private final long upTo;
 
   private final RecordWriter record;
   private final RowChanges changes;
@@ -68,10 +67,15 @@ private final long upTo;
   private boolean sawRowsAhead;
 
   /**
- * @param isUnstored tells the pairs, by their first steps, that surely have no row at this head
- */
-FlushPlan(Node node, Space space, Head head, List<Window> windows, Predicate<WindowLikes.Step> isUnstored) {
-this.isUnstored = isUnstored;
+   * @param isUnstored tells the pairs, by their first steps, that surely have no row at this head
+   */
+  FlushPlan(
+      Node node,
+      Space space,
+      Head head,
+      List<Window> windows,
+      Predicate<WindowLikes.Step> isUnstored) {
+    this.isUnstored = isUnstored;
     this.node = node;
     this.space = space;
     this.head = head;
@@ -139,7 +143,10 @@ this.isUnstored = isUnstored;
             pairs ->
                 withStored(
                     pairs,
-                    steps -> isUnstored.test(steps.get(0)) ? Stream.empty() : Stream.of(steps.get(0).wish().pair()),
+                    steps ->
+                        isUnstored.test(steps.get(0))
+                            ? Stream.empty()
+                            : Stream.of(steps.get(0).wish().pair()),
                     (page, stored) ->
                         node.loop()
                             .offload(() -> ChangedLikes.of(page, stored, byJob, upTo))

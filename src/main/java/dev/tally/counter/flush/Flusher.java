@@ -108,7 +108,13 @@ public final class Flusher {
                   || !head.roster().awaited().isEmpty()) {
                 return failedFuture(Heads.OVERTAKEN);
               }
-              FlushPlan plan = new FlushPlan(node, space.get(), head, sealed, windows.retired() == head.upTo() ? windows.isUnstored() : step -> false);
+              FlushPlan plan =
+                  new FlushPlan(
+                      node,
+                      space.get(),
+                      head,
+                      sealed,
+                      windows.retired() == head.upTo() ? windows.isUnstored() : step -> false);
               return plan.write()
                   .compose(pending -> plan.sawRowsAhead() ? doubt(head) : pin(head, pending))
                   .compose(this::apply)

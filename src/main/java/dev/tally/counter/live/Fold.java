@@ -24,7 +24,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
   private final long time;
   private final BitSet yielded = new BitSet();
   private int index = -1;
-private boolean unseen;
+  private boolean unseen;
   private Outcome last = Outcome.EDITED;
 
   Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {

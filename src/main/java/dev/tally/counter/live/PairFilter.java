@@ -61,25 +61,26 @@ public final class PairFilter {
       }
       return true;
     }
-    return mightHold(pair); }
-
-private boolean mightHold(RowKey.Pair pair) {
-  long bits = bits(pair);
-  for (int i = 0; i < filters.size(); i++) {
-    long[] words = filters.get(i);
-    if ((words[word(pair, words)] & bits) == bits) {
-      return true;
-    }
+    return mightHold(pair);
   }
-  return false;
-}
 
-/** Adds the pair, and gives whether it was surely neither stored nor wished before. */
-boolean addIsNew(RowKey.Pair pair) {
-  boolean isNew = complete && !mightHold(pair);
-  add(pair);
-  return isNew;
-}
+  private boolean mightHold(RowKey.Pair pair) {
+    long bits = bits(pair);
+    for (int i = 0; i < filters.size(); i++) {
+      long[] words = filters.get(i);
+      if ((words[word(pair, words)] & bits) == bits) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Adds the pair, and gives whether it was surely neither stored nor wished before. */
+  boolean addIsNew(RowKey.Pair pair) {
+    boolean isNew = complete && !mightHold(pair);
+    add(pair);
+    return isNew;
+  }
 
   private void add(RowKey.Pair pair) {
     if (!filters.isEmpty() && (size < capacity || grow())) {

@@ -26,9 +26,9 @@ public final class WindowLikes {
   private static final int NONE = 0;
 
   /**
- * @param unseen whether its pair surely had no row and no wish; see {@link Windows#isUnstored}
- */
-public record Step(BatchItem.Wish wish, long arrival, Like before, Like state, boolean unseen) {}
+   * @param unseen whether its pair surely had no row and no wish; see {@link Windows#isUnstored}
+   */
+  public record Step(BatchItem.Wish wish, long arrival, Like before, Like state, boolean unseen) {}
 
   /** For each content, or each user, a list of the wishes that first named its pairs. */
   private final class Chains {

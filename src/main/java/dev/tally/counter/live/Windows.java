@@ -1,7 +1,5 @@
 package dev.tally.counter.live;
 
-import java.util.function.Predicate;
-
 import com.google.common.math.LongMath;
 import dev.tally.async.Loop;
 import dev.tally.counter.node.Admission;
@@ -14,6 +12,7 @@ import dev.tally.store.Flush;
 import dev.tally.store.Row;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +34,9 @@ public final class Windows {
   private Journal.@Nullable Cursor anchor;
 
   /** The first arrival since the store last gained rows that this node did not see coming. */
-private long watchedFrom;
+  private long watchedFrom;
 
-private long discards;
+  private long discards;
   private long rekeyings;
   private boolean whole;
   private long retired;
@@ -166,16 +165,18 @@ private long discards;
   }
 
   private void forgetStore() {
-  cache.clear();
-  filter.clear();
-  watchedFrom = open().likes().nextArrival();
-}
+    cache.clear();
+    filter.clear();
+    watchedFrom = open().likes().nextArrival();
+  }
 
-/** Tells the steps whose pairs have no row as of the last flush, so that the next need not look. */
-public Predicate<WindowLikes.Step> isUnstored() {
-  long from = watchedFrom;
-  return step -> step.unseen() && step.arrival() >= from;
-}
+  /**
+   * Tells the steps whose pairs have no row as of the last flush, so that the next need not look.
+   */
+  public Predicate<WindowLikes.Step> isUnstored() {
+    long from = watchedFrom;
+    return step -> step.unseen() && step.arrival() >= from;
+  }
 
   public Journal.@Nullable Cursor sealOf(long number) {
     return list.stream()

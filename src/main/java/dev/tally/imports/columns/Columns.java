@@ -216,7 +216,10 @@ final class Columns {
       take(Column.KIND, isKind, cell -> !cell.equals("like"));
       take(
           Column.LIKED,
-          cell -> Truth.isOfLiking(cell) && (cell.equals("like") || !isKind.test(cell)),
+          cell ->
+              Truth.isOfLiking(cell)
+                  && (cell.equals("like") || !isKind.test(cell))
+                  && !(space.hasVotes() && Truth.isAgainst(cell)),
           cell -> true);
     }
   }

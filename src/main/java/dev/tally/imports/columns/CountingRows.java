@@ -5,6 +5,7 @@ import dev.tally.imports.formats.Table;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Line;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
@@ -34,6 +35,8 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
   private final Columns columns;
   private final Doubts doubts;
   private final boolean log;
+  private final boolean pathsOnly;
+  private final boolean viewersGiven;
   private final List<TableRow> first;
   private Map<Column, List<Integer>> places;
   private int width;
@@ -54,12 +57,21 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     if (sample.rows().isEmpty()) {
       throw Problem.invalid("nothing could be read: " + summary.whyNothing());
     }
+    for (String name : table.header()) {
+      if (name.indexOf(Line.UNDECODABLE) >= 0) {
+        throw sample.stop(
+            "the header %s is not %s".formatted(BadLine.quote(name), options.encoding()),
+            "Name the file's encoding. Excel in Western Europe and the Americas writes --encoding windows-1252");
+      }
+    }
     Product product = Product.of(sample, options.subject());
     filters = new Filters(options.where(), product, sample, given.names.columns());
     columns = new Columns(given, product, sample, space, filters.named());
     log = columns.isLog();
     doubts = new Doubts(sample, options, space);
     places = columns.places();
+    pathsOnly = log && hasPathsOnly();
+    viewersGiven = Stream.of(Column.IP, Column.FORWARDED).anyMatch(given.sources::containsKey);
     List<Integer> host = places.getOrDefault(Column.HOST, List.of());
     boolean chosen = filters.chooseHosts() || host.stream().anyMatch(filters.named()::contains);
     // Exact ids keep the host of an address, and so merge nothing.
@@ -71,6 +83,14 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     first = rows.sample(row -> row.cells().chars());
     doubts.settle(columns);
     settled = true;
+    if (filters.nameHosts()
+        && sample.rows().stream()
+            .allMatch(row -> Hosts.of(new TableRow(row, places, false)).isEmpty())) {
+      throw sample.stop(
+          "--where names the host, and no field of the file is read as one",
+          "If it has one, name it with --columns host=NAME, or as $host in --log-format.");
+    }
+    doubts.fittingChoices().forEach(summary::note);
     if (isText() && !options.verbatim()) {
       List.of(Column.CONTENT, Column.USER).forEach(this::refuseReformattedIds);
     }
@@ -87,6 +107,19 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
 
   public boolean isLog() {
     return log;
+  }
+
+  /**
+   * Whether {@code --columns} has said where the viewers' addresses are, or that there are none.
+   */
+  public boolean areViewersGiven() {
+    return viewersGiven;
+  }
+
+  /** The place of the rows' own ids, or -1. */
+  public int ownIds() {
+    int place = sample.place("id");
+    return columns.isFree(place) ? place : -1;
   }
 
   /** Which flag takes a like back, or null if none does. Other flagged rows are left out. */
@@ -142,7 +175,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         : label + Cells.list(names, 20);
   }
 
-  private String heading(Column column) {
+  String heading(Column column) {
     return places.getOrDefault(column, List.of()).stream()
         .map(
             i ->
@@ -159,7 +192,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         places = columns.places();
         watchNewColumns();
       }
-      TableRow row = new TableRow(next, places);
+      TableRow row = new TableRow(next, places, pathsOnly);
       String unwanted =
           isTotals(row) ? "a totals row (--verbatim reads it as data)" : filters.whyUnwanted(row);
       String uncounted = log ? PageRequests.whyNot(row) : null;
@@ -194,6 +227,17 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         doubts.watch(width);
       }
     }
+  }
+
+  /** In JSON, "uri" without a query beside it is as often the whole target. */
+  private boolean hasPathsOnly() {
+    return places.getOrDefault(Column.CONTENT, List.of()).stream()
+        .map(place -> HeaderNames.words(sample.name(place)))
+        .anyMatch(
+            words ->
+                columns.has(Column.QUERY)
+                    ? words.matches("uri|.*(path|stem)")
+                    : words.equals("uri") && table.shape() == Table.Shape.LOG);
   }
 
   private boolean isText() {

@@ -8,6 +8,7 @@ import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
+import dev.tally.model.Choice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,7 +30,7 @@ final class Doubts {
               + "|(is_?)?(active|valid|approved|enabled|hidden))");
   private static final Pattern SCORE =
       Pattern.compile(
-          "(.+_)?(score|votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|likes?|positive)");
+          "(.+_)?(score|(up)?votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|likes?|positive)");
   private static final Pattern PART = Pattern.compile("(comment|reply|answer)_?id");
   private static final String SWITCH = "(is_?)?(active|valid|approved|enabled)";
   private static final String STANDS = "(?i)active|publish(ed)?|approved|ok|";
@@ -44,7 +45,11 @@ final class Doubts {
   }
 
   /** {@code place} is -1 for the host, which may be part of the content. */
-  private record Watch(int place, Sign sign, Multiset<String> seen) {}
+  private record Watch(int place, Sign sign, Multiset<String> seen) {
+    List<String> values() {
+      return List.copyOf(Multisets.copyHighestCountFirst(seen).elementSet());
+    }
+  }
 
   private final Sample sample;
   private final ImportOptions options;
@@ -71,7 +76,9 @@ final class Doubts {
   void watch(int place) {
     String words = HeaderNames.words(sample.name(place));
     Sign sign = null;
-    if (likes && sample.values(place).contains("-1") && isVotes(sample.values(place))) {
+    if (likes
+        && sample.values(place).stream().anyMatch(Truth::isAgainst)
+        && isVotes(sample.values(place))) {
       sign = Sign.AGAINST;
     } else if (SORT.matcher(words).matches()
         || (likes
@@ -91,7 +98,8 @@ final class Doubts {
   /** Under any name: true and false, or 1 and -1. */
   private static boolean isVotes(List<String> values) {
     return values.stream().allMatch(cell -> Truth.of(cell) != null)
-        && values.stream().anyMatch(cell -> Truth.isWord(cell) || cell.matches("-1|t"));
+        && values.stream()
+            .anyMatch(cell -> Truth.isWord(cell) || Truth.isAgainst(cell) || cell.equals("t"));
   }
 
   /**
@@ -128,23 +136,19 @@ final class Doubts {
     List<String> lines = new ArrayList<>();
     List<Watch> doubtful = watches.stream().filter(Doubts::isDoubtful).toList();
     for (Watch watch : doubtful) {
-      List<String> values = List.copyOf(Multisets.copyHighestCountFirst(watch.seen).elementSet());
+      List<String> values = watch.values();
+      advise(watch, columns, advice);
       if (watch.place < 0) {
         causes.add(
             "the rows are of the hosts %s, which would be merged".formatted(Cells.list(values, 5)));
-        advice.flag(
-            "take only " + BadLine.quote(values.get(0)),
-            "--where",
-            List.of("host=" + values.get(0)));
         alike.column("count all rows alike", "host=-");
       } else {
         causes.add(
             "the column %s has %s, so its rows may not all count alike"
                 .formatted(BadLine.quote(sample.name(watch.place)), Cells.list(values, 5)));
-        advise(watch, values, columns, advice);
         alike.column("count all rows alike", "ignore=" + sample.flagName(watch.place));
         if (watch.sign == Sign.AGAINST && space.choice(options.kind()) == null && alike.isWhole()) {
-          lines.addAll(asChoice(watch.place, values, columns));
+          lines.addAll(asChoice(watch, doubtful, columns));
         }
       }
     }
@@ -157,20 +161,43 @@ final class Doubts {
     }
   }
 
-  private List<String> asChoice(int place, List<String> values, Columns columns) {
-    List<String> offers =
-        space.choices().stream()
-            .filter(choice -> new Scores(choice).misfits(values).isEmpty())
-            .map(
-                choice ->
-                    new Advice(columns, sample)
-                        .flag(
-                            "read its votes into the choice " + choice.name(),
-                            "--kind",
-                            List.of(choice.name()))
-                        .column("", "score=" + sample.flagName(place))
-                        .text())
-            .toList();
+  /** Notes on ratings that are read as likes, though a choice of the space could hold them. */
+  List<String> fittingChoices() {
+    return watches.stream()
+        .filter(watch -> options.kind() == null && watch.sign == Sign.AGAINST)
+        .filter(watch -> watch.seen.elementSet().size() > 1)
+        .flatMap(
+            watch ->
+                choices(watch)
+                    .map(
+                        choice ->
+                            "Each row is a plain like. The column %s fits the space's choice %s, which --kind %2$s would fill."
+                                .formatted(BadLine.quote(sample.name(watch.place)), choice.name())))
+        .toList();
+  }
+
+  private Stream<Choice> choices(Watch watch) {
+    return space.choices().stream()
+        .filter(
+            choice ->
+                new Scores(choice).misfits(sample.name(watch.place), watch.values()).isEmpty());
+  }
+
+  private List<String> asChoice(Watch votes, List<Watch> doubtful, Columns columns) {
+    List<String> offers = new ArrayList<>();
+    for (Choice choice : choices(votes).toList()) {
+      Advice advice =
+          new Advice(columns, sample)
+              .flag(
+                  "read its votes into the choice " + choice.name(),
+                  "--kind",
+                  List.of(choice.name()))
+              .column("", "score=" + sample.flagName(votes.place));
+      doubtful.stream()
+          .filter(other -> other.place != votes.place)
+          .forEach(other -> advise(other, columns, advice));
+      offers.add(advice.text());
+    }
     return offers.isEmpty()
         ? List.of(
             "To count votes against, %s needs a choice with those weights, named with --kind."
@@ -179,7 +206,13 @@ final class Doubts {
   }
 
   /** A row that takes a like back must be read as an unlike: left out, it would leave the like. */
-  private void advise(Watch watch, List<String> values, Columns columns, Advice advice) {
+  private void advise(Watch watch, Columns columns, Advice advice) {
+    List<String> values = watch.values();
+    if (watch.place < 0) {
+      advice.flag(
+          "take only " + BadLine.quote(values.get(0)), "--where", List.of("host=" + values.get(0)));
+      return;
+    }
     String name = sample.flagName(watch.place);
     String words = HeaderNames.words(sample.name(watch.place));
     String joined = joined(watch.place, columns);
@@ -195,7 +228,7 @@ final class Doubts {
     boolean plain =
         words.matches(SWITCH)
             || (watch.sign == Sign.AGAINST
-                && (SCORE.matcher(words).matches() || values.contains("-1")));
+                && (SCORE.matcher(words).matches() || values.stream().anyMatch(Truth::isAgainst)));
     String stands = STANDS + (likes ? "liked?|up(vote)?" : "(page_?)?view");
     List<String> yes =
         values.stream()

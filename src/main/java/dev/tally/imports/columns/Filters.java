@@ -78,6 +78,10 @@ final class Filters {
     return named;
   }
 
+  boolean nameHosts() {
+    return conditions.containsKey(Column.HOST.name());
+  }
+
   boolean chooseHosts() {
     Condition host = conditions.get(Column.HOST.name());
     return host != null && !host.wanted.isEmpty();

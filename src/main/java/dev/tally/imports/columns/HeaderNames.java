@@ -53,7 +53,9 @@ final class HeaderNames {
     "hits?( count)?|pv|read count",
     "vistas|visualizaciones|vues|aufrufe|visualizações|visualizzazioni|weergaven|просмотры|조회수|表示回数|浏览次数"
   };
-  private static final String LIKES = "(total |num )?likes|likes? (count|cnt|num)s?";
+  private static final String LIKES =
+      "(total |num )?likes|likes? (count|cnt|num)s?"
+          + "|me gusta|j aime|gefällt mir( angaben)?|curtidas|mi piace|лайки|좋아요|いいね|点赞数";
   private static final String[] IP = {
     "request client ip|client host|c ip",
     "(client |remote )?ip( address)?|remote (addr|host)",
@@ -136,7 +138,11 @@ final class HeaderNames {
       put(Column.LIKED, "(is )?active");
     } else if (subject == ImportType.LIKES) {
       put(Column.KIND, "kind", "reaction");
-      put(Column.LIKED, "(is )?liked", "action", "(is )?(like|upvote|active)|vote flag");
+      put(
+          Column.LIKED,
+          "(is )?liked",
+          "action",
+          space.hasVotes() ? "(is )?active" : "(is )?(like|upvote|active)|vote flag");
     } else {
       put(Column.IP, IP);
       put(Column.AGENT, "(http )?(user )?agent|ua", ".+_user agent( original)?");

@@ -27,6 +27,9 @@ public final class Scores {
 
   private boolean signed;
 
+  /** Whether the column says yes or no, which many databases write as 1 and 0. */
+  private boolean flag;
+
   public Scores(Choice choice) {
     this.choice = choice;
   }
@@ -54,7 +57,7 @@ public final class Scores {
             .map(row -> row.get(Column.SCORE))
             .filter(cell -> !cell.isEmpty())
             .toList();
-    List<String> unfit = misfits(cells);
+    List<String> unfit = misfits(rows.heading(Column.SCORE), cells);
     if (unfit.size() * 2 > cells.size()) {
       throw rows.stop(
           "most scores do not fit the choice; " + fault(unfit.get(0)).getMessage(),
@@ -62,8 +65,9 @@ public final class Scores {
     }
   }
 
-  /** The cells that pick no kind and take no vote back. It learns from them what 0 means. */
-  List<String> misfits(List<String> cells) {
+  /** The cells that pick no kind and take no vote back. It learns from the column what 0 means. */
+  List<String> misfits(String header, List<String> cells) {
+    flag = HeaderNames.words(header).matches("vote_?flag|is_?(like|up(_?vote)?)");
     signed = cells.stream().anyMatch(cell -> Signed.of(cell).negative() && fits(cell));
     return cells.stream()
         .filter(cell -> !cell.isEmpty() && !fits(cell) && !takesBack(cell))
@@ -107,7 +111,7 @@ public final class Scores {
       return List.of(text);
     }
     List<String> named = choice.weights().keySet().stream().filter(text::equalsIgnoreCase).toList();
-    BigDecimal weight = weight(text);
+    BigDecimal weight = weight(flag && Truth.plain(text).equals("0") ? "false" : text);
     return !named.isEmpty() || weight == null
         ? named
         : choice.weights().entrySet().stream()

@@ -9,8 +9,10 @@ import java.util.Map;
 
 /**
  * A row whose cells have meanings. A column at several places is their cells, joined by a colon.
+ *
+ * @param pathOnly whether the content is a server's path, in which ? and # were once escaped
  */
-public record TableRow(Cells cells, Map<Column, List<Integer>> places) {
+public record TableRow(Cells cells, Map<Column, List<Integer>> places, boolean pathOnly) {
   public long line() {
     return cells.line();
   }
@@ -52,6 +54,10 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places) {
     }
     String content = get(Column.CONTENT);
     String query = get(Column.QUERY);
+    // Some logs give the whole target under a path's name, and its query once more.
+    if (pathOnly && (query.isEmpty() || !content.endsWith("?" + query))) {
+      content = content.replace("?", "%3F").replace("#", "%23");
+    }
     return query.isEmpty() || query.equals("-") || content.isEmpty() || content.contains("?")
         ? content
         : content + (query.startsWith("?") ? "" : "?") + query;

@@ -62,6 +62,10 @@ public final class Truth {
     return cell.matches("(?i)(un|dis)?liked?|(up|down)(vote)?");
   }
 
+  static boolean isAgainst(String cell) {
+    return cell.matches("(?i)-1|disliked?|down(vote)?");
+  }
+
   /** Whether a flag or a time is set. MySQL writes a time that is not as zeros. */
   static boolean isSet(String cell) {
     return !cell.isEmpty() && !Boolean.FALSE.equals(of(cell)) && !UNSET.matcher(cell).matches();

@@ -34,6 +34,11 @@ final class CommonLog extends LineTable {
   private static final Pattern HOST =
       Pattern.compile("(?i)(?:[a-z\\d-]{1,63}+\\.){1,9}[a-z]{2,24}(?::\\d++)?|[^\\s:]++:\\d++");
   private static final Pattern URL = Pattern.compile("[a-z-]++://\\S*+");
+  private static final Splitter BARE = Splitter.onPattern("(?<!,) ").omitEmptyStrings();
+
+  /** Keys whose value is neither the site nor a forwarded address, whatever it looks like. */
+  private static final Pattern OTHER_KEY = Pattern.compile("(?i)upstream|refer|server_?(addr|ip)");
+
   private static final Splitter WORDS = Splitter.on(CharMatcher.anyOf(" ,")).omitEmptyStrings();
 
   /** Whether lines begin with the host, which is an address when a site was asked for by one. */
@@ -100,14 +105,23 @@ final class CommonLog extends LineTable {
     String agent = agent(log.quoted);
     // Where the agent is not in its place, a field of the server's may stand before it.
     boolean moved = log.quoted.size() > 2 && log.quoted.indexOf(agent) > 1;
-    for (int i = moved ? 0 : 2; i < log.quoted.size(); i++) {
-      String extra = log.quoted.get(i);
-      // A lone address with a port is an upstream's.
-      if (forwarded.isEmpty()
+    List<String> extras = new ArrayList<>(log.quoted);
+    extras.addAll(log.bare);
+    for (int i = moved ? 0 : Math.min(2, log.quoted.size()); i < extras.size(); i++) {
+      boolean bare = i >= log.quoted.size();
+      String key = bare ? extras.get(i).substring(0, extras.get(i).indexOf('=') + 1) : "";
+      String extra = extras.get(i).substring(key.length());
+      if (!key.isEmpty() && OTHER_KEY.matcher(key).find()) {
+        continue;
+      }
+      if (key.endsWith("host=")) {
+        host = host.isEmpty() ? unescape(extra) : host;
+      } else if (forwarded.isEmpty()
           && isAddress(extra)
+          // A lone address with a port is an upstream's.
           && (extra.contains(",") || !HOST.matcher(extra).matches())) {
         forwarded = extra;
-      } else if (i > 1 && host.isEmpty() && isHost(extra) && extra.indexOf(':') < 0) {
+      } else if ((bare || i > 1) && host.isEmpty() && isHost(extra) && extra.indexOf(':') < 0) {
         host = extra;
       }
     }
@@ -146,14 +160,18 @@ final class CommonLog extends LineTable {
     return HOST.matcher(text).matches() && !isAddress(text);
   }
 
-  /** {@code before} precedes the time, {@code listed} the request; {@code quoted} follow it. */
+  /**
+   * {@code before} precedes the time, {@code listed} the request; {@code quoted} and {@code bare}
+   * follow it.
+   */
   private record Fields(
       String before,
       String listed,
       String time,
       String request,
       String status,
-      List<String> quoted) {
+      List<String> quoted,
+      List<String> bare) {
     static @Nullable Fields of(String line) {
       Matcher listed = LISTED.matcher(line).region(Math.max(line.indexOf('"'), 0), line.length());
       return listed.lookingAt()
@@ -185,15 +203,23 @@ final class CommonLog extends LineTable {
         return null;
       }
       List<String> quoted = new ArrayList<>(3);
-      int open = quote(text, status.end());
-      for (int close;
-          open >= 0 && (close = quote(text, open + 1)) >= 0;
-          open = quote(text, close + 1)) {
+      List<String> bare = new ArrayList<>();
+      int from = status.end();
+      int open = quote(text, from);
+      for (int close; open >= 0 && (close = quote(text, open + 1)) >= 0; open = quote(text, from)) {
         quoted.add(text.substring(open + 1, close));
+        if (open > from + 1) {
+          BARE.split(text.substring(from, open)).forEach(bare::add);
+        }
+        from = close + 1;
       }
-      String rest = text.substring(text.lastIndexOf('"') + 1).strip();
-      if (quoted.size() >= 2 && !rest.isEmpty()) {
-        quoted.add(rest);
+      String rest = open < 0 ? text.substring(from).strip() : "";
+      if (!rest.isEmpty()) {
+        BARE.split(rest).forEach(bare::add);
+        // An agent without quotes is one field, however many words it has.
+        if (quoted.size() >= 2 && rest.contains("/")) {
+          quoted.add(rest);
+        }
       }
       return new Fields(
           before,
@@ -201,7 +227,8 @@ final class CommonLog extends LineTable {
           text.substring(time, timeEnd),
           text.substring(request, end),
           status.group(1),
-          quoted);
+          quoted,
+          bare);
     }
 
     /** The next quote that is not escaped, or -1. */

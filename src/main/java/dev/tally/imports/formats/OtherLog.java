@@ -25,7 +25,7 @@ final class OtherLog {
   private static final Pattern SIGN = Pattern.compile("\\bGET\\b.{0,200}?/|Mozilla/| HTTP/\\d");
   private static final Pattern PARAMETER = Pattern.compile("\\??[\\w.%-]++=\\S*+");
   private static final Pattern FIELD =
-      Pattern.compile("\"[^\"]*+\"|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|[^\\s\"\\[\\]]++");
+      Pattern.compile("\"[^\"]*+\"|\\d\\d/\\w{3}/[\\d:]++ [-+]\\d{4}|(?:, |[^\\s\"\\[\\]])++");
 
   /** The fields that matter, by nginx's variable. Each is also a column's name in lower case. */
   private enum Look {
@@ -34,6 +34,7 @@ final class OtherLog {
     CONTENT("request_uri", "(/|https?://)\\S*+"),
     TIME("time_local", "\\[?(\\d\\d/\\w{3}/|\\d{4}-\\d\\d-\\d\\d[T ]).*+|1\\d{9}(\\.?\\d{3})?"),
     STATUS("status", "20[0-6]|30[1-8]|4[012]\\d|444|499|50[0-4]"),
+    FORWARDED("http_x_forwarded_for", CommonLog::isAddress),
     IP("remote_addr", field -> field.length() > 2 && TrustedProxies.address(field) != null),
     AGENT("http_user_agent", "(?!HTTP/)\\p{Alpha}[\\w-]*+/\\d.*+"),
     HOST("host", "([a-z\\d-]++\\.){1,9}[a-z]{2,24}");
@@ -93,7 +94,7 @@ final class OtherLog {
     throw stop(
         rows,
         meanings.isEmpty()
-            ? "Its layout is: %s\nPass that as --log-format, in single quotes, with $request (or $request_method and $request_uri), $status,\n$time_local, $remote_addr, $http_user_agent and $host in their places; or pass nginx's own log_format.\nAn agent is one variable, however many words it has."
+            ? "Its layout is: %s\nPass that as --log-format, in single quotes, with $request (or $request_method and $request_uri), $status,\n$time_local, $remote_addr, $http_x_forwarded_for, $http_user_agent and $host in their places; or pass nginx's own log_format.\nAn agent is one variable, however many words it has."
                 .formatted(BadLine.printable(layout))
             : "To read it so, add: --log-format " + BadLine.forShell(layout));
   }
@@ -114,7 +115,14 @@ final class OtherLog {
                     .filter(i -> !found.containsValue(Look.REQUEST))
                     .filter(i -> rows.stream().noneMatch(row -> isEmpty(row.get(i))))
                     .toList();
+      } else if (look == Look.FORWARDED) {
+        // Only a list tells forwarded addresses from the peer's.
+        places =
+            places.stream()
+                .filter(i -> rows.stream().anyMatch(row -> row.get(i).contains(",")))
+                .toList();
       }
+      places = places.stream().filter(i -> found.get(i) != Look.FORWARDED).toList();
       if (places.size() > 1) {
         return Map.of();
       }

@@ -23,6 +23,11 @@ public record SpaceRules(
     return new SpaceRules(zone, List.of("like"), List.of(), List.of(), false, null);
   }
 
+  /** Whether a user can vote against a content, so that "no" need not be an unlike. */
+  public boolean hasVotes() {
+    return choices.stream().anyMatch(choice -> choice.weights().containsValue(-1));
+  }
+
   public @Nullable Choice choice(@Nullable String name) {
     return choices.stream().filter(choice -> choice.name().equals(name)).findFirst().orElse(null);
   }

@@ -58,7 +58,8 @@ class WindowLikesTest {
                 false,
                 Like.ON_ARRIVAL,
                 null,
-                Like.NONE), false);
+                Like.NONE),
+            false);
     return Effect.of(step).outcome();
   }
 }
