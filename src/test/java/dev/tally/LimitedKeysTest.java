@@ -111,7 +111,13 @@ class LimitedKeysTest extends BothModes {
     assertProblem(limited("PUT /v1/spaces/later", "{\"webhooks\":null}"), 403, "webhooks");
     assertThat(limited("DELETE /v1/spaces/later", null).statusCode()).isEqualTo(204);
 
+    String secret = "whsec_" + "A".repeat(32);
+    call(
+        "PUT",
+        "/v1/spaces/later",
+        "{'webhooks':[{'url':'http://127.0.0.1:1/','secret':'" + secret + "'}]}");
     String own = limited("GET /v1/export", null).body();
+    assertThat(own).contains("later").doesNotContain(secret);
     assertProblem(
         limited("POST /v1/restore", tally.send("GET", "/v1/export", null).body()),
         403,

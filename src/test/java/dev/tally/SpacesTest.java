@@ -183,6 +183,8 @@ class SpacesTest extends BothModes {
     tally.ok("DELETE", "/v1/spaces/blog");
     put("blog", "{'ids':'url','jwtSecret':'" + SECRET + "','choices':{'vote':{'up':1,'down':-1}}}");
     put("empty", "{'cooldown':'once'}");
+    put("default", "{'ids':'url','choices':{'thumb':{'like':1,'dislike':-1}}}");
+    like("7", "ann?kind=dislike");
     like("7", "ann?space=blog&kind=up");
 
     try (TestTally copy = TestTally.start(mode, settings())) {
@@ -251,6 +253,21 @@ class SpacesTest extends BothModes {
 
       assertThat(likes("blog")).isZero();
     }
+  }
+
+  @Test
+  void aNodeThatLagsStoresNoIdByTheOldRule() {
+    assumeTrue(mode == Mode.SERVERS);
+    put("blog", "{}");
+    try (TestTally other = tally.anotherNode()) {
+      put("blog", "{'ids':'url'}");
+
+      within5Seconds(
+          () -> other.ok("PUT", "/v1/contents/-/likes/ann?space=blog&id=" + SITE + "/a/"));
+    }
+    assertThat(items("/v1/top?by=likes&space=blog"))
+        .map(item -> item.getString("id"))
+        .containsExactly("/a");
   }
 
   /** Either the like comes first and the change is refused, or it is keyed by the new rules. */

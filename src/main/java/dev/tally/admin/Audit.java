@@ -76,7 +76,7 @@ final class Audit {
         .compose(
             filled -> {
               merge();
-              done = !contentRows.isStarved() && !dayRows.isStarved();
+              done = !contentRows.needsPage() && !dayRows.needsPage();
               // The last id may have more rows on the next page.
               String last = done ? LAST_ID : open.lowerKey(open.lastKey());
               return last == null
@@ -86,7 +86,7 @@ final class Audit {
   }
 
   private void merge() {
-    while (!contentRows.isStarved() && !dayRows.isStarved()) {
+    while (!contentRows.needsPage() && !dayRows.needsPage()) {
       Row.Count content = (Row.Count) contentRows.rows.peek();
       Row.Count day = (Row.Count) dayRows.rows.peek();
       if (content != null && (day == null || content.key().compareTo(day.key()) < 0)) {

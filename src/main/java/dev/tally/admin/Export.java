@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  * Writes everything stored as a backup. Spaces share nothing, so each is paused only in its turn.
  */
 public final class Export {
+  private final Reach reach;
   private final Output output;
   private final Hasher sha256 = Hashing.sha256().newHasher();
 
@@ -27,12 +28,13 @@ public final class Export {
 
   private long rows;
 
-  private Export(Output output) {
+  private Export(Reach reach, Output output) {
+    this.reach = reach;
     this.output = output;
   }
 
   public static Future<Void> run(Vertx vertx, CounterClient client, Reach reach, Output output) {
-    Export export = new Export(output);
+    Export export = new Export(reach, output);
     return client
         .send(new SpaceCommand.Names(reach))
         .compose(
@@ -44,7 +46,7 @@ public final class Export {
   private Future<Void> space(Snapshot snapshot) {
     return snapshot
         .client()
-        .send(new SpaceCommand.StoredRules(snapshot.space()))
+        .send(new SpaceCommand.StoredRules(snapshot.space(), reach))
         .onSuccess(
             rules ->
                 lines.add(SpaceLines.line(snapshot.space(), snapshot.head(), rules.orElse(null))))
@@ -66,7 +68,7 @@ public final class Export {
                       scan.rows.clear();
                       return send();
                     })
-                .map(sent -> scan.isStarved()));
+                .map(sent -> scan.needsPage()));
   }
 
   /** In a backup every day is a line of its own. */

@@ -20,6 +20,7 @@ import dev.tally.model.Period;
 import dev.tally.model.Problem;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
+import dev.tally.spaces.RuleChange;
 import dev.tally.store.Head;
 import dev.tally.store.RecordWriter;
 import dev.tally.store.Row;
@@ -59,7 +60,7 @@ public final class Restore {
   private final Set<String> spaces = new HashSet<>();
   private final List<Written> written = new ArrayList<>();
 
-  private final List<SpaceCommand.RestoreRules> rules = new ArrayList<>();
+  private final List<SpaceCommand.Put> rules = new ArrayList<>();
   private final Reach reach;
   private @Nullable Target target;
   private int format;
@@ -163,14 +164,20 @@ public final class Restore {
     }
     String name = reach.require(space.name());
     if (space.rules() != null) {
-      rules.add(new SpaceCommand.RestoreRules(name, space.rules()));
+      rules.add(
+          new SpaceCommand.Put(
+              new RuleChange(
+                  name, RuleChange.within(reach, space.rules()), RuleChange.Intent.RESTORE)));
     }
     return endRows()
         .compose(
             done ->
                 client.send(
                     new BackupCommand.BeginRestore(
-                        name, space.ids().equals(BackupLine.URL_IDS), source)))
+                        name,
+                        space.ids().equals(BackupLine.URL_IDS),
+                        space.rules() != null,
+                        source)))
         .onSuccess(
             begun ->
                 target =
@@ -216,15 +223,16 @@ public final class Restore {
             stored ->
                 Sequence.each(
                     Iterables.filter(stored, space -> !spaces.contains(space)), this::requireEmpty))
+        // The rules come first, since the rows are judged by them.
+        .compose(empty -> Sequence.each(rules, client::send))
         .compose(
-            empty ->
+            ruled ->
                 sendForEach(each -> new BackupCommand.VerifyRestore(each.begun(), each.totals())))
         .compose(
             verified ->
                 sendForEach(
                     each ->
-                        new BackupCommand.CommitRestore(each.begun(), each.rows(), each.totals())))
-        .compose(committed -> Sequence.each(rules, client::send));
+                        new BackupCommand.CommitRestore(each.begun(), each.rows(), each.totals())));
   }
 
   private Future<?> requireEmpty(String space) {

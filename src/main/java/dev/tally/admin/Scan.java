@@ -25,7 +25,7 @@ final class Scan {
 
   /** Reads the next page if {@link #rows} has run out. */
   Future<Void> fill() {
-    if (!isStarved()) {
+    if (!needsPage()) {
       return Future.succeededFuture();
     }
     return snapshot
@@ -40,7 +40,7 @@ final class Scan {
   }
 
   /** Whether the next row is unknown until a {@link #fill}. */
-  boolean isStarved() {
+  boolean needsPage() {
     return rows.isEmpty() && !ended;
   }
 }

@@ -98,7 +98,7 @@ final class TagAudit {
                       scan.rows.clear();
                       return use.apply(rows);
                     })
-                .map(used -> scan.isStarved()));
+                .map(used -> scan.needsPage()));
   }
 
   private Check.Mismatch mismatch(String detail) {

@@ -137,7 +137,7 @@ public final class Answers {
   }
 
   /** In their order; null if there are none. */
-  static <T, V> @Nullable Map<String, V> byName(
+  public static <T, V> @Nullable Map<String, V> byName(
       List<T> declared, Function<T, String> name, Function<T, V> value) {
     return declared.isEmpty()
         ? null

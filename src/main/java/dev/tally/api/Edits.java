@@ -38,17 +38,19 @@ final class Edits {
   }
 
   static Future<Answer.Content> describe(Input input, Edit.Describe describe) {
-    return apply(input, describe).compose(done -> Reads.content(input, describe.content(), null));
+    return apply(input, describe)
+        .compose(done -> CountRequests.content(input, describe.content(), null));
   }
 
   static Future<Answer.Content> baseline(Input input) {
     String content = input.content();
     return apply(input, baseline(input, Subject.content(content)))
-        .compose(done -> Reads.content(input, content, null));
+        .compose(done -> CountRequests.content(input, content, null));
   }
 
   static Future<Answer.Totals> spaceBaseline(Input input) {
-    return apply(input, baseline(input, Subject.SPACE)).compose(done -> Reads.totals(input));
+    return apply(input, baseline(input, Subject.SPACE))
+        .compose(done -> CountRequests.totals(input));
   }
 
   private static Edit.Baseline baseline(Input input, Subject subject) {
@@ -91,7 +93,7 @@ final class Edits {
       throw Problem.invalid("into must be another content");
     }
     return apply(input, new Job.Merge(content, into))
-        .compose(done -> Reads.content(input, into, null));
+        .compose(done -> CountRequests.content(input, into, null));
   }
 
   static Future<Answer.Done> delete(Input input) {

@@ -32,25 +32,25 @@ public enum Operation {
       "id content user kind at key",
       input -> Writes.wish(input, input.wish(false))),
   ADD("POST /v1/contents/{id}/counters/{name}", WRITE, "id content name by at key", Writes::add),
-  CONTENT("GET /v1/contents/{id}", READ, "id content user recent kind", Reads::content),
+  CONTENT("GET /v1/contents/{id}", READ, "id content user recent kind", CountRequests::content),
   CONTENTS(
       "GET /v1/contents",
       READ,
       "id ids user recent kind",
-      input -> Reads.withRecent(input, input.ids())),
+      input -> CountRequests.withRecent(input, input.ids())),
   LOOKUP(
       "POST /v1/lookup",
       READ,
       "ids user recent kind",
-      input -> Reads.withRecent(input, input.ids())),
+      input -> CountRequests.withRecent(input, input.ids())),
   EVENTS("POST /v1/events", WRITE, "events", Writes::events),
-  LIKERS("GET /v1/contents/{id}/likes", READ, "id content kind limit cursor", Queries::likers),
-  LIKES("GET /v1/users/{user}/likes", READ, "user kind limit cursor", Queries::likes),
-  TOP("GET /v1/top", READ, "by period from to tag prefix limit offset", Finds::top),
-  TRENDING("GET /v1/trending", READ, "tag prefix limit offset", Finds::trending),
-  TOP_TAGS("GET /v1/tags", READ, "by prefix limit offset", Finds::tags),
-  SEARCH("GET /v1/search", READ, "q limit", Finds::search),
-  NEW_LIKES("GET /v1/likes", READ, "limit cursor", Queries::feed),
+  LIKERS("GET /v1/contents/{id}/likes", READ, "id content kind limit cursor", ListRequests::likers),
+  LIKES("GET /v1/users/{user}/likes", READ, "user kind limit cursor", ListRequests::likes),
+  TOP("GET /v1/top", READ, "by period from to tag prefix limit offset", RankingRequests::top),
+  TRENDING("GET /v1/trending", READ, "tag prefix limit offset", RankingRequests::trending),
+  TOP_TAGS("GET /v1/tags", READ, "by prefix limit offset", RankingRequests::tags),
+  SEARCH("GET /v1/search", READ, "q limit", RankingRequests::search),
+  NEW_LIKES("GET /v1/likes", READ, "limit cursor", ListRequests::feed),
   DESCRIBE(
       "PATCH /v1/contents/{id}",
       WRITE,
@@ -69,8 +69,8 @@ public enum Operation {
       "id content",
       input -> Series.hours(input, Subject.content(input.content()))),
   HOURS("GET /v1/hours", READ, "", input -> Series.hours(input, Subject.SPACE)),
-  TOTALS("GET /v1/totals", READ, "tag", Reads::totalsOfAny),
-  CHANGES("GET /v1/changes", READ, "limit cursor", Queries::changes),
+  TOTALS("GET /v1/totals", READ, "tag", CountRequests::spaceOrTagTotals),
+  CHANGES("GET /v1/changes", READ, "limit cursor", ListRequests::changes),
   SPACES("GET /v1/spaces", READ, "", SpaceRequests::list),
   PUT_SPACE("PUT /v1/spaces/{name}", ADMIN, SpaceRequests.FIELDS, SpaceRequests::put),
   DELETE_SPACE("DELETE /v1/spaces/{name}", ADMIN, "name", SpaceRequests::delete),
@@ -94,7 +94,7 @@ public enum Operation {
       input ->
           Writes.mergeUser(
               input, input.listedUser(), Ids.user("into", input.fields().requiredText("into")))),
-  USER("GET /v1/users/{user}", ADMIN, "user cursor", Queries::ofUser),
+  USER("GET /v1/users/{user}", ADMIN, "user cursor", ListRequests::ofUser),
   ERASE("DELETE /v1/users/{user}", ADMIN, "user", Edits::erase),
   PROGRESS("GET /v1/imports/{name}", ADMIN, "name", Edits::progress),
   IMPORT(
@@ -155,7 +155,17 @@ public enum Operation {
   public boolean spansSpaces() {
     return switch (this) {
       case SPACES, PUT_SPACE, DELETE_SPACE, FLUSH, USER, ERASE -> true;
+      // A new operation is then held to the default space, which a limited key cannot get past.
       default -> false;
+    };
+  }
+
+  /** A merge of a million likers, or a flush of a full journal, may take minutes. */
+  public boolean mayTakeLong() {
+    return switch (this) {
+      case VIEW, LIKE, UNLIKE, ADD, CONTENT, CONTENTS, LOOKUP, EVENTS -> false;
+      // Being wrong about any other costs only a timer.
+      default -> true;
     };
   }
 

@@ -62,7 +62,12 @@ public final class SpaceRequests {
     return input
         .send(
             new SpaceCommand.Put(
-                new RuleChange(name, rules.encode(), input.fields().flag(ONLY_IF_NEW))))
+                new RuleChange(
+                    name,
+                    rules.encode(),
+                    input.fields().flag(ONLY_IF_NEW)
+                        ? RuleChange.Intent.CREATE
+                        : RuleChange.Intent.REPLACE)))
         .map(SpaceRequests::rules);
   }
 

@@ -3,6 +3,7 @@ package dev.tally.async;
 import com.mongodb.reactivestreams.client.MongoDatabase;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -14,10 +15,18 @@ import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /** The few things that Vert.x has no public way to do. Check them at each upgrade of Vert.x. */
 public final class VertxInternals {
   private VertxInternals() {}
+
+  /** A future that has no context would time out on a thread of Netty's. Call it on a context. */
+  public static <T> Future<T> timeout(Future<T> slow, long seconds) {
+    Promise<T> here = promiseOn(Vertx.currentContext());
+    slow.onComplete(here);
+    return here.future().timeout(seconds, TimeUnit.SECONDS);
+  }
 
   /** A promise whose listeners run on this context. */
   public static <T> Promise<T> promiseOn(Context context) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.tally.api.Answers;
 import dev.tally.api.Input;
+import dev.tally.async.Sequence;
 import dev.tally.browser.Subscriber.Frame;
 import dev.tally.command.CounterClient;
 import dev.tally.command.ReadCommand;
@@ -125,16 +126,14 @@ final class LiveCounts {
 
   /** Each turn reads anew, so the last subscriber's counts are as fresh as the first's. */
   private Future<?> round(Space space, List<Subscriber> listeners) {
-    Future<?> round = succeededFuture();
+
     if (!spaces.serves(space)) {
       // They reconnect, and get the new rules or a refusal.
       listeners.forEach(Subscriber::end);
-      return round;
+      return succeededFuture();
     }
-    for (List<Subscriber> some : Lists.partition(listeners, SUBSCRIBERS_PER_TURN)) {
-      round = round.compose(previous -> turn(space, some));
-    }
-    return round;
+    return Sequence.each(
+        Lists.partition(listeners, SUBSCRIBERS_PER_TURN), some -> turn(space, some));
   }
 
   /** While the counts cannot be read, streams stay open and get only their heartbeats. */
@@ -152,18 +151,19 @@ final class LiveCounts {
 
   private Future<Map<String, Frame>> read(Space space, Collection<String> ids) {
     Map<String, Frame> frames = new HashMap<>();
-    Future<?> read = succeededFuture();
-    for (List<String> some : Iterables.partition(ids, IDS_PER_READ)) {
-      // The totals come as the content with the space's own, empty id.
-      List<Subject> subjects = some.stream().map(Subject::stored).toList();
-      read =
-          read.compose(previous -> client.send(new ReadCommand.LiveCounts(space, subjects, null)))
-              .onSuccess(
-                  reading ->
-                      reading.contents().stream()
-                          .map(content -> Answers.content(space, content, reading.stale()))
-                          .forEach(item -> frames.put(item.id(), new Frame(item))));
-    }
-    return read.map(frames);
+    // The totals come as the content with the space's own, empty id.
+    return Sequence.each(
+            Iterables.partition(ids, IDS_PER_READ),
+            some ->
+                client
+                    .send(
+                        new ReadCommand.LiveCounts(
+                            space, some.stream().map(Subject::stored).toList(), null))
+                    .onSuccess(
+                        reading ->
+                            reading.contents().stream()
+                                .map(content -> Answers.content(space, content, reading.stale()))
+                                .forEach(item -> frames.put(item.id(), new Frame(item)))))
+        .map(frames);
   }
 }

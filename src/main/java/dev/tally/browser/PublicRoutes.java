@@ -1,6 +1,5 @@
 package dev.tally.browser;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -8,9 +7,10 @@ import static java.util.Objects.requireNonNullElseGet;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.tally.api.Answer;
+import dev.tally.api.Answers;
+import dev.tally.api.CountRequests;
 import dev.tally.api.Input;
 import dev.tally.api.Operation;
-import dev.tally.api.Reads;
 import dev.tally.api.Writes;
 import dev.tally.command.CounterClient;
 import dev.tally.http.HttpServices;
@@ -124,7 +124,7 @@ final class PublicRoutes {
   private Future<Answer.Viewed> view(PublicRequest request) {
     String id = request.input().content();
     if (request.names("unless", id)) {
-      return Reads.counts(request.input(), Subject.content(id))
+      return CountRequests.counts(request.input(), Subject.content(id))
           .map(counts -> new Answer.Viewed(false, "duplicate", counts.views()));
     }
     String ip = request.address().getHostAddress();
@@ -183,7 +183,7 @@ final class PublicRoutes {
     if (quotas.knows(request, id)) {
       return succeededFuture();
     }
-    return Reads.counts(request.input(), Subject.content(id))
+    return CountRequests.counts(request.input(), Subject.content(id))
         .otherwise(Counts.ZERO)
         .map(
             counts -> {
@@ -234,7 +234,7 @@ final class PublicRoutes {
     Future<String> user =
         request.header("Authorization") == null ? succeededFuture() : tokens.user(request);
     Future<Answer.Contents> contents =
-        user.compose(asker -> Reads.contents(request.input(), ids, asker));
+        user.compose(asker -> CountRequests.contents(request.input(), ids, asker));
     Future<Answer.Totals> totals = withTotals ? totals(request) : succeededFuture();
     return contents.compose(
         read ->
@@ -242,10 +242,7 @@ final class PublicRoutes {
   }
 
   private static @Nullable Map<String, Map<String, Integer>> weights(PublicRequest request) {
-    List<Choice> choices = request.space().choices();
-    return choices.isEmpty()
-        ? null
-        : choices.stream().collect(toImmutableMap(Choice::name, PublicRoutes::lowestFirst));
+    return Answers.byName(request.space().choices(), Choice::name, PublicRoutes::lowestFirst);
   }
 
   private static Map<String, Integer> lowestFirst(Choice choice) {
@@ -256,7 +253,7 @@ final class PublicRoutes {
   }
 
   private Future<Answer.Totals> totals(PublicRequest request) {
-    return Reads.totals(request.input());
+    return CountRequests.totals(request.input());
   }
 
   private Future<? extends Answer> ranking(PublicRequest request, Operation operation) {
@@ -291,7 +288,7 @@ final class PublicRoutes {
         request.asks("count") && request.site().badgeCounts() && !Routes.isHead(request.routed());
     Future<?> viewed = counting ? badgeView(request) : succeededFuture();
     return viewed
-        .compose(done -> Reads.counts(request.input(), subject))
+        .compose(done -> CountRequests.counts(request.input(), subject))
         .onSuccess(
             counts ->
                 Badge.send(request.response(), label, request.space().valueOf(measure, counts)));

@@ -23,7 +23,7 @@ final class Inbox {
       Problem.unavailable("the service is full: too many messages are waiting");
 
   /** A message, as far as its turn depends on it. */
-  interface Letter {
+  interface Request {
     Operation operation();
 
     boolean wantsReply();
@@ -39,18 +39,18 @@ final class Inbox {
 
   /** A sent write that has started, or a read that waits for all those before it. */
   private static final class Turn {
-    final Letter letter;
+    final Request request;
     boolean running;
 
-    Turn(Letter letter, boolean running) {
-      this.letter = letter;
+    Turn(Request request, boolean running) {
+      this.request = request;
       this.running = running;
     }
   }
 
   private final int maxRunning;
   private final int maxWaiting;
-  private final Deque<Letter> line = new ArrayDeque<>();
+  private final Deque<Request> line = new ArrayDeque<>();
   private final Deque<Turn> turns = new ArrayDeque<>();
   private final Promise<Void> drained = Promise.promise();
   private int running;
@@ -64,33 +64,33 @@ final class Inbox {
     this.maxWaiting = maxWaiting;
   }
 
-  void add(Letter letter) {
-    if (waiting + letter.size() > maxWaiting && waiting > 0) {
-      letter.refuse(FULL);
+  void add(Request request) {
+    if (waiting + request.size() > maxWaiting && waiting > 0) {
+      request.refuse(FULL);
       return;
     }
-    waiting += letter.size();
-    repliesInLine += letter.wantsReply() ? 1 : 0;
-    line.add(letter);
+    waiting += request.size();
+    repliesInLine += request.wantsReply() ? 1 : 0;
+    line.add(request);
     advance();
   }
 
-  /** Completes once no letter waits any more. */
+  /** Completes once no request waits any more. */
   Future<Void> drain() {
     draining = true;
     advance();
     return drained.future();
   }
 
-  /** Refuses the letters that have not started. */
+  /** Refuses the requests that have not started. */
   void abandon(Problem problem) {
-    for (Letter letter = line.poll(); letter != null; letter = line.poll()) {
-      leave(letter);
-      letter.refuse(problem);
+    for (Request request = line.poll(); request != null; request = line.poll()) {
+      leave(request);
+      request.refuse(problem);
     }
     for (Turn turn : List.copyOf(turns)) {
-      if (!isSentWrite(turn.letter)) {
-        turn.letter.refuse(problem);
+      if (!isSentWrite(turn.request)) {
+        turn.request.refuse(problem);
       }
     }
     turns.clear();
@@ -98,14 +98,14 @@ final class Inbox {
   }
 
   private void advance() {
-    // A letter that is invalid ends at once, and a long run of them must not recurse.
+    // A request that is invalid ends at once, and a long run of them must not recurse.
     if (advancing) {
       return;
     }
     advancing = true;
     while (true) {
       if (!turns.isEmpty() && !turns.element().running) {
-        end(turns.remove().letter);
+        end(turns.remove().request);
       } else if (!line.isEmpty() && (running < maxRunning || !isSentWrite(line.element()))) {
         start(line.remove());
       } else {
@@ -118,51 +118,51 @@ final class Inbox {
     }
   }
 
-  private void start(Letter letter) {
-    leave(letter);
-    if (isSentWrite(letter)) {
-      Turn turn = new Turn(letter, true);
+  private void start(Request request) {
+    leave(request);
+    if (isSentWrite(request)) {
+      Turn turn = new Turn(request, true);
       turns.add(turn);
-      running += letter.size();
-      letter.serve().onComplete((answer, failure) -> served(turn, failure));
-    } else if (!turns.isEmpty() && observes(letter.operation())) {
-      waiting += letter.size();
-      turns.add(new Turn(letter, false));
+      running += request.size();
+      request.serve().onComplete((answer, failure) -> served(turn, failure));
+    } else if (!turns.isEmpty() && observes(request.operation())) {
+      waiting += request.size();
+      turns.add(new Turn(request, false));
     } else {
-      letter.serve();
+      request.serve();
     }
   }
 
-  private void end(Letter letter) {
-    if (!isSentWrite(letter)) {
-      waiting -= letter.size();
-      letter.serve();
+  private void end(Request request) {
+    if (!isSentWrite(request)) {
+      waiting -= request.size();
+      request.serve();
     }
   }
 
   private void served(Turn turn, @Nullable Throwable failure) {
     turn.running = false;
-    running -= turn.letter.size();
+    running -= turn.request.size();
     if (failure instanceof Problem problem && problem.status() == 503 && repliesInLine > 0) {
       // While a store is away the line hardly moves, and a caller must hear so in good time.
-      List<Letter> asked = line.stream().filter(Letter::wantsReply).toList();
-      line.removeIf(Letter::wantsReply);
+      List<Request> asked = line.stream().filter(Request::wantsReply).toList();
+      line.removeIf(Request::wantsReply);
       asked.forEach(this::leave);
-      asked.forEach(letter -> letter.refuse(problem));
+      asked.forEach(request -> request.refuse(problem));
     }
     advance();
   }
 
-  private void leave(Letter letter) {
-    waiting -= letter.size();
-    repliesInLine -= letter.wantsReply() ? 1 : 0;
+  private void leave(Request request) {
+    waiting -= request.size();
+    repliesInLine -= request.wantsReply() ? 1 : 0;
   }
 
   /** Corrections are left out: one may take minutes. */
-  private static boolean isSentWrite(Letter letter) {
-    return !letter.wantsReply()
-        && letter.operation().scope() == Scope.WRITE
-        && !observes(letter.operation());
+  private static boolean isSentWrite(Request request) {
+    return !request.wantsReply()
+        && request.operation().scope() == Scope.WRITE
+        && !observes(request.operation());
   }
 
   private static boolean observes(Operation operation) {

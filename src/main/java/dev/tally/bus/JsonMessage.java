@@ -14,7 +14,7 @@ import java.util.Objects;
 /** A plain message, and its way back. */
 record JsonMessage(
     Operation operation, Message<Object> message, LocalCalls calls, DroppedMessages drops)
-    implements Inbox.Letter {
+    implements Inbox.Request {
   @Override
   public boolean wantsReply() {
     return message.replyAddress() != null;

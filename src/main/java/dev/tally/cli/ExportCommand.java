@@ -86,7 +86,7 @@ final class ExportCommand implements Callable<Integer> {
             new BufferedWriter(
                 new OutputStreamWriter(
                     gzip ? new GZIPOutputStream(target, BUFFER_BYTES) : target, UTF_8));
-        AnswerLines lines = new AnswerLines(service.connect().allSpaces(), "/v1/export", true)) {
+        AnswerLines lines = new AnswerLines(service.connectForBackup(), "/v1/export", true)) {
       for (String line = lines.next(); line != null; line = lines.next()) {
         out.append(line).append('\n');
         count++;

@@ -29,9 +29,9 @@ final class ImportBackup implements Callable<Integer> {
   public Integer call() throws IOException {
     JsonNode answer;
     try (Meter bytes = Meter.open(file, true)) {
-      Service target = service.connect().allSpaces();
+      Service target = service.connectForBackup();
       // A wrong key or address is told at once, and not after the whole file has been sent.
-      target.rules();
+      target.ping();
       answer = target.upload("/v1/restore", Gzip.unpackIfPacked(bytes));
     } catch (EOFException | ZipException e) {
       throw new IOException(file + " is damaged or cut short, and the restore is not complete", e);

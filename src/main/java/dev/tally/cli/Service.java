@@ -65,9 +65,9 @@ final class Service implements Destination {
     }
   }
 
-  /** For a backup, which holds every space. */
-  Service allSpaces() {
-    return new Service(url, key, null);
+  /** Fails unless the service answers, and knows the key. */
+  void ping() {
+    get("/v1/spaces", Spaces.class);
   }
 
   SpaceRules rules() {

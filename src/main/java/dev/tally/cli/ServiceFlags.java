@@ -28,12 +28,20 @@ final class ServiceFlags {
       names = "--space",
       paramLabel = "NAME",
       description =
-          "The space. Without it, an import goes to default and check takes them all. A backup always"
-              + " holds them all.")
+          "The space. Without it, an import goes to default and check takes them all. A backup takes none.")
   private @Nullable String space;
 
   Service connect() {
     return new Service(url, key.isBlank() ? keptKey() : key.strip(), space);
+  }
+
+  /** Ignoring the flag would hand over, or restore, more than was asked for. */
+  Service connectForBackup() {
+    if (space != null) {
+      throw Problem.invalid(
+          "--space does not apply: a backup holds every space that its key reaches. For one space, use a key that is limited to it");
+    }
+    return connect();
   }
 
   /** Kubernetes may have set the variable to {@code tcp://…}. */

@@ -62,7 +62,10 @@ public sealed interface BackupCommand<R> extends Command<R> {
     }
   }
 
-  record BeginRestore(String space, boolean urlIds, Head.Exported source)
+  /**
+   * @param hasRules whether the backup brings rules, which replace stored ones
+   */
+  record BeginRestore(String space, boolean urlIds, boolean hasRules, Head.Exported source)
       implements BackupCommand<SpaceRestore.Begun> {
     @Override
     public Future<SpaceRestore.Begun> run(Target target) {
@@ -71,7 +74,9 @@ public sealed interface BackupCommand<R> extends Command<R> {
           .ofStored(target.catalog().idOf(space), urlIds)
           .compose(
               counter ->
-                  counter.space().urlIds() == urlIds || source.upTo() == 0
+                  counter.space().urlIds() == urlIds
+                          || source.upTo() == 0
+                          || (hasRules && !target.catalog().isDeclared(space))
                       ? counter.restore().begin(source)
                       : failedFuture(
                           new Problem(
@@ -96,7 +101,8 @@ public sealed interface BackupCommand<R> extends Command<R> {
     @Override
     public Future<Head> run(Target target) {
       return target
-          .stored(begun.space())
+          .counters()
+          .ofStored(begun.space(), false)
           .compose(
               counter ->
                   counter
@@ -115,7 +121,8 @@ public sealed interface BackupCommand<R> extends Command<R> {
     @Override
     public Future<Void> run(Target target) {
       return target
-          .stored(begun.space())
+          .counters()
+          .ofStored(begun.space(), false)
           .compose(counter -> counter.restore().commit(begun, rows, totals));
     }
   }
@@ -124,7 +131,8 @@ public sealed interface BackupCommand<R> extends Command<R> {
     @Override
     public Future<Boolean> run(Target target) {
       return target
-          .stored(begun.space())
+          .counters()
+          .ofStored(begun.space(), false)
           .compose(counter -> counter.restore().isServed(begun, rows));
     }
   }

@@ -15,7 +15,9 @@ public sealed interface Command<R>
   /** What commands work on. Only the counter verticle's thread touches it. */
   record Target(Counters counters, SpaceCatalog catalog, Rankings rankings) {
     SpaceCounter of(Space space) {
-      return counters.of(space);
+      SpaceCounter counter = counters.of(space);
+      counter.requireIdsOf(space);
+      return counter;
     }
 
     /** Also a space that is no longer declared. */

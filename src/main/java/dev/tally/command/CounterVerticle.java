@@ -10,10 +10,9 @@ import dev.tally.counter.Counters;
 import dev.tally.counter.node.Limits;
 import dev.tally.counter.node.Stores;
 import dev.tally.model.Problem;
-import dev.tally.model.Space;
 import dev.tally.query.Rankings;
 import dev.tally.spaces.SpaceCatalog;
-import dev.tally.spaces.StoredSpace;
+import dev.tally.spaces.SpaceListing;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -23,7 +22,6 @@ import io.vertx.core.Vertx;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -72,24 +70,29 @@ public final class CounterVerticle extends VerticleBase implements Loop {
         .apply(vertx)
         .compose(
             stores ->
-                StoredSpace.readAll(stores.store())
-                    .compose(
-                        stored -> start(stores, SpaceCatalog.required(setup.settings(), stored)))
+                SpaceListing.read(stores.store())
+                    .compose(listing -> start(stores, listing))
                     .recover(
                         failure ->
                             stores.closer().get().transform(closed -> failedFuture(failure))));
   }
 
-  private Future<Void> start(Stores stores, List<Space> required) {
+  private Future<Void> start(Stores stores, SpaceListing listing) {
     Limits limits = Limits.forHeap(Runtime.getRuntime().maxMemory());
     Counters counters =
         new Counters(
-            required, stores, limits, this, setup.clock(), new SecureRandom(), setup.registry());
+            listing.required(setup.settings()),
+            stores,
+            limits,
+            this,
+            setup.clock(),
+            new SecureRandom(),
+            setup.registry());
     long watch = vertx.setPeriodic(Counters.WATCH_MILLIS, id -> counters.watch());
     SpaceCatalog catalog = new SpaceCatalog(setup.settings(), counters, setup.directory());
     return counters
         .start()
-        .compose(started -> catalog.start())
+        .compose(started -> catalog.start(listing))
         .compose(
             started -> {
               Rankings rankings = new Rankings(limits);

@@ -59,7 +59,8 @@ public sealed interface ReadCommand<R> extends Command<R> {
     public Future<List<Counts>> run(Target target) {
       return target
           .of(space)
-          .storedDays(subject, from, to)
+          .stored()
+          .days(subject, from, to)
           .map(
               rows ->
                   IntStream.rangeClosed(from, to)
@@ -80,7 +81,8 @@ public sealed interface ReadCommand<R> extends Command<R> {
     public Future<Row.Count> run(Target target) {
       return target
           .of(space)
-          .storedTotals(List.of(subject))
+          .stored()
+          .totals(List.of(subject))
           .map(found -> new Rows(found).total(subject));
     }
   }

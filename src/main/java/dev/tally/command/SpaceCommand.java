@@ -33,18 +33,12 @@ public sealed interface SpaceCommand<R> extends Command<R> {
     }
   }
 
-  /** With their secrets, for a backup. */
-  record StoredRules(String name) implements SpaceCommand<Optional<String>> {
+  /** For a backup, with those of their secrets that its caller could have set. */
+  record StoredRules(String name, Reach caller) implements SpaceCommand<Optional<String>> {
     @Override
     public Future<Optional<String>> run(Target target) {
-      return succeededFuture(Optional.ofNullable(target.catalog().rulesOf(name)));
-    }
-  }
-
-  record RestoreRules(String name, String rules) implements SpaceCommand<Void> {
-    @Override
-    public Future<Void> run(Target target) {
-      return target.catalog().restore(name, rules).mapEmpty();
+      return succeededFuture(
+          target.catalog().rulesOf(name).map(rules -> RuleChange.within(caller, rules)));
     }
   }
 }

@@ -21,10 +21,6 @@ public sealed interface Backend {
       Optional<String> sentinelLogin,
       String mongoUrl)
       implements Backend {
-    /** With one login for every Redis server. */
-    public Servers(List<URI> redisUrls, RedisMode redisMode, String redisMaster, String mongoUrl) {
-      this(redisUrls, redisMode, redisMaster, Optional.empty(), mongoUrl);
-    }
 
     @Override
     public String toString() {

@@ -76,6 +76,10 @@ public record Settings(
     return settings;
   }
 
+  public boolean declares(String space) {
+    return spaces.containsKey(space) && spaces.get(space).declared();
+  }
+
   /**
    * A space that the file does not declare, with the file's defaults.
    *

@@ -17,12 +17,14 @@ import dev.tally.counter.node.Stores;
 import dev.tally.journal.Journal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
+import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import java.time.InstantSource;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +44,8 @@ public final class Counters {
   private final Map<Space.Id, SpaceCounter> bySpace = new LinkedHashMap<>();
   private final Function<String, Journal> journals;
   private final Map<Space.Id, Future<SpaceCounter>> starting = new HashMap<>();
+
+  private boolean metTombstone;
 
   /** Those that are closing too. */
   private final List<SpaceCounter> watched = new CopyOnWriteArrayList<>();
@@ -77,7 +81,7 @@ public final class Counters {
 
   private SpaceCounter create(Space space) {
     SpaceCounter counter =
-        new SpaceCounter(node, space, journals.apply(space.storedName()), cache.new Shelf());
+        new SpaceCounter(node, space, journals.apply(space.storedName()), cache.new OfSpace());
     bySpace.put(space.id(), counter);
     watched.add(counter);
     return counter;
@@ -93,11 +97,11 @@ public final class Counters {
                         .map(Space.Id::ofStored)
                         .filter(id -> !bySpace.containsKey(id))
                         .toList(),
-                    this::upgradeUndeclared));
+                    this::upgradeWithoutRules));
   }
 
   /** Nodes of format 1 may still serve it, and its journal may hold their events. */
-  private Future<?> upgradeUndeclared(Space.Id id) {
+  private Future<?> upgradeWithoutRules(Space.Id id) {
     return node.store()
         .head(id.stored())
         .compose(
@@ -124,11 +128,11 @@ public final class Counters {
     SpaceCounter known = bySpace.get(id);
     return known != null && !starting.containsKey(id)
         ? succeededFuture(known)
-        : starting.computeIfAbsent(id, absent -> startUndeclared(id, urlIds));
+        : starting.computeIfAbsent(id, absent -> startWithoutRules(id, urlIds));
   }
 
-  private Future<SpaceCounter> startUndeclared(Space.Id id, boolean urlIds) {
-    ZoneId zone = any().space().timezone();
+  private Future<SpaceCounter> startWithoutRules(Space.Id id, boolean urlIds) {
+    ZoneId zone = watched.isEmpty() ? ZoneOffset.UTC : any().space().timezone();
     return node.store()
         .head(id.stored())
         .map(
@@ -141,7 +145,16 @@ public final class Counters {
                             List.of(),
                             head.map(stored -> stored.traits().urlIds()).orElse(urlIds))
                         .inGeneration(id.generation())))
-        .compose(counter -> counter.start().map(counter).onFailure(failure -> close(id)));
+        .compose(
+            counter ->
+                counter
+                    .start()
+                    .map(counter)
+                    .onFailure(
+                        failure -> {
+                          metTombstone |= Heads.DELETED.equals(failure);
+                          close(id);
+                        }));
   }
 
   /**
@@ -168,9 +181,11 @@ public final class Counters {
         : counter.close().onSuccess(closed -> watched.remove(counter));
   }
 
-  /** The rules of every counter, with or without any. */
-  public List<Space> spaces() {
-    return bySpace.values().stream().map(SpaceCounter::space).toList();
+  /** Whether a counter has found that its space is not the present one of its name. */
+  public boolean hasMetTombstone() {
+    boolean met = metTombstone || bySpace.values().stream().anyMatch(SpaceCounter::isDeleted);
+    metTombstone = false;
+    return met;
   }
 
   /** For work that belongs to no space, but needs the limits of one. */
@@ -178,11 +193,16 @@ public final class Counters {
     return watched.get(0);
   }
 
-  /** Leaves a tombstone and no journal, after which no node can write to the space. */
-  public Future<Void> bury(Space.Id id) {
-    return new Heads(node.store(), id.stored())
-        .bury()
-        .compose(tombstone -> journals.apply(id.stored()).drop(tombstone.roster().journal()));
+  /** If the space has a tombstone. No node can write to it afterwards. */
+  public Future<Void> dropJournal(Space.Id id) {
+    return node.store()
+        .head(id.stored())
+        .compose(
+            head ->
+                head.filter(Head::isTombstone)
+                    .map(
+                        tombstone -> journals.apply(id.stored()).drop(tombstone.roster().journal()))
+                    .orElse(succeededFuture()));
   }
 
   public Store store() {
@@ -195,7 +215,7 @@ public final class Counters {
 
   /** Those that take events. */
   public List<SpaceCounter> all() {
-    return bySpace.values().stream().filter(counter -> counter.space().isDeclared()).toList();
+    return bySpace.values().stream().filter(counter -> counter.space().hasRules()).toList();
   }
 
   /** The write-behind timer. */

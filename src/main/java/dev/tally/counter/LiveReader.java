@@ -82,12 +82,12 @@ final class LiveReader {
     if (missing.isEmpty()) {
       return succeededFuture(contents(ids, cached, user != null ? pairs : null, Rows.NONE));
     }
-    long era = windows.era();
+    long retirements = windows.retirements();
     return loader
         .load(missing)
         .compose(
             loaded ->
-                era == windows.era()
+                retirements == windows.retirements()
                     ? succeededFuture(
                         contents(ids, cached, user != null ? pairs : null, loaded.rows()))
                     : afterReplay(() -> read(ids, user, traits)));
@@ -126,12 +126,12 @@ final class LiveReader {
 
   Future<Edit.Progress> progress(String name) {
     RowKey.Import key = new RowKey.Import(name);
-    long era = windows.era();
+    long retirements = windows.retirements();
     return loader
         .load(List.of(key))
         .compose(
             loaded ->
-                era == windows.era()
+                retirements == windows.retirements()
                     ? succeededFuture(windows.progress(loaded.rows().progress(key)))
                     : afterReplay(() -> progress(name)));
   }

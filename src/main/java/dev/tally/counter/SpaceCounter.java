@@ -3,8 +3,6 @@ package dev.tally.counter;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Lists;
-import dev.tally.async.Sequence;
 import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.append.Write;
 import dev.tally.counter.flush.FlushScheduler;
@@ -20,7 +18,6 @@ import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.UnflushedLikes;
 import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.Admission;
-import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
 import dev.tally.journal.Journal;
@@ -30,20 +27,15 @@ import dev.tally.model.Event;
 import dev.tally.model.Job;
 import dev.tally.model.Outcome;
 import dev.tally.model.Problem;
-import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
 import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
-import dev.tally.store.Row;
-import dev.tally.store.Rows;
-import dev.tally.store.Store;
 import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,7 +44,6 @@ import org.slf4j.LoggerFactory;
 /** Counts for one space. Every method runs, and every future completes, on the node's loop. */
 public final class SpaceCounter {
   private static final int MAX_JOBS = 1000;
-  private static final int MAX_DAYS_PER_READ = 15_000;
   private static final Problem REBUILDING =
       Problem.unavailable(
           "the space's rules have changed, and its scores are being rebuilt; or a store is away");
@@ -83,13 +74,13 @@ public final class SpaceCounter {
   private final Recovery recovery;
   private final Heads heads;
   private final Membership membership;
-  private final FaultLog readFaults;
+  private final StoreReader stored;
   private final PairFilter filter;
   private final Supplier<Admission.Held> held;
   private Space space;
   private @Nullable Promise<Void> closing;
 
-  SpaceCounter(Node node, Space space, Journal journal, RowCache.Shelf cache) {
+  SpaceCounter(Node node, Space space, Journal journal, RowCache.OfSpace cache) {
     this.node = node;
     this.space = space;
     this.journal = journal;
@@ -105,8 +96,7 @@ public final class SpaceCounter {
     flusher = new Flusher(node, this::space, windows, session, heads, membership);
     scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher, membership);
     recovery = new Recovery(node, this::space, windows, session, heads, membership, flusher);
-    readFaults =
-        new FaultLog(space.name(), "read", "lists, days and rankings get 503", node.metrics());
+    stored = new StoreReader(node, this::space);
   }
 
   /** Brings a subject's total into the cache. */
@@ -176,7 +166,8 @@ public final class SpaceCounter {
   /** A recovery may be about to find that a restore has changed the secret. */
   private Future<List<Content>> read(List<Subject> ids, @Nullable String user, boolean current) {
     return user != null && current && !recovery.isDone()
-        ? bounded(heads::read)
+        ? stored
+            .bounded(heads::read)
             .compose(head -> reader.afterReplay(() -> reader.read(ids, user, head.traits())))
         : reader.read(ids, user, recovery.traits());
   }
@@ -204,7 +195,6 @@ public final class SpaceCounter {
     return session.sync().compose(current -> awaitFlush(jobsToo));
   }
 
-  /** Trimmed entries may name a user whose erasure is about to be answered. */
   private Future<Void> awaitFlush(boolean jobsToo) {
     Future<Void> settled =
         membership.isSettled()
@@ -212,6 +202,7 @@ public final class SpaceCounter {
             : scheduler.awaitSettled().compose(over -> session.sync());
     return settled
         .compose(current -> scheduler.await(windows.lastUsed(), jobsToo))
+        // Trimmed entries may name a user whose erasure is about to be answered.
         .compose(flushed -> journal.finishTrim())
         .compose(
             flushed ->
@@ -228,41 +219,6 @@ public final class SpaceCounter {
     return new SpaceRestore(node, this, session, heads);
   }
 
-  /** Those of the subjects' totals that the store has. */
-  public Future<List<Row.Count>> storedTotals(List<Subject> subjects) {
-    return bounded(
-            () ->
-                node.store()
-                    .get(space.storedName(), subjects.stream().map(RowKey.Count::total).toList()))
-        .map(found -> found.stream().map(Row.Count.class::cast).toList());
-  }
-
-  /** Hands over the contents' stored days, for as many at a time as fit in memory. */
-  public Future<Void> withDays(
-      List<Row.Count> totals, Indexes.Span span, BiConsumer<List<Row.Count>, Rows> use) {
-    int rows = node.limits().perPage(1000 + 300 * space.measureCount(), MAX_DAYS_PER_READ);
-    int days = span.isAllTime() ? 1 : span.lastDay() - span.firstDay() + 1;
-    return Sequence.each(
-        Lists.partition(totals, Math.max(1, rows / days)),
-        some -> {
-          List<String> ids =
-              some.stream()
-                  .filter(total -> !span.isAllTime() && total.mayHaveOwnDays(span.firstDay()))
-                  .map(total -> total.key().id())
-                  .toList();
-          return bounded(
-                  () ->
-                      node.indexes()
-                          .daysOf(space.storedName(), ids, span.firstDay(), span.lastDay()))
-              .onSuccess(own -> use.accept(some, new Rows(some).with(own)));
-        });
-  }
-
-  /** A subject's stored total and days. */
-  public Future<Rows> storedDays(Subject subject, int from, int to) {
-    return bounded(() -> node.countsOf(space.storedName(), subject, from, to));
-  }
-
   boolean takesWrites() {
     return recovery.isDone() && !windows.stored().isUpgrading();
   }
@@ -275,8 +231,8 @@ public final class SpaceCounter {
     return space;
   }
 
-  public Store store() {
-    return node.store();
+  public StoreReader stored() {
+    return stored;
   }
 
   public Indexes indexes() {
@@ -290,13 +246,21 @@ public final class SpaceCounter {
     return recovery.traits().secret();
   }
 
+  /** A request's ids were spelled by its node's rule, which may lag behind the store's. */
+  public void requireIdsOf(Space asked) {
+    if (asked.urlIds() != recovery.traits().urlIds()) {
+      throw JournalSession.OTHER_IDS;
+    }
+  }
+
   /** Fails with a 409 if its data forbids these rules. */
   public Future<?> tryRules(Space next) {
     return session
         .sync()
         .compose(
             current ->
-                bounded(() -> heads.read().compose(head -> recovery.traitsUnder(head, next))));
+                stored.bounded(
+                    () -> heads.read().compose(head -> recovery.traitsUnder(head, next))));
   }
 
   /** Set if data that came since {@link #tryRules} forbade the rules after all. */
@@ -308,6 +272,10 @@ public final class SpaceCounter {
   Future<Void> adopt(Space next) {
     space = next;
     return node.deadlines().within(recovery.adoptRules(), JournalSession.AWAY);
+  }
+
+  boolean isDeleted() {
+    return recovery.foundDeleted();
   }
 
   /** Gives up what it has not flushed. Completes once it no longer writes to the stores. */
@@ -356,19 +324,8 @@ public final class SpaceCounter {
   }
 
   /** Changes when a caller has waited for a flush: what was computed before must not be served. */
-  public long generation() {
-    return windows.generation();
-  }
-
-  /** Limits a read of the store to the time that any other wait has. */
-  public <T> Future<T> bounded(Supplier<Future<T>> read) {
-    return inTime(logged(node.admission().admitScan(read)));
-  }
-
-  /** The one place where a read's failure becomes a refusal, and its cause is logged. */
-  public <T> Future<T> logged(Future<T> read) {
-    return read.onSuccess(any -> readFaults.clear())
-        .recover(failure -> failedFuture(readFaults.refusal(failure, RowLoader.AWAY)));
+  public long cacheVersion() {
+    return windows.cacheVersion();
   }
 
   Future<Void> start() {

@@ -9,6 +9,7 @@ import dev.tally.counter.node.Node;
 import dev.tally.model.Counts;
 import dev.tally.model.Job;
 import dev.tally.model.Problem;
+import dev.tally.model.Space;
 import dev.tally.store.Flush;
 import dev.tally.store.Head;
 import dev.tally.store.Indexes;
@@ -36,7 +37,7 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
    *
    * @param record the id for its record, and for the era that it begins
    */
-  public record Begun(String space, Head before, Head.Exported source, long record) {
+  public record Begun(Space.Id space, Head before, Head.Exported source, long record) {
     /** Whether an earlier attempt got as far as the pin, and no write was flushed since. */
     public boolean isDoneIn(Head head) {
       return head.secret().equals(source.traits().secret()) && head.latest().written() == window();
@@ -86,7 +87,7 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
         .compose(flushed -> heads.read())
         .compose(
             head -> {
-              Begun begun = new Begun(name(), head, source, node.random().nextLong());
+              Begun begun = new Begun(counter.space().id(), head, source, node.random().nextLong());
               return begun.isDoneIn(head)
                   ? succeededFuture(begun)
                   : isEmpty()
@@ -124,7 +125,7 @@ public record SpaceRestore(Node node, SpaceCounter counter, JournalSession sessi
    */
   public Traits adopt(Begun begun, Counts totals) {
     Traits source = begun.source().traits();
-    return counter.space().isDeclared()
+    return counter.space().hasRules()
         ? source.under(counter.space(), totals)
         : source.metIn(counter.space());
   }

@@ -63,6 +63,7 @@ public record UserMerge(SpaceCounter counter, String user, String into) {
               }
               UnflushedLikes unflushed = counter.unflushed();
               return counter
+                  .stored()
                   .bounded(
                       () ->
                           counter

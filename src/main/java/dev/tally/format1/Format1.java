@@ -44,7 +44,7 @@ public final class Format1 {
   }
 
   public static Head head(byte[] bytes) {
-    return bytes[0] == Encoder.FORMAT_MARK ? Head.decode(bytes) : new Format1(bytes).head();
+    return bytes[0] == Encoder.FORMAT_TAG ? Head.decode(bytes) : new Format1(bytes).head();
   }
 
   public static byte[] entry(byte[] bytes) {

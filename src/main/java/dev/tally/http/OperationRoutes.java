@@ -157,7 +157,7 @@ final class OperationRoutes {
   private Future<? extends Answer> call(
       HttpServerRequest request, Operation operation, Fields fields, Reach reach) {
     Future<? extends Answer> answer = http.api().call(client, operation, fields, reach);
-    if (KeepAlive.isNeededBy(operation)) {
+    if (operation.mayTakeLong()) {
       KeepAlive.keepOpen(request, answer);
     }
     return answer;

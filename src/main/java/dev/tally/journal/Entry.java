@@ -18,7 +18,7 @@ public sealed interface Entry {
 
     void awaited(Awaited awaited);
 
-    void rekeyed();
+    void rulesChanged();
   }
 
   Encoder writeTo(Encoder out);
@@ -36,7 +36,7 @@ public sealed interface Entry {
       case 'S' -> new Seal(in.number());
       case 'F' -> new Flushed(Flush.read(in));
       case 'A' -> new Awaited(in.number());
-      case 'K' -> new Rekeyed();
+      case 'K' -> new RulesChanged();
       default -> throw in.unknownTag();
     };
   }
@@ -90,11 +90,11 @@ public sealed interface Entry {
     }
   }
 
-  /** The head has other choices now, so every node must read it before it takes a like. */
-  record Rekeyed() implements Entry {
+  /** The rules in the head are about to change, so every node must read it before it writes. */
+  record RulesChanged() implements Entry {
     @Override
     public void accept(Visitor visitor) {
-      visitor.rekeyed();
+      visitor.rulesChanged();
     }
 
     @Override

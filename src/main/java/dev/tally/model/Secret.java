@@ -50,7 +50,7 @@ public final class Secret {
     return users.hash(id.getBytes(UTF_8));
   }
 
-  long stranger(String ip, String agent) {
+  long anonymous(String ip, String agent) {
     return anonymous.hash((ip + '\0' + agent).getBytes(UTF_8));
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One site or kind of content, and its counting rules.
  *
- * @param generation rises each time that a space of this name is deleted
+ * @param generation how many spaces of this name were deleted before it
  * @param kinds those of its choices too
  * @param urlIds whether every spelling of a page's URL is one content id
  * @param params the only query parameters that such an id keeps; null for all but the trackers
@@ -37,19 +37,17 @@ public record Space(
   /** One life of a name. Each has rows and a journal of its own, so a later one starts empty. */
   public record Id(String name, long generation) {
     /** In no name. */
-    private static final char MARK = '~';
+    private static final char SEPARATOR = '~';
 
     public static Id ofStored(String stored) {
-      int mark = stored.indexOf(MARK);
-      return mark < 0
+      int at = stored.indexOf(SEPARATOR);
+      return at < 0
           ? new Id(stored, 0)
-          : new Id(
-              stored.substring(0, mark),
-              Long.parseLong(stored.substring(mark + 1), Character.MAX_RADIX));
+          : new Id(stored.substring(0, at), Long.parseLong(stored.substring(at + 1)));
     }
 
     public String stored() {
-      return generation == 0 ? name : name + MARK + Long.toString(generation, Character.MAX_RADIX);
+      return generation == 0 ? name : name + SEPARATOR + generation;
     }
   }
 
@@ -72,11 +70,11 @@ public record Space(
         404,
         "space "
             + Ascii.truncate(name, 70, "...")
-            + " is not declared; add it in the dashboard, or under spaces in the settings");
+            + " is not declared; add it in the dashboard, with PUT /v1/spaces or in the settings. One that was just added reaches every node within five seconds");
   }
 
-  /** A space that the store knows and the settings do not has no rules of its own. */
-  public boolean isDeclared() {
+  /** False for a space that only the store's rows tell of. */
+  public boolean hasRules() {
     return !kinds.isEmpty();
   }
 

@@ -14,7 +14,7 @@ public sealed interface Viewer {
   record Anonymous(String ip, String agent) implements Viewer {
     @Override
     public long hash(Secret secret) {
-      return secret.stranger(ip, agent);
+      return secret.anonymous(ip, agent);
     }
   }
 }

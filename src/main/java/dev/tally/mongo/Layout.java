@@ -8,7 +8,6 @@ import dev.tally.model.Measure;
 import dev.tally.model.Period;
 import dev.tally.model.Place;
 import dev.tally.model.RowKey;
-import dev.tally.store.Indexes;
 import java.net.URLDecoder;
 import java.time.LocalDate;
 import java.util.Base64;
@@ -45,10 +44,6 @@ final class Layout {
         (name, value) ->
             moved.put(name.equals("_id") || name.startsWith("$") ? name : ROW + '.' + name, value));
     return moved;
-  }
-
-  static String collection(Indexes.Table table) {
-    return table.storedName();
   }
 
   static String id(String space, RowKey key) {

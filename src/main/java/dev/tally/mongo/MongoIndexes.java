@@ -339,7 +339,7 @@ final class MongoIndexes implements Indexes {
         after == null ? doc("$gte", table.shelf(space) + ':') : doc("$gt", Layout.id(space, after));
     return driver.list(
         query(
-            Layout.collection(table),
+            table.storedName(),
             doc("_id", range.append("$lt", table.shelf(space) + ';')),
             BY_ID,
             doc("_id", 1),

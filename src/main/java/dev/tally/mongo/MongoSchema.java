@@ -20,6 +20,8 @@ import org.slf4j.LoggerFactory;
 record MongoSchema(Driver driver, Driver admin) {
   static final Document EXISTS = doc("$exists", true);
 
+  private static final List<Document> BY_ID =
+      List.of(doc("name", "_id_").append("key", doc("_id", 1)));
   private static final Logger log = LoggerFactory.getLogger(MongoSchema.class);
 
   /** Gives the document that describes the store. Any number of nodes may run this at once. */
@@ -69,7 +71,9 @@ record MongoSchema(Driver driver, Driver admin) {
         create("contents", contents),
         create("days", CountSource.OWN_DAYS.indexes()),
         create("likes", likes),
-        create("heads", List.of(doc("name", "_id_").append("key", doc("_id", 1)))));
+        create("heads", BY_ID),
+        // So that every dump has it, and a restore replaces it.
+        create("notes", BY_ID));
   }
 
   static Document partial(String name, Document key, Document filter) {

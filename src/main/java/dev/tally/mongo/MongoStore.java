@@ -197,7 +197,7 @@ final class MongoStore implements Store {
             finds.add(
                 driver.list(
                     driver
-                        .collection(Layout.collection(table), Driver.LOOKUP)
+                        .collection(table.storedName(), Driver.LOOKUP)
                         .find(doc("_id", doc("$in", some)), StoredFields.class)
                         .batchSize(some.size() + 1),
                     stored -> stored.row(table))));
@@ -219,7 +219,7 @@ final class MongoStore implements Store {
   public Future<Boolean> dropSome(String space) {
     List<Future<Boolean>> drops =
         Stream.of(Table.values())
-            .map(Layout::collection)
+            .map(Table::storedName)
             .distinct()
             .flatMap(name -> Subject.shelvesOf(space).stream().map(shelf -> dropSome(name, shelf)))
             .toList();
@@ -280,7 +280,7 @@ final class MongoStore implements Store {
             commands
                 .computeIfAbsent(
                     new Target(Table.of(row.key()), put.isNew(), put.isMoving()),
-                    target -> new BulkCommand(Layout.collection(target.table()), target.inserts()))
+                    target -> new BulkCommand(target.table().storedName(), target.inserts()))
                 .add(Layout.id(space, row.key()), out -> new RowWriter(out, space).write(row));
       }
       return commands;

@@ -39,7 +39,7 @@ public final class Changes {
   public static Future<Page> after(SpaceCounter counter, Cursor cursor, int limit) {
     return counter
         .catchUp()
-        .compose(current -> counter.bounded(() -> page(counter, cursor, limit, false)));
+        .compose(current -> counter.stored().bounded(() -> page(counter, cursor, limit, false)));
   }
 
   /** The head is read last, so that it covers every flush that has moved a row out of the scan. */

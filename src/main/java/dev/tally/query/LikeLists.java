@@ -50,6 +50,7 @@ public final class LikeLists {
                   .likes(side, subject, kind, below, limit + 1)
                   .forEach(like -> found.put(like.place(), like));
               return counter
+                  .stored()
                   .bounded(() -> scan(unflushed, below, limit + 1, limit + 1, found))
                   .map(
                       scanned -> {

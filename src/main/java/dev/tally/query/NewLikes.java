@@ -39,7 +39,7 @@ public final class NewLikes {
   public static Future<Page> after(SpaceCounter counter, Cursor cursor, int limit) {
     return counter
         .catchUp()
-        .compose(current -> counter.bounded(() -> page(counter, cursor, limit, false)));
+        .compose(current -> counter.stored().bounded(() -> page(counter, cursor, limit, false)));
   }
 
   private static Future<Page> page(

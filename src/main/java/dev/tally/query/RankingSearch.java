@@ -113,6 +113,7 @@ final class RankingSearch {
 
   private Future<List<Rank>> head(Measure measure, Period period, long least, int depth) {
     return counter
+        .stored()
         .bounded(() -> counter.indexes().top(shelf, measure, period, depth))
         .map(ranks -> ranks.stream().filter(rank -> rank.count() >= least).toList());
   }
@@ -149,6 +150,7 @@ final class RankingSearch {
   private Future<Void> summed(Measure measure, int limit) {
     titles.clear();
     return counter
+        .stored()
         .logged(
             counter
                 .indexes()
@@ -178,13 +180,15 @@ final class RankingSearch {
 
   private Future<List<String>> members(String after, int limit) {
     String tag = query.tag();
-    return counter.bounded(
-        () ->
-            tag != null
-                ? counter.indexes().tagged(shelf, tag, after, limit)
-                : counter
-                    .indexes()
-                    .prefixed(shelf, new Indexes.Prefix(query.prefix()), after, limit));
+    return counter
+        .stored()
+        .bounded(
+            () ->
+                tag != null
+                    ? counter.indexes().tagged(shelf, tag, after, limit)
+                    : counter
+                        .indexes()
+                        .prefixed(shelf, new Indexes.Prefix(query.prefix()), after, limit));
   }
 
   private Future<Void> valueAll(List<String> ids) {
@@ -200,19 +204,22 @@ final class RankingSearch {
     return shown(ids)
         .compose(
             totals ->
-                counter.withDays(
-                    totals,
-                    basis.span(),
-                    (some, rows) -> {
-                      rowsRead += rows.size() - some.size();
-                      some.forEach(total -> offer(total, basis.valueOf(total, rows)));
-                    }));
+                counter
+                    .stored()
+                    .withDays(
+                        totals,
+                        basis.span(),
+                        (some, rows) -> {
+                          rowsRead += rows.size() - some.size();
+                          some.forEach(total -> offer(total, basis.valueOf(total, rows)));
+                        }));
   }
 
   /** The totals of those that this ranking may list. */
   private Future<List<Row.Count>> shown(List<String> ids) {
     return counter
-        .storedTotals(ids.stream().map(basis::subject).toList())
+        .stored()
+        .totals(ids.stream().map(basis::subject).toList())
         .map(totals -> totals.stream().filter(query::shows).toList());
   }
 

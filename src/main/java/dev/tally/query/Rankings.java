@@ -105,7 +105,8 @@ public final class Rankings {
   private static Future<List<Placed>> describedAfresh(
       SpaceCounter counter, Query query, List<Placed> earlier) {
     return counter
-        .storedTotals(earlier.stream().map(placed -> query.basis().subject(placed.id())).toList())
+        .stored()
+        .totals(earlier.stream().map(placed -> query.basis().subject(placed.id())).toList())
         .map(
             found -> {
               Rows totals = new Rows(found);

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tally.counter.SpaceCounter;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -35,8 +36,11 @@ final class SumCache<Q, A> {
 
   private final class Slot {
     final Key<Q> key;
-    final long generation;
-    final Supplier<Future<A>> compute;
+    final long cacheVersion;
+
+    /** The last caller's, since callers with a key have a queue of their own. */
+    Supplier<Future<A>> compute;
+
     @Nullable Sum<A> last;
     @Nullable Future<Sum<A>> next;
     long askedAt;
@@ -44,7 +48,7 @@ final class SumCache<Q, A> {
     Slot(Key<Q> key, Supplier<Future<A>> compute) {
       this.key = key;
       this.compute = compute;
-      generation = key.counter().generation();
+      cacheVersion = key.counter().cacheVersion();
     }
 
     boolean isFresh(Sum<A> sum) {
@@ -54,7 +58,7 @@ final class SumCache<Q, A> {
 
     boolean isKeptUp(Sum<A> sum) {
       return sum.took() >= SLOW_MILLIS
-          && generation == key.counter().generation()
+          && cacheVersion == key.counter().cacheVersion()
           && key.counter().now() - askedAt < WANTED_MILLIS;
     }
 
@@ -92,6 +96,8 @@ final class SumCache<Q, A> {
             .weigher(
                 (Key<Q> key, Slot slot) ->
                     SLOT_BYTES + (slot.last == null ? 0 : bytes.applyAsInt(slot.last.answer())))
+            // Or a deleted space's counter would stay in memory.
+            .expireAfterAccess(Duration.ofMillis(WANTED_MILLIS))
             .executor(Runnable::run)
             .build();
   }
@@ -99,13 +105,14 @@ final class SumCache<Q, A> {
   Future<Sum<A>> get(SpaceCounter counter, Q question, Supplier<Future<A>> compute) {
     Key<Q> key = new Key<>(counter, question);
     Slot slot = slots.getIfPresent(key);
-    if (slot == null || slot.generation != counter.generation()) {
+    if (slot == null || slot.cacheVersion != counter.cacheVersion()) {
       slot = new Slot(key, compute);
       slots.put(key, slot);
     }
     Sum<A> last = slot.last;
     boolean keptUp = last != null && slot.isKeptUp(last);
     slot.askedAt = counter.now();
+    slot.compute = compute;
     if (last != null && slot.isFresh(last)) {
       return succeededFuture(last);
     }

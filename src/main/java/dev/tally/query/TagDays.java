@@ -29,14 +29,19 @@ final class TagDays {
     return Members.each(
             counter,
             (after, limit) ->
-                counter.bounded(() -> counter.indexes().tagged(space, tag, after, limit)),
+                counter.stored().bounded(() -> counter.indexes().tagged(space, tag, after, limit)),
             ids ->
                 counter
-                    .storedTotals(ids.stream().map(Subject::content).toList())
+                    .stored()
+                    .totals(ids.stream().map(Subject::content).toList())
                     .compose(
                         totals ->
-                            counter.withDays(
-                                totals, Indexes.Span.days(from, to), (some, rows) -> add(rows))))
+                            counter
+                                .stored()
+                                .withDays(
+                                    totals,
+                                    Indexes.Span.days(from, to),
+                                    (some, rows) -> add(rows))))
         .map(done -> List.of(sums));
   }
 

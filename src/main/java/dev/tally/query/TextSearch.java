@@ -52,11 +52,13 @@ public final class TextSearch {
     Pattern pattern =
         Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     return counter
+        .stored()
         .bounded(() -> counter.indexes().top(space(), Measure.VIEWS, Period.ALL_TIME, MOST_VIEWED))
         .compose(
             ranks ->
-                counter.storedTotals(
-                    ranks.stream().map(rank -> Subject.content(rank.id())).toList()))
+                counter
+                    .stored()
+                    .totals(ranks.stream().map(rank -> Subject.content(rank.id())).toList()))
         .compose(
             totals -> {
               keep(
@@ -75,11 +77,13 @@ public final class TextSearch {
 
   private Future<Boolean> nextSlice() {
     return counter
+        .stored()
         .bounded(() -> counter.indexes().idAhead(space(), after, IDS_PER_SLICE))
         .compose(
             ahead -> {
               String last = ahead.orElse(new Indexes.Prefix("").end());
               return counter
+                  .stored()
                   .bounded(() -> counter.indexes().matching(space(), text, after, last, limit))
                   .map(
                       rows -> {

@@ -15,14 +15,15 @@ import java.util.function.Function;
 /** Asks one seed for the URL of the master that holds a key. */
 final class MasterLocator {
   private final Backend.Servers settings;
-  private final Function<String, Future<RedisLink.Line>> lines;
+  private final Function<String, Future<RedisLink.Connection>> connections;
 
   /**
-   * @param lines gives the connection to a URL
+   * @param connections gives the connection to a URL
    */
-  MasterLocator(Backend.Servers settings, Function<String, Future<RedisLink.Line>> lines) {
+  MasterLocator(
+      Backend.Servers settings, Function<String, Future<RedisLink.Connection>> connections) {
     this.settings = settings;
-    this.lines = lines;
+    this.connections = connections;
   }
 
   Future<String> locate(String key, URI seed) {
@@ -30,7 +31,7 @@ final class MasterLocator {
     return switch (settings.redisMode()) {
       case SINGLE -> succeededFuture(own + seed.getRawPath());
       case SENTINEL -> askSentinel(seed);
-      case CLUSTER -> lines.apply(own).compose(node -> askCluster(node, seed, key));
+      case CLUSTER -> connections.apply(own).compose(node -> askCluster(node, seed, key));
     };
   }
 
@@ -38,7 +39,7 @@ final class MasterLocator {
     String login = settings.sentinelLogin().orElse(login(seed));
     Request question =
         Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", settings.redisMaster());
-    return lines
+    return connections
         .apply(url(seed, login, seed.getHost(), seed.getPort()))
         .compose(sentinel -> sentinel.send(question))
         .compose(
@@ -50,7 +51,7 @@ final class MasterLocator {
                             + seed.getRawPath()));
   }
 
-  private static Future<String> askCluster(RedisLink.Line node, URI seed, String key) {
+  private static Future<String> askCluster(RedisLink.Connection node, URI seed, String key) {
     Future<Response> slot = node.send(Request.cmd(Command.CLUSTER, "KEYSLOT", key));
     Future<Response> ranges = node.send(Request.cmd(Command.CLUSTER, "SLOTS"));
     return Future.all(slot, ranges)

@@ -52,7 +52,7 @@ public final class RedisJournal implements Journal {
   private final RedisLink link;
   private final String space;
   private Keys names;
-  private RedisLink.@Nullable Line line;
+  private RedisLink.@Nullable Connection connection;
 
   /** The server's clock minus this node's steady time; never more than the truth. */
   private long clockOffset;
@@ -73,7 +73,7 @@ public final class RedisJournal implements Journal {
 
   @Override
   public Future<Opened> open(long name, long id, byte[] first) {
-    line = null;
+    connection = null;
     names = Keys.of(name, space);
     List<String> keys =
         List.of(names.state(), names.entries(), names.prefix() + Format1.JOURNAL_STATE_KEY);
@@ -83,7 +83,7 @@ public final class RedisJournal implements Journal {
                 OPEN.run(connected, keys, request -> request.arg(Longs.toByteArray(id)).arg(first))
                     .map(
                         reply -> {
-                          line = connected;
+                          connection = connected;
                           long epoch = Longs.fromByteArray(reply.toBytes());
                           return new Opened(
                               epoch,
@@ -136,10 +136,10 @@ public final class RedisJournal implements Journal {
   }
 
   private Future<Reply> call(Script script, List<String> keys, Consumer<Request> arguments) {
-    if (line == null || line.isClosed()) {
+    if (connection == null || connection.isClosed()) {
       return succeededFuture(Break.DISCONNECTED);
     }
-    return script.run(line, keys, arguments).map(this::reply).recover(RedisJournal::refusal);
+    return script.run(connection, keys, arguments).map(this::reply).recover(RedisJournal::refusal);
   }
 
   private static Future<Reply> refusal(Throwable failure) {
@@ -219,11 +219,13 @@ public final class RedisJournal implements Journal {
 
   @Override
   public Future<Boolean> wipe(Cursor last) {
-    if (line == null) {
+    if (connection == null) {
       return succeededFuture(false);
     }
     return WIPE.run(
-            line, List.of(names.state(), names.entries()), request -> addCursor(request, last))
+            connection,
+            List.of(names.state(), names.entries()),
+            request -> addCursor(request, last))
         .map(dropped -> dropped.toInteger() > 0);
   }
 

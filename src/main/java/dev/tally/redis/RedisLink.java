@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * reconnect unseen, but a journal must know of every break and never have a command sent twice.
  */
 public final class RedisLink {
-  /** Longer than any append's deadline, so that nothing lands after its line was given up. */
+  /** Longer than any append's deadline, so that nothing lands after its connection was given up. */
   private static final Duration TIMEOUT = Duration.ofMillis(2500);
 
   private static final Logger log = LoggerFactory.getLogger(RedisLink.class);
@@ -44,7 +44,7 @@ public final class RedisLink {
 
   private final Vertx vertx;
   private final Backend.Servers settings;
-  private final Map<String, Future<Line>> lines = new HashMap<>();
+  private final Map<String, Future<Connection>> byUrl = new HashMap<>();
   private final MasterLocator locator;
   private final Set<String> reachedKeys = new HashSet<>();
   private int firstSeed;
@@ -54,7 +54,7 @@ public final class RedisLink {
   public RedisLink(Vertx vertx, Backend.Servers settings) {
     this.vertx = vertx;
     this.settings = settings;
-    locator = new MasterLocator(settings, this::line);
+    locator = new MasterLocator(settings, this::connectionTo);
   }
 
   /** The server is reading its data from disk, and will serve when it has. */
@@ -65,13 +65,13 @@ public final class RedisLink {
   }
 
   /** One connection. Once it is closed it stays so. */
-  static final class Line {
+  static final class Connection {
     private final Redis client;
     private final RedisConnection connection;
     private boolean closed;
     private ServerInfo info = new ServerInfo(Map.of());
 
-    private Line(Redis client, RedisConnection connection) {
+    private Connection(Redis client, RedisConnection connection) {
       this.client = client;
       this.connection = connection;
       connection.exceptionHandler(failure -> close()).endHandler(end -> close());
@@ -114,19 +114,19 @@ public final class RedisLink {
   }
 
   /** A key's first connection waits for a server that is loading. Later ones fail at once. */
-  Future<Line> connect(String key) {
-    Promise<Line> connected = Promise.promise();
+  Future<Connection> connect(String key) {
+    Promise<Connection> connected = Promise.promise();
     connect(key, connected);
     return connected.future();
   }
 
-  private void connect(String key, Promise<Line> connected) {
+  private void connect(String key, Promise<Connection> connected) {
     trySeeds(key, firstSeed, new ArrayList<>(), false)
         .compose(
-            line ->
+            connection ->
                 reachedKeys.add(key) && reachedKeys.size() == 1
-                    ? describePersistence(line)
-                    : succeededFuture(line))
+                    ? describePersistence(connection)
+                    : succeededFuture(connection))
         .onComplete(
             connected::complete,
             failure -> {
@@ -146,14 +146,15 @@ public final class RedisLink {
    * Tries each seed in turn, beginning with the last that was right. One that is cut off from the
    * others still answers, but may name a master that is gone.
    */
-  private Future<Line> trySeeds(String key, int index, List<String> failures, boolean anyLoading) {
+  private Future<Connection> trySeeds(
+      String key, int index, List<String> failures, boolean anyLoading) {
     List<URI> seeds = settings.redisUrls();
     URI seed = seeds.get(index);
     return locator
         .locate(key, seed)
-        .compose(this::line)
+        .compose(this::connectionTo)
         .compose(RedisLink::examine)
-        .onSuccess(line -> firstSeed = index)
+        .onSuccess(connection -> firstSeed = index)
         .recover(
             failure -> {
               failures.add(address(seed) + ": " + failure.getMessage());
@@ -168,19 +169,19 @@ public final class RedisLink {
             });
   }
 
-  /** For good: a journal that finds its line closed gets no other. */
+  /** For good: a journal that finds its connection closed gets no other. */
   public Future<?> close() {
     closed = true;
-    lines.values().forEach(line -> line.onSuccess(Line::close));
+    byUrl.values().forEach(connection -> connection.onSuccess(Connection::close));
     return succeededFuture();
   }
 
-  private Future<Line> line(String url) {
+  private Future<Connection> connectionTo(String url) {
     if (closed) {
       return failedFuture("the node is stopping");
     }
-    Future<Line> line = lines.get(url);
-    if (line == null || line.failed() || (line.succeeded() && line.result().isClosed())) {
+    Future<Connection> known = byUrl.get(url);
+    if (known == null || known.failed() || (known.succeeded() && known.result().isClosed())) {
       RedisOptions options =
           new RedisOptions()
               .setConnectionString(url)
@@ -188,26 +189,27 @@ public final class RedisLink {
               .setMaxWaitingHandlers(1 << 14);
       options.getNetClientOptions().setHostnameVerificationAlgorithm("HTTPS");
       Redis client = Redis.createClient(vertx, options);
-      line =
+      known =
           client
               .connect()
               .timeout(TIMEOUT)
-              .map(connection -> new Line(client, connection))
+              .map(opened -> new Connection(client, opened))
               .onFailure(failure -> client.close());
-      lines.put(url, line);
+      byUrl.put(url, known);
     }
-    return line;
+    return known;
   }
 
   /** Reads INFO, since managed services often block CONFIG. */
-  private static Future<Line> examine(Line line) {
-    return line.send(Request.cmd(Command.INFO))
+  private static Future<Connection> examine(Connection connection) {
+    return connection
+        .send(Request.cmd(Command.INFO))
         .map(
             reply -> {
               ServerInfo info = ServerInfo.parse(reply.toString());
-              line.info = info;
+              connection.info = info;
               if (info.isReplica()) {
-                line.close();
+                connection.close();
               }
               Optional<String> objection = info.objection();
               if (objection.isPresent()) {
@@ -215,18 +217,19 @@ public final class RedisLink {
               } else if (info.isLoading()) {
                 throw new Loading("it is loading its data");
               }
-              return line;
+              return connection;
             });
   }
 
   /** Only CONFIG tells whether snapshots are on. */
-  private static Future<Line> describePersistence(Line line) {
-    if (!line.info.lacksAppendOnlyFile()) {
-      return succeededFuture(line);
+  private static Future<Connection> describePersistence(Connection connection) {
+    if (!connection.info.lacksAppendOnlyFile()) {
+      return succeededFuture(connection);
     }
     String effect =
         "cooldowns, the day's viewers and idempotency keys end when it restarts. To keep them, set appendonly yes";
-    return line.send(Request.cmd(Command.CONFIG, "GET", "save"))
+    return connection
+        .send(Request.cmd(Command.CONFIG, "GET", "save"))
         .map(setting -> setting.get(1).toString().isEmpty())
         .andThen(
             noSnapshots -> {
@@ -236,7 +239,7 @@ public final class RedisLink {
                 log.warn("Redis persists nothing, so {}", effect);
               }
             })
-        .transform(said -> succeededFuture(line));
+        .transform(said -> succeededFuture(connection));
   }
 
   private static String address(URI url) {

@@ -18,12 +18,14 @@ record Script(String text, String sha) {
     return new Script(text, Hashing.sha1().hashString(text, UTF_8).toString());
   }
 
-  Future<Response> run(RedisLink.Line line, List<String> keys, Consumer<Request> arguments) {
-    return line.send(request(Command.EVALSHA, sha, keys, arguments))
+  Future<Response> run(
+      RedisLink.Connection connection, List<String> keys, Consumer<Request> arguments) {
+    return connection
+        .send(request(Command.EVALSHA, sha, keys, arguments))
         .recover(
             failure ->
                 RedisLink.errorCode(failure).equals("NOSCRIPT")
-                    ? line.send(request(Command.EVAL, text, keys, arguments))
+                    ? connection.send(request(Command.EVAL, text, keys, arguments))
                     : failedFuture(failure));
   }
 

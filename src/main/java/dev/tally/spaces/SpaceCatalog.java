@@ -3,28 +3,24 @@ package dev.tally.spaces;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Sets;
 import dev.tally.async.Sequence;
 import dev.tally.config.Reach;
 import dev.tally.config.Settings;
 import dev.tally.config.SpaceDirectory;
 import dev.tally.config.SpaceSettings;
 import dev.tally.counter.Counters;
+import dev.tally.counter.SpaceCounter;
 import dev.tally.counter.flush.Heads;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
-import dev.tally.store.Store;
 import io.vertx.core.Future;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,8 +39,7 @@ public final class SpaceCatalog {
   private final Counters counters;
   private final SpaceDirectory directory;
   private final SpaceSweep sweep;
-  private Map<String, StoredSpace> stored = Map.of();
-  private OptionalLong identity = OptionalLong.empty();
+  private SpaceListing listing = SpaceListing.EMPTY;
   private Future<?> lastTurn = succeededFuture();
 
   public SpaceCatalog(Settings settings, Counters counters, SpaceDirectory directory) {
@@ -54,19 +49,8 @@ public final class SpaceCatalog {
     sweep = new SpaceSweep(counters);
   }
 
-  /** The spaces whose rules come from the file, and so must hold for a node to start. */
-  public static List<Space> required(Settings settings, Map<String, StoredSpace> stored) {
-    return settings.spaces().values().stream()
-        .filter(
-            each ->
-                each.declared()
-                    || stored.getOrDefault(each.space().name(), StoredSpace.NONE).rules() == null)
-        .map(
-            each ->
-                each.space()
-                    .inGeneration(
-                        stored.getOrDefault(each.space().name(), StoredSpace.NONE).generation()))
-        .toList();
+  public Future<?> start(SpaceListing first) {
+    return inTurn(() -> follow(first));
   }
 
   public void poll() {
@@ -75,76 +59,45 @@ public final class SpaceCatalog {
     }
   }
 
-  public Future<?> start() {
-    return inTurn(this::refresh);
-  }
-
   private <T> Future<T> inTurn(Supplier<Future<T>> work) {
     Future<T> turn = lastTurn.transform(over -> work.get());
     lastTurn = turn;
     return turn;
   }
 
-  /** While a database is being restored it has no identity, and its notes are not believed. */
   private Future<?> refresh() {
-    Store store = counters.store();
-    return StoredSpace.readAll(store)
-        .compose(
-            notes ->
-                store
-                    .identity()
-                    .compose(
-                        now ->
-                            notes.equals(stored) && identity.equals(OptionalLong.of(now))
-                                ? succeededFuture()
-                                : store.spaces().compose(heads -> follow(notes, now, heads))));
+    return listing
+        .reread(counters.store(), counters.hasMetTombstone())
+        .compose(next -> next.equals(listing) ? succeededFuture() : follow(next));
   }
 
-  private Future<?> follow(Map<String, StoredSpace> notes, long store, List<String> heads) {
-    stored = notes;
-    identity = OptionalLong.of(store);
-    List<SpaceSettings> served =
-        Sets.union(settings.spaces().keySet(), notes.keySet()).stream()
-            .flatMap(name -> served(name, store).stream())
-            .toList();
+  private Future<?> follow(SpaceListing next) {
+    sweep.track(next.deleted().collect(Collectors.toSet()), next.identity() == listing.identity());
+    listing = next;
+    List<SpaceSettings> served = next.served(settings);
     Set<Space.Id> wanted =
         served.stream().map(each -> each.space().id()).collect(Collectors.toSet());
-    List<Space> running = counters.spaces();
-    Stream.concat(heads.stream().map(Space.Id::ofStored), running.stream().map(Space::id))
-        .filter(id -> id.generation() < idOf(id.name()).generation())
-        .forEach(sweep::add);
-    // These are left by a store that was put back.
-    running.stream()
-        .filter(space -> space.isDeclared() && !wanted.contains(space.id()))
-        .forEach(space -> counters.close(space.id()));
+    for (SpaceCounter counter : counters.all()) {
+      if (!wanted.contains(counter.space().id())) {
+        log.warn(
+            "Space {}: the store no longer has it as this node knew it. What was not flushed is gone",
+            counter.space().name());
+        counters.close(counter.space().id());
+      }
+    }
     return Sequence.inGroups(served, STARTED_AT_ONCE, each -> counters.serve(each.space()))
         .compose(started -> directory.publish(served));
   }
 
-  private Optional<SpaceSettings> served(String name, long store) {
-    try {
-      return noteOf(name).served(settings, name, store);
-    } catch (IllegalArgumentException wrong) {
-      log.error(
-          "Space {}: its stored rules cannot be used until they are set again. Cause: {}",
-          name,
-          wrong.getMessage());
-      return Optional.empty();
-    }
-  }
-
-  private StoredSpace noteOf(String name) {
-    return stored.getOrDefault(name, StoredSpace.NONE);
-  }
-
   public Space.Id idOf(String name) {
-    return new Space.Id(name, noteOf(name).generation());
+    return listing.idOf(name);
   }
 
   /** The names of the spaces that the store knows, with or without rules, in order. */
   public Future<List<String>> names(Reach reach) {
     return counters
         .any()
+        .stored()
         .bounded(
             () ->
                 counters
@@ -166,103 +119,114 @@ public final class SpaceCatalog {
 
   /** Completes once no deleted space has a row left. */
   public Future<Void> swept() {
-    return counters.any().logged(sweep.run());
+    return counters.any().stored().logged(sweep.run());
   }
 
-  /** Null unless the space goes by stored rules. */
-  public @Nullable String rulesOf(String name) {
-    return isDeclared(name) ? null : noteOf(name).rules();
+  /** Empty unless the space goes by stored rules. */
+  public Optional<String> rulesOf(String name) {
+    return isDeclared(name) ? Optional.empty() : Optional.ofNullable(listing.noteOf(name).rules());
   }
 
-  private boolean isDeclared(String name) {
-    SpaceSettings inFile = settings.spaces().get(name);
-    return inFile != null && inFile.declared();
+  public boolean isDeclared(String name) {
+    return settings.declares(name);
   }
 
   public Future<SpaceSettings> put(RuleChange change) {
     String name = change.name();
-    return change(
-        name,
-        before -> {
-          boolean exists = before.rules() != null || name.equals(Space.DEFAULT);
-          if (exists && change.onlyIfNew()) {
-            throw new Problem(412, "space " + name + " exists already");
-          } else if (!exists && directory.all().size() >= Settings.MAX_SPACES) {
-            throw new Problem(409, "spaces must be at most " + Settings.MAX_SPACES);
-          }
-          StoredSpace next = change.applyTo(before, settings, identity.orElseThrow());
-          Space space = next.served(settings, name, identity.orElseThrow()).orElseThrow().space();
-          return counters
-              .store()
-              .head(space.storedName())
-              .compose(
-                  head ->
-                      head.isEmpty()
-                          ? succeededFuture()
-                          : counters
-                              .ofStored(space.id(), space.urlIds())
-                              .compose(counter -> counter.tryRules(space)))
-              .compose(allowed -> store(name, next))
-              .compose(
-                  done -> {
-                    Problem refusal = counters.of(space).refusalOfRules();
-                    return refusal == null
-                        ? succeededFuture(directory.get(name, Reach.ALL))
-                        : store(name, next.takingOver(before))
-                            .compose(undone -> failedFuture(refusal));
-                  });
-        });
+    if (change.intent() == RuleChange.Intent.RESTORE && isDeclared(name)) {
+      return succeededFuture(directory.get(name, Reach.ALL));
+    }
+    return change(name, () -> withNote(name, before -> put(change, before)));
   }
 
-  /** The rules from a backup, which fit its data. The file's come before them. */
-  public Future<?> restore(String name, String rules) {
-    return isDeclared(name)
-        ? succeededFuture()
-        : change(name, before -> store(name, before.takingOver(StoredSpace.ofBackup(rules))));
+  private Future<SpaceSettings> put(RuleChange change, StoredSpace before) {
+    String name = change.name();
+    boolean exists = before.rules() != null || name.equals(Space.DEFAULT);
+    if (exists && change.intent() == RuleChange.Intent.CREATE) {
+      throw new Problem(412, "space " + name + " exists already");
+    } else if (!exists && directory.all().size() > Settings.MAX_SPACES) {
+      throw new Problem(409, "spaces must be at most " + Settings.MAX_SPACES);
+    }
+    StoredSpace next = change.applyTo(before, settings, listing.identity());
+    Space space = next.read(settings, name, listing.identity()).space();
+    return counters
+        .store()
+        .head(space.storedName())
+        .compose(
+            head ->
+                head.isEmpty()
+                    ? succeededFuture()
+                    : counters
+                        .ofStored(space.id(), space.urlIds())
+                        .compose(counter -> counter.tryRules(space)))
+        .compose(allowed -> store(name, next))
+        .compose(
+            done -> {
+              Problem refusal = counters.of(space).refusalOfRules();
+              return refusal == null
+                  ? succeededFuture(directory.get(name, Reach.ALL))
+                  : store(name, before.undoing(next)).compose(undone -> failedFuture(refusal));
+            });
   }
 
-  /** Completes once no node can write to the space. One that was cut short can be repeated. */
+  /**
+   * Completes once no node can write to the space. The tombstone deletes it, the note tells the
+   * other nodes, and the journal's end stops their writes. One that was cut short can be repeated.
+   */
   public Future<Void> delete(String name) {
     return change(
             name,
-            before ->
-                counters
-                    .store()
-                    .head(idOf(name).stored())
+            () ->
+                withNote(name, note -> markDeleted(name, note))
                     .compose(
-                        head -> {
-                          if (head.isPresent() || before.rules() != null) {
-                            Space.Id id = idOf(name);
-                            return store(name, before.deleted(counters.any().now()))
-                                .onSuccess(done -> sweep.add(id));
-                          }
-                          return sweep.dueUnder(name).isEmpty()
-                              ? failedFuture(Space.unknown(name))
-                              : succeededFuture();
-                        })
-                    .compose(deleted -> Sequence.each(sweep.dueUnder(name), counters::bury)))
+                        deleted ->
+                            withNote(
+                                    name,
+                                    note ->
+                                        note.generation() > deleted.generation()
+                                                && note.rules() != null
+                                            ? succeededFuture()
+                                            : store(
+                                                name,
+                                                StoredSpace.withoutRules(
+                                                    note.version() + 1, deleted.generation() + 1)))
+                                .compose(told -> counters.dropJournal(deleted))))
         .onSuccess(
-            buried -> {
+            done -> {
               log.info("Space {}: deleted", name);
               sweep.run();
             });
   }
 
-  /** Works from the note as it is now, and begins again if another node changes it first. */
-  private <T> Future<T> change(String name, Function<StoredSpace, Future<T>> work) {
-    if (isDeclared(name)) {
-      return failedFuture(
-          new Problem(
-              409,
-              "space "
-                  + name
-                  + " is declared in the settings file, and can be changed only there"));
-    }
+  private Future<Space.Id> markDeleted(String name, StoredSpace note) {
+    Space.Id id = idOf(name);
     return counters
-        .any()
-        .logged(
-            inTurn(
-                () -> Heads.retried(() -> refresh().compose(current -> work.apply(noteOf(name))))));
+        .store()
+        .head(id.stored())
+        .compose(
+            head ->
+                head.isPresent() || note.rules() != null
+                    ? new Heads(counters.store(), id.stored()).markDeleted().map(id)
+                    : sweep.dueUnder(name).stream()
+                        .max(Comparator.comparingLong(Space.Id::generation))
+                        .map(Future::succeededFuture)
+                        .orElseGet(() -> failedFuture(Space.unknown(name))));
+  }
+
+  private <T> Future<T> change(String name, Supplier<Future<T>> work) {
+    return isDeclared(name)
+        ? failedFuture(
+            new Problem(
+                409,
+                "space "
+                    + name
+                    + " is declared in the settings file, and can be changed only there"))
+        : counters.any().stored().logged(inTurn(work));
+  }
+
+  /** Works from the note as it is now, and begins again if another node changes it first. */
+  private <T> Future<T> withNote(String name, Function<StoredSpace, Future<T>> work) {
+    return Heads.retried(() -> refresh().compose(current -> work.apply(listing.noteOf(name))));
   }
 
   private Future<Void> store(String name, StoredSpace next) {

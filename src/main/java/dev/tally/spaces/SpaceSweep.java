@@ -3,14 +3,17 @@ package dev.tally.spaces;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.tally.async.Sequence;
 import dev.tally.counter.Counters;
 import dev.tally.model.Space;
+import dev.tally.store.Head;
 import io.vertx.core.Future;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,17 +26,21 @@ final class SpaceSweep {
 
   private final Counters counters;
 
-  /** With when this node's counter has ceased to write. */
+  /** Each with a future that completes once this node's counter has stopped writing. */
   private final Map<Space.Id, Future<?>> due = new LinkedHashMap<>();
 
+  private final Set<Space.Id> swept = new HashSet<>();
   private Future<Void> running = succeededFuture();
 
   SpaceSweep(Counters counters) {
     this.counters = counters;
   }
 
-  void add(Space.Id id) {
-    due.computeIfAbsent(id, counters::close);
+  /** Takes all that are deleted. One that was swept may come back with a store that is put back. */
+  void track(Set<Space.Id> deleted, boolean sameStore) {
+    swept.retainAll(sameStore ? deleted : Set.of());
+    due.keySet().retainAll(deleted);
+    Sets.difference(deleted, swept).forEach(id -> due.computeIfAbsent(id, counters::close));
   }
 
   List<Space.Id> dueUnder(String name) {
@@ -63,21 +70,35 @@ final class SpaceSweep {
   }
 
   private Future<?> sweep(Space.Id id) {
-    Supplier<Future<Boolean>> dropSome = () -> counters.store().dropSome(id.stored());
     return requireNonNull(due.get(id))
-        .compose(closed -> counters.bury(id))
-        .compose(buried -> dropSome.get())
+        .compose(closed -> counters.dropJournal(id))
+        .compose(dropped -> dropSome(id))
+        .compose(found -> found ? dropAll(id) : succeededFuture())
+        .onSuccess(
+            done -> {
+              due.remove(id);
+              swept.add(id);
+            });
+  }
+
+  private Future<?> dropAll(Space.Id id) {
+    return Sequence.repeat(() -> dropSome(id))
+        .compose(dropped -> counters.store().scrub())
+        .onSuccess(
+            scrubbed ->
+                log.info(
+                    "Space {}: the rows that it had when it was deleted are swept", id.name()));
+  }
+
+  /** The store may be put back at any time, so each step looks for the tombstone first. */
+  private Future<Boolean> dropSome(Space.Id id) {
+    return counters
+        .store()
+        .head(id.stored())
         .compose(
-            found ->
-                !found
-                    ? succeededFuture()
-                    : Sequence.repeat(dropSome)
-                        .compose(dropped -> counters.store().scrub())
-                        .onSuccess(
-                            scrubbed ->
-                                log.info(
-                                    "Space {}: the rows that it had when it was deleted are swept",
-                                    id.name())))
-        .onSuccess(swept -> due.remove(id));
+            head ->
+                head.filter(Head::isTombstone).isPresent()
+                    ? counters.store().dropSome(id.stored())
+                    : succeededFuture(false));
   }
 }

@@ -52,10 +52,7 @@ final class MarkTable {
     this.expiresAt = expiresAt;
   }
 
-  /**
-   * Nearly every mark misses the processor's cache; in a loop without branches misses overlap. That
-   * is worth about a seventh of the batches.
-   */
+  /** Nearly every mark misses the processor's cache; in a loop without branches misses overlap. */
   void prefetch(Marks marks, int first, int end) {
     long sum = 0;
     for (int mark = first; mark < end; mark++) {

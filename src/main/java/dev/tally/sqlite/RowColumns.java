@@ -37,10 +37,6 @@ final class RowColumns {
     return period.match(() -> ALL_TIME, day -> day);
   }
 
-  static String name(Indexes.Table table) {
-    return table.storedName();
-  }
-
   static String name(Indexes.Side side) {
     return side.name().toLowerCase(Locale.ROOT);
   }
@@ -64,7 +60,7 @@ final class RowColumns {
         .formatted(
             String.join(", ", key),
             String.join(", ", Collections.nCopies(keys, "(" + parameters(key.size()) + ")")),
-            name(table));
+            table.storedName());
   }
 
   /** The space, then the keys, which are of one table, then nulls up to this many keys. */
@@ -85,7 +81,7 @@ final class RowColumns {
   static String insert(Indexes.Table table) {
     return "INSERT OR IGNORE INTO %s (space, %s, %s) VALUES (%s)"
         .formatted(
-            name(table),
+            table.storedName(),
             String.join(", ", key(table)),
             String.join(", ", others(table)),
             parameters(1 + key(table).size() + others(table).size()));
@@ -99,7 +95,7 @@ final class RowColumns {
     int keys = 1 + key(table).size();
     return "UPDATE OR FAIL %s SET (%s) = (%s) WHERE (space, %s) = (%s) AND up_to < ?%s"
         .formatted(
-            name(table),
+            table.storedName(),
             String.join(", ", others(table)),
             numbered(keys + 1, keys + others(table).size()),
             String.join(", ", key(table)),

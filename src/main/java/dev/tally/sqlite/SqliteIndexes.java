@@ -75,7 +75,7 @@ final class SqliteIndexes implements Indexes {
     }
   }
 
-  /** Letters of today that are a third case of theirs: a final sigma, a dotless i, and micro. */
+  /** Lower-case letters that share their capital with another: final sigma, dotless i and micro. */
   private static final String FURTHER_CASES = "ςıµ";
 
   private final Database scans;
@@ -270,7 +270,7 @@ final class SqliteIndexes implements Indexes {
             : "AND (%s) > (%s)".formatted(key, RowColumns.parameters(RowColumns.key(table).size()));
     String sql =
         "SELECT * FROM %s WHERE space = ? %s ORDER BY %s LIMIT ?"
-            .formatted(RowColumns.name(table), above, key);
+            .formatted(table.storedName(), above, key);
     Object[] values =
         after == null
             ? new Object[] {table.shelf(space)}

@@ -34,7 +34,7 @@ public final class Decoder {
   }
 
   public Decoder format() {
-    if (tag() != Encoder.FORMAT_MARK) {
+    if (tag() != Encoder.FORMAT_TAG) {
       throw unknownTag();
     }
     return this;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Encoder {
   /** Begins every entry, chunk and head. None of format 1 begins with this byte. */
-  public static final byte FORMAT_MARK = 2 * Store.FORMAT - 1;
+  public static final byte FORMAT_TAG = 2 * Store.FORMAT - 1;
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
@@ -46,7 +46,7 @@ public final class Encoder {
   }
 
   public Encoder format() {
-    return tag((char) FORMAT_MARK);
+    return tag((char) FORMAT_TAG);
   }
 
   public Encoder tag(char tag) {

@@ -90,7 +90,9 @@ public record Traits(
   }
 
   public boolean hasRulesOf(Traits other) {
-    return choices.equals(other.choices) && trending.equals(other.trending);
+    return urlIds == other.urlIds
+        && choices.equals(other.choices)
+        && trending.equals(other.trending);
   }
 
   /** Whether the next flush has a job to queue. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import dev.tally.async.Sequence;
+import dev.tally.async.VertxInternals;
 import dev.tally.command.CounterClient;
 import dev.tally.command.NoteCommand;
 import dev.tally.command.ReadCommand;
@@ -16,7 +17,6 @@ import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,14 +78,15 @@ final class Delivery {
 
   /** Makes sure that the store has the note. A new one begins after the likes there are. */
   Future<?> register() {
-    return read().compose(found -> found ? succeededFuture() : create());
+    return known != null
+        ? succeededFuture()
+        : read().compose(found -> found ? succeededFuture() : create());
   }
 
   /** An export may hold the flush back; the likes that wait for it are then sent too. */
   private Future<?> create() {
-    return client
-        .send(new NoteCommand.FlushSpace(space))
-        .timeout(FIRST_FLUSH_SECONDS, TimeUnit.SECONDS)
+    return VertxInternals.timeout(
+            client.send(new NoteCommand.FlushSpace(space)), FIRST_FLUSH_SECONDS)
         .transform(flushed -> client.send(new NoteCommand.StoredHead(space)))
         .compose(head -> swap(DeliveryState.at(Bookmark.atEnd(head, clock.millis()))))
         .compose(wonOrLost -> read());

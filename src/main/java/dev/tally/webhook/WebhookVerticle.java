@@ -30,10 +30,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,7 +81,7 @@ public final class WebhookVerticle extends VerticleBase {
         .follow(
             () -> {
               Promise<Void> followed = VertxInternals.promiseOn(vertx.getOrCreateContext());
-              context.runOnContext(turn -> follow(client).otherwiseEmpty().onComplete(followed));
+              context.runOnContext(turn -> follow(client).onComplete(followed));
               return followed.future();
             });
     vertx.setPeriodic(
@@ -114,7 +114,12 @@ public final class WebhookVerticle extends VerticleBase {
                 begun.addAll(
                     bySpace.computeIfAbsent(space, absent -> deliveriesOf(space, client))));
     return stopped
-        .compose(over -> Sequence.inGroups(begun, ROUNDS_PER_TICK, Delivery::register))
+        .compose(
+            over ->
+                Sequence.inGroups(
+                    Stream.concat(deliveries.stream(), begun.stream()).toList(),
+                    ROUNDS_PER_TICK,
+                    Delivery::register))
         .andThen(registered -> begun.stream().filter(Delivery::isWanted).forEach(deliveries::add));
   }
 
@@ -161,8 +166,8 @@ public final class WebhookVerticle extends VerticleBase {
   private static Future<?> stop(Collection<Delivery> some) {
     return some.isEmpty()
         ? succeededFuture()
-        : Future.join(some.stream().map(Delivery::stop).toList())
-            .timeout(GRACE_SECONDS, TimeUnit.SECONDS)
+        : VertxInternals.timeout(
+                Future.join(some.stream().map(Delivery::stop).toList()), GRACE_SECONDS)
             .otherwiseEmpty();
   }
 }

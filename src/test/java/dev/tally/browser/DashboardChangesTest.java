@@ -92,6 +92,9 @@ class DashboardChangesTest extends DashboardFixture {
     page.locator("#into").fill("/old/");
     page.keyboard().press("Enter");
     assertTexts("[role=alert]", "That is this page. Choose another.");
+    page.locator("#into").fill("ne");
+    page.keyboard().press("Enter");
+    assertThat(page.locator("[role=alert]")).containsText("Nothing has been counted for “/ne”");
     page.locator("#into").fill("https://blog.example/new");
     assertTexts("#into-hint", "“/new” has 1 view.");
     awaitNewPage(this::confirm);
@@ -137,6 +140,9 @@ class DashboardChangesTest extends DashboardFixture {
       assertThat(page.getByLabel("Time zone")).hasValue("America/Los_Angeles");
       page.getByLabel("Time zone").selectOption("Europe/Paris");
       page.getByLabel("Cooldown").selectOption("8 hours");
+      page.getByLabel("Kinds").fill("Like");
+      button("Save").click();
+      assertThat(page.locator("[role=alert]")).containsText("like buttons stop working");
       page.getByLabel("Kinds").fill("like, views");
       button("Save").click();
       assertThat(page.locator("[role=alert]")).containsText("Nothing was changed");

@@ -17,7 +17,7 @@ class InboxTest {
 
   private record Note(
       String name, Operation operation, boolean wantsReply, Promise<Void> done, List<String> log)
-      implements Inbox.Letter {
+      implements Inbox.Request {
     @Override
     public int size() {
       return 1;

@@ -31,7 +31,8 @@ class BackupCommandsTest {
     Run.against(tally, "import", "views", views).succeeds();
     tally.ok("PUT", "/v1/contents/77/likes/10");
 
-    Run.against(tally, "export", backup, "--space", "default").succeeds("Wrote");
+    Run.against(tally, "export", backup, "--space", "default").failsWith("--space does not apply");
+    Run.against(tally, "export", backup).succeeds("Wrote");
 
     assertThat(Files.getPosixFilePermissions(backup))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));

@@ -83,7 +83,7 @@ class EncodingTest {
       case 0 -> new Entry.Seal(samples.count());
       case 1 -> new Entry.Flushed(samples.flush());
       case 2 -> new Entry.Awaited(samples.count());
-      case 3 -> new Entry.Rekeyed();
+      case 3 -> new Entry.RulesChanged();
       default ->
           new Entry.Batch(
               samples.random.nextLong(),

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -81,7 +82,11 @@ public abstract class EveryBackend {
         new RedisLink(
             vertx,
             new Backend.Servers(
-                List.of(URI.create(redisUrl)), Backend.RedisMode.SINGLE, "", mongoUrl));
+                List.of(URI.create(redisUrl)),
+                Backend.RedisMode.SINGLE,
+                "",
+                Optional.empty(),
+                mongoUrl));
     Mongo mongo = await(() -> Mongo.open(vertx, mongoUrl));
     return new Stores(
         space -> new RedisJournal(redis, space),

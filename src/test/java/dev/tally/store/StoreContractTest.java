@@ -98,7 +98,7 @@ class StoreContractTest extends EveryBackend {
   void aChunkOfFourMegabytesMayBePutTwiceAndComesBackWhole() {
     byte[] bytes = new byte[4 << 20];
     samples.random.nextBytes(bytes);
-    bytes[0] = Encoder.FORMAT_MARK;
+    bytes[0] = Encoder.FORMAT_TAG;
     Chunk chunk = new Chunk(3, -5, 1);
     await(() -> store.putChunk(space, chunk, bytes));
     await(() -> store.putChunk(space, chunk, bytes));

@@ -37,7 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class JournalSession {
   public static final Problem AWAY = Problem.unavailable("the journal is away");
   public static final Problem LOST = Problem.unavailable("the journal was emptied or rolled back");
-  public static final Problem REKEYED = Problem.unavailable("the space's rules have changed");
+  public static final Problem RULES_CHANGED = Problem.unavailable("the space's rules have changed");
+  public static final Problem OTHER_IDS =
+      Problem.unavailable("the space's rule for ids is changing, or differs between nodes");
   public static final Problem UNREADABLE =
       Problem.unavailable("the journal holds an entry that cannot be read");
 
@@ -74,7 +76,7 @@ public final class JournalSession {
   private @Nullable Throwable interruption;
 
   private long discards;
-  private long rekeyings;
+  private long ruleChanges;
   private long calledAt;
   private boolean away;
   private boolean behind;
@@ -130,6 +132,10 @@ public final class JournalSession {
     }
   }
 
+  public void failWaitingWrites(Problem problem) {
+    writes.failAll(problem);
+  }
+
   private void rewind(long epoch) {
     windows.reset();
     cursor = Journal.Cursor.start(epoch);
@@ -144,19 +150,22 @@ public final class JournalSession {
   }
 
   /** Call it just before the head is read: a later change of its choices closes the session. */
-  public void expectKeys() {
-    rekeyings = windows.rekeyings();
+  public void expectRules() {
+    ruleChanges = windows.ruleChanges();
   }
 
-  /** Tells the other nodes that this one is about to change the head's choices or its trending. */
-  public Future<Void> announceKeys() {
-    return append(Entry.Rekeyed::new).onSuccess(own -> rekeyings++);
+  /**
+   * Tells the other nodes that this one is about to change what the head says of ids, choices or
+   * trending.
+   */
+  public Future<Void> announceRules() {
+    return append(Entry.RulesChanged::new).onSuccess(own -> ruleChanges++);
   }
 
   /** In case the journal has lost that notice. */
-  public void checkKeys(Traits stored) {
+  public void checkRules(Traits stored) {
     if (traits != null && !traits.hasRulesOf(stored)) {
-      interrupt(REKEYED);
+      interrupt(RULES_CHANGED);
     }
   }
 
@@ -235,7 +244,7 @@ public final class JournalSession {
 
   private Future<Void> resendSome(Traits hashing) {
     long last = windows.lastBatch(sent.writer());
-    long era = windows.era();
+    long retirements = windows.retirements();
     ResentBatch batch = new ResentBatch(hashing, sent.after(last));
     List<RowKey.Pair> pairs = batch.pairs();
     Future<Rows> stored =
@@ -246,7 +255,8 @@ public final class JournalSession {
         rows ->
             control(
                 () -> {
-                  if (era != windows.era() || last != windows.lastBatch(sent.writer())) {
+                  if (retirements != windows.retirements()
+                      || last != windows.lastBatch(sent.writer())) {
                     return Optional.empty();
                   }
                   BatchBuilder.Built built =
@@ -362,11 +372,15 @@ public final class JournalSession {
       if (call != null) {
         call.declined().run();
       }
-      if (reply.result() == Journal.Break.TRIMMED) {
-        rewind(from.epoch());
-      } else {
-        fault = reply.result() == Journal.Break.LOST ? LOST : DISCONNECTED;
-      }
+      fault =
+          switch ((Journal.Break) reply.result()) {
+            case TRIMMED -> {
+              rewind(from.epoch());
+              yield null;
+            }
+            case LOST -> LOST;
+            case DISCONNECTED -> DISCONNECTED;
+          };
     }
     busy = false;
     fault = fault != null ? fault : interruption;
@@ -409,8 +423,8 @@ public final class JournalSession {
     }
     sent.release(windows.stored());
     node.admission().measure();
-    if (traits != null && rekeyings != windows.rekeyings()) {
-      return REKEYED;
+    if (traits != null && ruleChanges != windows.ruleChanges()) {
+      return RULES_CHANGED;
     }
     return traits != null && !behind && (discards != windows.discards() || hasLostBatches())
         ? LOST

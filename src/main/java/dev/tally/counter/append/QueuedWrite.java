@@ -89,7 +89,7 @@ final class QueuedWrite {
 
   /** Whether its lookup is done, and no flush has overtaken it. */
   boolean isReady(Windows windows) {
-    return priors != null ? priors.era() == windows.era() : !hasPairs;
+    return priors != null ? priors.retirements() == windows.retirements() : !hasPairs;
   }
 
   /** The stored state of one of its pairs. */
@@ -109,9 +109,9 @@ final class QueuedWrite {
         keys.add(pairing.pair());
       }
     }
-    long era = windows.era();
+    long retirements = windows.retirements();
     if (keys.isEmpty()) {
-      priors = new RowLoader.Loaded(Rows.NONE, era);
+      priors = new RowLoader.Loaded(Rows.NONE, retirements);
       return;
     }
     // A single like is answered with its content's count, so fetch that in the same call.
@@ -128,7 +128,7 @@ final class QueuedWrite {
               if (failure != null) {
                 promise.tryFail(failure);
               } else {
-                priors = new RowLoader.Loaded(loaded.rows(), era);
+                priors = new RowLoader.Loaded(loaded.rows(), retirements);
               }
               done.run();
             });

@@ -52,7 +52,7 @@ final class FlushPlan {
   private final Space space;
   private final Head head;
   private final List<Window> windows;
-  private final Predicate<WindowLikes.Step> isUnstored;
+  private final Predicate<WindowLikes.Step> isNewPair;
   private final long upTo;
 
   private final RecordWriter record;
@@ -67,15 +67,15 @@ final class FlushPlan {
   private boolean sawRowsAhead;
 
   /**
-   * @param isUnstored tells the pairs, by their first steps, that surely have no row at this head
+   * @param isNewPair tells the pairs, by their first steps, that surely have no row at this head
    */
   FlushPlan(
       Node node,
       Space space,
       Head head,
       List<Window> windows,
-      Predicate<WindowLikes.Step> isUnstored) {
-    this.isUnstored = isUnstored;
+      Predicate<WindowLikes.Step> isNewPair) {
+    this.isNewPair = isNewPair;
     this.node = node;
     this.space = space;
     this.head = head;
@@ -144,7 +144,7 @@ final class FlushPlan {
                 withStored(
                     pairs,
                     steps ->
-                        isUnstored.test(steps.get(0))
+                        isNewPair.test(steps.get(0))
                             ? Stream.empty()
                             : Stream.of(steps.get(0).wish().pair()),
                     (page, stored) ->

@@ -53,8 +53,10 @@ public final class FlushScheduler {
   private boolean running;
   private boolean probing;
 
-  /** While no window retires after a run that failed, the open seal is no other node's. */
-  private long failedInEra = -1;
+  /**
+   * After this node's flush has failed, the unflushed seal is its own, so it waits for no other.
+   */
+  private long failedAtRetirement = -1;
 
   private long retryAt;
   private long tickedAt;
@@ -163,7 +165,7 @@ public final class FlushScheduler {
 
   private boolean isAnotherFlushing() {
     long patience = Math.max(TAKEOVER_MILLIS, 2 * windows.flushMillis());
-    return failedInEra != windows.era()
+    return failedAtRetirement != windows.retirements()
         && windows.isFlushing()
         && node.loop().millis() - windows.sealedAt() < patience;
   }
@@ -173,13 +175,13 @@ public final class FlushScheduler {
       return;
     }
     running = true;
-    long era = windows.era();
+    long retirements = windows.retirements();
 
     flusher
         .flush(waiters.stream().mapToLong(Waiter::window).max().orElse(0))
         .onComplete(
             (done, failure) -> {
-              failedInEra = failure == null ? -1 : era;
+              failedAtRetirement = failure == null ? -1 : retirements;
 
               ran(failure);
             });
@@ -201,6 +203,8 @@ public final class FlushScheduler {
     retryAt = now + RETRY_MILLIS;
     if (Flusher.PAUSED.equals(failure)) {
       release(waiter -> now - waiter.since() > MAX_PAUSE_MILLIS, Flusher.PAUSED);
+    } else if (Heads.DELETED.equals(failure)) {
+      failWaiters(Heads.DELETED);
     } else {
       faults.raise(failure);
       failWaiters(failure instanceof Problem problem ? problem : RowLoader.AWAY);

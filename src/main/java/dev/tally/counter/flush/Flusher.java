@@ -73,7 +73,7 @@ public final class Flusher {
     JournalSession.Link link = session.link();
     return membership
         .flushableHead()
-        .onSuccess(head -> session.checkKeys(head.traits()))
+        .onSuccess(head -> session.checkRules(head.traits()))
         .compose(this::settle)
         .compose(
             head -> {
@@ -109,14 +109,10 @@ public final class Flusher {
                 return failedFuture(Heads.OVERTAKEN);
               }
               FlushPlan plan =
-                  new FlushPlan(
-                      node,
-                      space.get(),
-                      head,
-                      sealed,
-                      windows.retired() == head.upTo() ? windows.isUnstored() : step -> false);
+                  new FlushPlan(node, space.get(), head, sealed, windows.newPairs(head.upTo()));
               return plan.write()
-                  .compose(pending -> plan.sawRowsAhead() ? doubt(head) : pin(head, pending))
+                  .compose(
+                      pending -> plan.sawRowsAhead() ? checkRowsAhead(head) : pin(head, pending))
                   .compose(this::apply)
                   .compose(this::announce)
                   .onSuccess(
@@ -125,7 +121,7 @@ public final class Flusher {
   }
 
   /** If no other flush has moved the head, nothing can explain a newer row but a bad copy. */
-  private Future<Head> doubt(Head head) {
+  private Future<Head> checkRowsAhead(Head head) {
     return dropRecord()
         .compose(
             now -> {

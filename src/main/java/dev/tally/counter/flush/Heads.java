@@ -31,7 +31,7 @@ public record Heads(Store store, String space) {
   }
 
   /** Puts a tombstone in the head's place, unless one is there. No node can recover past it. */
-  public Future<Head> bury() {
+  public Future<Head> markDeleted() {
     return retried(
         () ->
             store

@@ -193,7 +193,7 @@ public final class Membership {
     roster = next;
   }
 
-  /** Told of every request, since only a space in use has its head polled. */
+  /** Called at each read of counts, since an idle space's head is not polled. */
   public void use() {
     used = true;
   }

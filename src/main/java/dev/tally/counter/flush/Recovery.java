@@ -55,16 +55,26 @@ public final class Recovery {
    */
   private Traits traits;
 
-  /** The journal with which it last laid down its rules. From then on, a later node's stand. */
+  /**
+   * The journal that was open when this node last wrote its rules to the head. While it stays the
+   * same, the head's rules are kept.
+   */
   private OptionalLong ruledIn = OptionalLong.empty();
 
   /**
-   * Rules from the file must hold. Stored ones give way, since only a running node can mend them.
+   * If the data forbids stored rules, the old ones stay, since only a running node can mend them.
+   * Rules from the file stop the start.
    */
-  private boolean givesWay;
+  private boolean rulesAreStored;
 
   private @Nullable Problem refusal;
   private Promise<Void> recovered = Promise.promise();
+  private boolean rulesChanged;
+  private boolean foundDeleted;
+
+  /** Logged only once the head shows that the space was not deleted. */
+  private @Nullable Throwable unloggedLoss;
+
   private boolean everDone;
   private boolean closed;
   private boolean jobAsked;
@@ -129,16 +139,21 @@ public final class Recovery {
 
   /** Lays down stored rules by a recovery, which is also a start that is retried for ever. */
   public Future<Void> adoptRules() {
-    givesWay = true;
+    rulesAreStored = true;
     refusal = null;
     ruledIn = OptionalLong.empty();
+    rulesChanged = true;
     Future<Void> done = recovered.future();
-    if (session.isOpen()) {
-      session.interrupt(JournalSession.REKEYED);
+    if (!running) {
+      session.interrupt(JournalSession.RULES_CHANGED);
     }
     needed = true;
     node.loop().soon(this::watch);
     return done;
+  }
+
+  public boolean foundDeleted() {
+    return foundDeleted;
   }
 
   /** Makes no further attempt. */
@@ -168,10 +183,10 @@ public final class Recovery {
                         failure ->
                             retryAt > 0
                                 ? succeededFuture(false)
-                                : isTransient(failure)
+                                : isTransient(failure) && !closed
                                     ? succeededFuture(true)
                                     : failedFuture(failure)))
-        .onSuccess(done -> running = false);
+        .andThen(over -> running = false);
   }
 
   private boolean isTransient(Throwable failure) {
@@ -179,7 +194,11 @@ public final class Recovery {
   }
 
   public void broke(Throwable cause) {
-    if (!Heads.OVERTAKEN.equals(cause) && !JournalSession.REKEYED.equals(cause) && !isOver(cause)) {
+    if (JournalSession.LOST.equals(cause)) {
+      unloggedLoss = cause;
+    } else if (!Heads.OVERTAKEN.equals(cause)
+        && !JournalSession.RULES_CHANGED.equals(cause)
+        && !isOver(cause)) {
       faults.raise(cause);
     }
     sawLoss |= JournalSession.LOST.equals(cause);
@@ -207,6 +226,7 @@ public final class Recovery {
         .onComplete(
             (done, failure) -> {
               running = false;
+              foundDeleted = Heads.DELETED.equals(failure);
               if (failure == null) {
                 faults.clear();
               } else if (isOver(failure)) {
@@ -222,6 +242,7 @@ public final class Recovery {
 
   /** The known journal is opened first, so that reads are current even while the store is away. */
   private Future<Void> attempt() {
+    rulesChanged = false;
     Future<Void> reopened =
         session.isOpen() || journalName.isEmpty()
             ? succeededFuture()
@@ -256,18 +277,35 @@ public final class Recovery {
     return node.store()
         .head(heads.space())
         .recover(failure -> failedFuture(failure instanceof Problem ? failure : noHead(failure)))
+        .compose(stored -> stored.isPresent() ? succeededFuture(stored.get()) : create(stamp))
+        .compose(Heads::alive)
+        .onSuccess(alive -> logLoss());
+  }
+
+  /** A later life needs the tombstone of the one before, which a store that was put back lacks. */
+  private Future<Head> create(long stamp) {
+    Space space = rules.get();
+    Traits first = Traits.plain(traits.secret(), space.urlIds(), false).under(space, Counts.ZERO);
+    if (space.generation() == 0) {
+      return node.store().create(heads.space(), Head.initial(first, Roster.of(stamp, stamp)));
+    }
+    return node.store()
+        .head(space.inGeneration(space.generation() - 1).storedName())
         .compose(
-            stored ->
-                stored.isPresent()
-                    ? succeededFuture(stored.get())
-                    : node.store()
+            before ->
+                before.filter(Head::isTombstone).isPresent()
+                    ? node.store()
                         .create(
                             heads.space(),
-                            Head.initial(
-                                Traits.plain(traits.secret(), rules.get().urlIds(), false)
-                                    .under(rules.get(), Counts.ZERO),
-                                Roster.of(stamp, stamp))))
-        .compose(Heads::alive);
+                            Head.initial(first, Roster.of(stamp, node.random().nextLong())))
+                    : failedFuture(Heads.DELETED));
+  }
+
+  private void logLoss() {
+    if (unloggedLoss != null) {
+      faults.raise(unloggedLoss);
+      unloggedLoss = null;
+    }
   }
 
   private IllegalStateException noHead(Throwable cause) {
@@ -295,7 +333,7 @@ public final class Recovery {
   /** The head is read after the journal, so it has every flush that the journal can tell of. */
   private Future<Void> join(JournalSession.Link link, long stamp) {
     Timeline.Point told = windows.stored().point();
-    session.expectKeys();
+    session.expectRules();
     return heads
         .read()
         .compose(
@@ -310,7 +348,7 @@ public final class Recovery {
                     stamp,
                     "was put back to an earlier state, or a copy of it has used its journal");
               }
-              if (!givesWay && rules.get().isDeclared()) {
+              if (!rulesAreStored && rules.get().hasRules()) {
                 requireSameIds(head, rules.get());
               }
               Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
@@ -336,18 +374,20 @@ public final class Recovery {
             next ->
                 next.hasRulesOf(head.traits())
                     ? succeededFuture(next)
-                    : session.announceKeys().compose(fenced -> traitsFor(head, link)));
+                    : session.announceRules().compose(fenced -> traitsFor(head, link)));
   }
 
   private Future<Traits> traitsFor(Head head, JournalSession.Link link) {
     Space space = rules.get();
-    if (!space.isDeclared() || ruledIn.equals(OptionalLong.of(link.name()))) {
+    if (!space.hasRules() || ruledIn.equals(OptionalLong.of(link.name()))) {
       return succeededFuture(head.traits().metIn(space));
     }
     return traitsUnder(head, space)
         .recover(
             failure -> {
-              if (!(givesWay && failure instanceof Problem problem && problem.status() == 409)) {
+              if (!(rulesAreStored
+                  && failure instanceof Problem problem
+                  && problem.status() == 409)) {
                 return failedFuture(failure);
               }
               log.warn(
@@ -408,8 +448,11 @@ public final class Recovery {
   }
 
   private Future<Void> accept(JournalSession.Link link, Head head) {
-    if (!session.isStill(link) || closed) {
+    if (!session.isStill(link) || closed || rulesChanged) {
       return failedFuture(Heads.OVERTAKEN);
+    }
+    if (traits.urlIds() != head.traits().urlIds()) {
+      session.failWaitingWrites(JournalSession.OTHER_IDS);
     }
     if (sawLoss) {
       node.metrics().journalLost();

@@ -24,7 +24,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
   private final long time;
   private final BitSet yielded = new BitSet();
   private int index = -1;
-  private boolean unseen;
+
   private Outcome last = Outcome.EDITED;
 
   Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
@@ -75,23 +75,24 @@ public final class Fold implements BatchItem.Visitor<Effect> {
 
   @Override
   public Effect wish(BatchItem.Wish wish) {
-    unseen = filter.addIsNew(wish.pair());
+    boolean isNewPair = filter.addIsNew(wish.pair());
     if (wish.hasViewMarks()) {
-      return viewOnce(wish);
+      return viewOnce(wish, isNewPair);
     } else if (report.isNew(wish.key())) {
-      return apply(wish);
+      return apply(wish, isNewPair);
     }
     Like state = window.likes().before(wish);
     return Effect.of(wish.kind(), state, state);
   }
 
-  private Effect apply(BatchItem.Wish wish) {
+  private Effect apply(BatchItem.Wish wish, boolean isNewPair) {
     boolean first = wish.rank() == Like.ON_ARRIVAL;
     // Another node may have ended the like since its move was made.
     boolean arrives = wish.moved() != null && wish.liked();
     boolean gone = first && arrives && last != Outcome.UNLIKED;
     WindowLikes.Step step =
-        window.wish(gone ? wish.voided() : arrives && !first ? withOwnNumber(wish) : wish, unseen);
+        window.wish(
+            gone ? wish.voided() : arrives && !first ? withOwnNumber(wish) : wish, isNewPair);
     boolean gaveWay =
         step.before().held() != null
             && (arrives || (!wish.liked() && !step.before().holds(wish.kind())));
@@ -111,12 +112,12 @@ public final class Fold implements BatchItem.Visitor<Effect> {
     return stored && last == Outcome.UNLIKED ? move : move.renumbered(window.likes().nextArrival());
   }
 
-  private Effect viewOnce(BatchItem.Wish wish) {
+  private Effect viewOnce(BatchItem.Wish wish, boolean isNewPair) {
     if (judged(report.judge(wish.key(), wish.content(), wish.when(), BatchItem.Rule.ONCE))
         .equals(DUPLICATE)) {
       return DUPLICATE;
     }
-    return Effect.of(window.wish(wish, unseen)).outcome().changed() ? COUNTED : COOLDOWN;
+    return Effect.of(window.wish(wish, isNewPair)).outcome().changed() ? COUNTED : COOLDOWN;
   }
 
   @Override

@@ -77,6 +77,7 @@ public final class Rollup {
   }
 
   private void addToContent(String content, Moment when, Counts change) {
+    // Not inlined, since edit changes extraRows too.
     int grown = add(edit(content), when, change);
     extraRows += grown;
   }

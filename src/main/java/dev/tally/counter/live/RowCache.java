@@ -16,7 +16,7 @@ public final class RowCache {
   /** Telling the cache of a use costs more than the lookup, so it hears of one in this time. */
   private static final long USE_GRAIN_MILLIS = 10_000;
 
-  private record Key(Shelf shelf, String id) {}
+  private record Key(OfSpace space, String id) {}
 
   /** Changed in place, so that a flush does not count as a use. */
   private final class Slot {
@@ -64,7 +64,7 @@ public final class RowCache {
   }
 
   /** One space's rows. */
-  public final class Shelf {
+  public final class OfSpace {
     private long generation;
 
     Row.@Nullable Count get(Subject subject) {

@@ -33,17 +33,16 @@ public final class RowLoader {
   private static final long GATHER_MILLIS = 4;
 
   /**
-   * @param era that of the windows when the call began; the rows may lack windows that retired
-   *     since
+   * @param retirements how many there had been when the call began; the rows may lack later ones
    */
-  public record Loaded(Rows rows, long era) {}
+  public record Loaded(Rows rows, long retirements) {}
 
   private record Ask(List<? extends RowKey> keys, Promise<Loaded> promise) {}
 
   private final Node node;
   private final String space;
   private final Windows windows;
-  private final RowCache.Shelf cache;
+  private final RowCache.OfSpace cache;
   private final FaultLog faults;
   private final Deque<Ask> asks = new ArrayDeque<>();
   private int calls;
@@ -54,7 +53,7 @@ public final class RowLoader {
   private boolean timed;
   private boolean failing;
 
-  public RowLoader(Node node, String space, Windows windows, RowCache.Shelf cache) {
+  public RowLoader(Node node, String space, Windows windows, RowCache.OfSpace cache) {
     this.node = node;
     this.space = space;
     this.windows = windows;
@@ -102,10 +101,7 @@ public final class RowLoader {
     }
   }
 
-  /**
-   * A call costs as much as dozens of keys, so a few cache misses among many requests gather. That
-   * is worth about a twentieth of the views.
-   */
+  /** A call costs as much as dozens of keys, so a few cache misses among many requests gather. */
   private boolean gathers() {
     long left =
         asks.size() * GATHER_SHARE < node.admission().waiting()
@@ -146,12 +142,13 @@ public final class RowLoader {
     if (calls++ == 0) {
       progressAt = now;
     }
-    long era = windows.era();
-    node.store().get(space, keys).onComplete(found -> answer(taken, keys, era, found));
+    long retirements = windows.retirements();
+    node.store().get(space, keys).onComplete(found -> answer(taken, keys, retirements, found));
     wake();
   }
 
-  private void answer(List<Ask> taken, Set<RowKey> keys, long era, AsyncResult<List<Row>> found) {
+  private void answer(
+      List<Ask> taken, Set<RowKey> keys, long retirements, AsyncResult<List<Row>> found) {
     calls--;
     progressAt = node.loop().millis();
     failing = found.failed();
@@ -163,8 +160,8 @@ public final class RowLoader {
       return;
     }
     faults.clear();
-    Loaded loaded = new Loaded(new Rows(found.result()), era);
-    if (era == windows.era()) {
+    Loaded loaded = new Loaded(new Rows(found.result()), retirements);
+    if (retirements == windows.retirements()) {
       for (RowKey key : keys) {
         if (key instanceof RowKey.Count count && count.isTotal()) {
           cache.put(loaded.rows().count(count));

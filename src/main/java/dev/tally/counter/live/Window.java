@@ -69,8 +69,8 @@ public final class Window {
     return true;
   }
 
-  WindowLikes.Step wish(BatchItem.Wish wish, boolean unseen) {
-    WindowLikes.Step step = likes.add(wish, unseen);
+  WindowLikes.Step wish(BatchItem.Wish wish, boolean isNewPair) {
+    WindowLikes.Step step = likes.add(wish, isNewPair);
     textRows +=
         Limits.rowsOfText(wish.content().length() + wish.user().length() + wish.kind().length());
     counts.wish(wish, step.before(), step.state(), 1);

@@ -26,9 +26,10 @@ public final class WindowLikes {
   private static final int NONE = 0;
 
   /**
-   * @param unseen whether its pair surely had no row and no wish; see {@link Windows#isUnstored}
+   * @param isNewPair whether its pair surely had no row and no wish; see {@link Windows#newPairs}
    */
-  public record Step(BatchItem.Wish wish, long arrival, Like before, Like state, boolean unseen) {}
+  public record Step(
+      BatchItem.Wish wish, long arrival, Like before, Like state, boolean isNewPair) {}
 
   /** For each content, or each user, a list of the wishes that first named its pairs. */
   private final class Chains {
@@ -72,11 +73,11 @@ public final class WindowLikes {
     return Place.firstArrival(window) + steps.size();
   }
 
-  Step add(BatchItem.Wish wish, boolean unseen) {
+  Step add(BatchItem.Wish wish, boolean isNewPair) {
     long arrival = nextArrival();
     int previous = latestOfPair.put(slot(wish.pair()), steps.size() + 1);
     Like before = previous == NONE ? wish.prior() : step(previous).state();
-    Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival), unseen);
+    Step step = new Step(wish, arrival, before, wish.applyTo(before, arrival), isNewPair);
     steps.add(step);
     byContent.add(wish, previous == NONE);
     byUser.add(wish, previous == NONE);

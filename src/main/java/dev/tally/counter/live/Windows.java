@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * count is the stored row plus the windows after its {@code upTo}.
  */
 public final class Windows {
-  private final RowCache.Shelf cache;
+  private final RowCache.OfSpace cache;
   private final PairFilter filter;
   private final Loop loop;
 
@@ -37,20 +37,20 @@ public final class Windows {
   private long watchedFrom;
 
   private long discards;
-  private long rekeyings;
+  private long ruleChanges;
   private boolean whole;
   private long retired;
   private long awaited;
   private Flush stored = Flush.NONE;
-  private long era;
-  private long generation;
+  private long retirements;
+  private long cacheVersion;
   private long itemsSeen;
   private boolean flushing;
   private long sealedAt;
   private long flushedAt;
   private long flushMillis;
 
-  public Windows(RowCache.Shelf cache, PairFilter filter, Loop loop) {
+  public Windows(RowCache.OfSpace cache, PairFilter filter, Loop loop) {
     this.cache = cache;
     this.filter = filter;
     this.loop = loop;
@@ -65,8 +65,8 @@ public final class Windows {
     retired = 0;
     awaited = 0;
     stored = Flush.NONE;
-    era++;
-    generation++;
+    retirements++;
+    cacheVersion++;
     forgetStore();
   }
 
@@ -101,12 +101,12 @@ public final class Windows {
           @Override
           public void awaited(Entry.Awaited wait) {
             awaited = Math.max(awaited, wait.window());
-            generation++;
+            cacheVersion++;
           }
 
           @Override
-          public void rekeyed() {
-            rekeyings++;
+          public void rulesChanged() {
+            ruleChanges++;
           }
         });
   }
@@ -124,7 +124,7 @@ public final class Windows {
       retired = window;
       list = List.of(new Window(window + 1));
       // A row that was loaded since the reset may be older than this anchor.
-      era++;
+      retirements++;
       forgetStore();
       return;
     }
@@ -158,7 +158,7 @@ public final class Windows {
       list = List.of(new Window(flush.upTo() + 1));
     }
     retired = flush.upTo();
-    era++;
+    retirements++;
     flushedAt = loop.millis();
     flushing = false;
     flushMillis = ours ? flushedAt - sealedAt : 0;
@@ -171,11 +171,12 @@ public final class Windows {
   }
 
   /**
-   * Tells the steps whose pairs have no row as of the last flush, so that the next need not look.
+   * Tells the steps whose pairs surely have no row, so that a flush need not look. The filter knows
+   * the store only as of this node's last retirement, so at any other head it tells none.
    */
-  public Predicate<WindowLikes.Step> isUnstored() {
-    long from = watchedFrom;
-    return step -> step.unseen() && step.arrival() >= from;
+  public Predicate<WindowLikes.Step> newPairs(long storedUpTo) {
+    long from = storedUpTo == retired ? watchedFrom : Long.MAX_VALUE;
+    return step -> step.isNewPair() && step.arrival() >= from;
   }
 
   public Journal.@Nullable Cursor sealOf(long number) {
@@ -250,9 +251,9 @@ public final class Windows {
     return discards;
   }
 
-  /** Rises whenever a node has changed the head's choices. */
-  public long rekeyings() {
-    return rekeyings;
+  /** Rises whenever a node is about to change the rules in the head. */
+  public long ruleChanges() {
+    return ruleChanges;
   }
 
   public Admission.Held held() {
@@ -288,14 +289,14 @@ public final class Windows {
     return awaited;
   }
 
-  /** Changes whenever windows leave. A row that was loaded in another era may lack them. */
-  public long era() {
-    return era;
+  /** Rises whenever windows leave. A row that was loaded before may lack them. */
+  public long retirements() {
+    return retirements;
   }
 
   /** Changes whenever what was computed from the store must no longer be served. */
-  public long generation() {
-    return generation;
+  public long cacheVersion() {
+    return cacheVersion;
   }
 
   public long itemsSeen() {

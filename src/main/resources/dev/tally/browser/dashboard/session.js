@@ -21,7 +21,10 @@ export async function loadSession() {
 export function forgetSession() {
   key = listed = undefined;
   changes.clear();
-  sessionStorage.clear();
+  // Under a sub-path, the storage is the site's too.
+  Object.keys(sessionStorage)
+    .filter((name) => name.startsWith("tally-"))
+    .forEach((name) => sessionStorage.removeItem(name));
 }
 
 export const may = (scope) => SCOPES.indexOf(key?.scope) >= SCOPES.indexOf(scope);

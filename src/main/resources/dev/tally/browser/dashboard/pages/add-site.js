@@ -2,7 +2,7 @@ import { h, select, title } from "../dom.js";
 import { changeForm, field, input } from "../parts/forms.js";
 import { originOf } from "../parts/origins.js";
 import { go, pageLink } from "../route.js";
-import { mayAddSite, namesLeft, saveSpace } from "../session.js";
+import { mayAddSite, namesLeft, saveSpace, spaces } from "../session.js";
 import { Objection } from "../words.js";
 import { zonePicker } from "./settings.js";
 
@@ -33,7 +33,7 @@ export function siteForm() {
         allowed.map((each) => [each, each]),
       )
     : input("site-name", {
-        pattern: "\\w[\\w.\\-]{0,63}",
+        pattern: "[A-Za-z0-9][\\w.\\-]{0,63}",
         title: "A letter or digit, then letters, digits, dots, dashes or underscores",
       });
   const address = input("site-address", {
@@ -43,11 +43,17 @@ export function siteForm() {
     oninput: () => (name.defaultValue = nameFor(address.value)),
   });
   const zone = zonePicker(Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const warned = new Set();
   const act = async () => {
     const origins = [originOf(address.value.trim())];
+    const counting = spaces().find((space) => space.origins.includes(origins[0]));
+    if (counting && !warned.has(origins[0])) {
+      warned.add(origins[0]);
+      throw new Objection(`“${counting.name}” counts this address already. Press again to give it a second space.`);
+    }
     const rules = { name: name.value || nameFor(address.value), origins, ids: "url", timezone: zone.value };
     await saveSpace(rules, { "If-None-Match": "*" }).catch((error) => {
-      if (![409, 412].includes(error.status)) throw error;
+      if (error.status !== 412 && !spaces().some((space) => space.name === rules.name)) throw error;
       throw new Objection(
         `There is a space named “${rules.name}” already. Choose it above, or give this site another name.`,
       );

@@ -1,7 +1,7 @@
 // The node that answers, as its /metrics describe it.
 import { read } from "../api.js";
 import { card, columns, facts, figure, fill, h, note, nothing, title } from "../dom.js";
-import { ailment, probe } from "../parts/notices.js";
+import { serviceFault, probe } from "../parts/notices.js";
 import { panel } from "../parts/panel.js";
 import { watch } from "../watch.js";
 import { counted, number } from "../words.js";
@@ -59,7 +59,7 @@ function status(space) {
     return { stale, isBehind: valueIn(all, "oldest_unflushed_seconds") > BEHIND_SECONDS };
   };
   watch(element, load, (state) => {
-    const wrong = ailment(state) ?? (state.data.isBehind && ["Behind", "Rankings and charts lag behind the counts."]);
+    const wrong = serviceFault(state) ?? (state.data.isBehind && ["Behind", "Rankings and charts lag behind the counts."]);
     fill(element, figure("Status", ...(wrong || ["Healthy", "Counts are current."]), wrong ? "bad" : "good"));
   });
   return element;

@@ -65,12 +65,18 @@ function rulesForm(space) {
   const cooldowns = new Map([...COOLDOWNS, space.cooldown].map((each) => [each, cooldownInWords(each)]));
   const cooldown = select({ id: "cooldown" }, [...cooldowns], space.cooldown);
   const kinds = input("kinds", { value: space.kinds.join(", "), required: !space.choices });
+  let warned = false;
   const act = async () => {
+    const named = kinds.value === kinds.defaultValue ? space.kinds : lines({ value: kinds.value.replaceAll(",", "\n") });
+    if (space.kinds.includes("like") && !named.includes("like") && !warned) {
+      warned = true;
+      throw new Objection("Without “like”, in small letters, like buttons stop working. Press Save again if you mean it.");
+    }
     await saveSpace({
       ...space,
       // What is left as it was is sent as it was, such as an app's origin or a kind with a comma.
       origins: lines(origins).map((line) => (space.origins.includes(line) ? line : originOf(line))),
-      kinds: kinds.value === kinds.defaultValue ? space.kinds : lines({ value: kinds.value.replaceAll(",", "\n") }),
+      kinds: named,
       timezone: zone.value,
       cooldown: cooldown.value,
     });
@@ -79,7 +85,7 @@ function rulesForm(space) {
   };
   const fields = [
     field("Site addresses", origins, "Browsers may count from these. One on each line."),
-    field("Time zone", zone, "Where the days begin."),
+    field("Time zone", zone, "Where the days begin. What is counted already stays on its date."),
     field("Cooldown", cooldown, `How long until a visitor’s next view of the same ${contentNoun(space)} counts.`),
     field(
       "Kinds",

@@ -130,16 +130,23 @@ function targetField(space, content) {
 
 function merge(space, content) {
   const [target, fields] = targetField(space, content);
+  let warnedOf;
   ask(`Merge into another ${contentNoun(space)}`, {
     fields: [
       h("p", {}, "All that was counted for ", quoted(content), " moves to the other. This cannot be undone."),
+      content.hidden && h("p", {}, "This one is hidden, so the other will be too."),
       fields,
     ],
     verb: "Merge",
     danger: true,
     act: async () => {
-      const { id: into } = await read("v1/contents/-", { space: space.name, id: target.value.trim() });
+      const found = await read("v1/contents/-", { space: space.name, id: target.value.trim() });
+      const into = found.id;
       if (into === content.id) throw new Objection(`That is this ${contentNoun(space)}. Choose another.`);
+      if (!exists(space, found) && warnedOf !== into) {
+        warnedOf = into;
+        throw new Objection(`Nothing has been counted for “${into}”. If that is its whole id, press Merge again.`);
+      }
       return change(space, content, "POST", "/merge", { into });
     },
     done: ({ id }) => {
@@ -156,7 +163,7 @@ function remove(space, content) {
       {},
       "The counts, likes, title and tags of ",
       quoted(content),
-      " go for good. A new view starts it again from zero.",
+      " go for good. The space’s own charts keep their past days. A new view starts it again from zero.",
     ),
     verb: "Delete",
     danger: true,

@@ -37,7 +37,7 @@ export function changeForm({ fields, verb, danger, act, beside }) {
     clearTimeout(timer);
     submit.ariaDisabled = null;
   };
-  return h("form.change", { onsubmit }, fields, outcome, h("div.buttons", {}, submit, beside));
+  return h("form.change", { onsubmit, oninput: () => submit.ariaDisabled || fill(outcome) }, fields, outcome, h("div.buttons", {}, submit, beside));
 }
 
 /** Opens such a form over the page. It closes when `act` succeeds, and `done` gets the result. */

@@ -11,7 +11,7 @@ const toastBox = document.getElementById("toast");
 let toastTimer;
 
 /** What a watcher's state says of the service, as [a word, a sentence], if anything is wrong. */
-export function ailment({ data, error, slow }) {
+export function serviceFault({ data, error, slow }) {
   if (error) return [[0, 502, 504].includes(error.status) ? "No answer" : "Degraded", whyNotRead(error)];
   if (slow) return ["Slow", "Tally is slow to answer."];
   return data?.stale ? ["Degraded", "Tally cannot reach Redis, and is counting nothing."] : undefined;
@@ -28,7 +28,7 @@ export async function probe(space) {
 export function watchService(space) {
   let hadFailed = false;
   const show = (state) => {
-    const [, sentence] = ailment(state) ?? [];
+    const [, sentence] = serviceFault(state) ?? [];
     const text = sentence ? `${sentence} Figures may be stale until it recovers.` : "";
     if (text !== notice.textContent) fill(notice, sentence && h("p", {}, text));
     // What was asked during the outage may never be answered.

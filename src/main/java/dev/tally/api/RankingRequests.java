@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /** Rankings, trending and search. */
-final class Finds {
+final class RankingRequests {
   private static final int MAX_SEARCH_BYTES = 512;
   private static final MathContext SCORE_DIGITS = new MathContext(6);
 
@@ -32,7 +32,7 @@ final class Finds {
     }
   }
 
-  private Finds() {}
+  private RankingRequests() {}
 
   static Future<Answer.Top> top(Input input) {
     Rankings.Query query = new Rankings.Query(basis(input), input.tag(), prefix(input));

@@ -20,11 +20,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Live counts. */
-public final class Reads {
+public final class CountRequests {
   private static final int MAX_RECENT = 10;
   private static final int LISTS_AT_ONCE = 10;
 
-  private Reads() {}
+  private CountRequests() {}
 
   /** As {@link #contents}, with the newest likers if the request asks for them. */
   static Future<Answer.Contents> withRecent(Input input, List<String> ids) {
@@ -34,10 +34,7 @@ public final class Reads {
     }
     Space space = input.space();
     String kind = input.kind();
-    return input
-        .send(
-            new ReadCommand.LiveCounts(
-                space, ids.stream().map(Subject::content).toList(), input.user()))
+    return read(input.client(), space, ids, input.user())
         .compose(
             reading -> {
               Map<String, List<Answer.Liker>> likers = new HashMap<>();
@@ -47,19 +44,7 @@ public final class Reads {
                       content ->
                           newestLikers(input, content, kind, recent)
                               .onSuccess(some -> likers.put(content.id(), some)))
-                  .map(
-                      done ->
-                          new Answer.Contents(
-                              reading.contents().stream()
-                                  .map(
-                                      content ->
-                                          Answers.content(
-                                              space,
-                                              content,
-                                              likers.get(content.id()),
-                                              reading.stale()))
-                                  .toList(),
-                              Answers.onlyTrue(reading.stale())));
+                  .map(done -> answer(space, reading, likers));
             });
   }
 
@@ -81,7 +66,7 @@ public final class Reads {
   }
 
   /** The space's, which are live, or a tag's, which are stored. */
-  static Future<Answer.Totals> totalsOfAny(Input input) {
+  static Future<Answer.Totals> spaceOrTagTotals(Input input) {
     String tag = input.tag();
     return tag == null
         ? totals(input)
@@ -105,15 +90,24 @@ public final class Reads {
 
   public static Future<Answer.Contents> contents(
       CounterClient client, Space space, List<String> ids, @Nullable String user) {
-    return client
-        .send(new ReadCommand.LiveCounts(space, ids.stream().map(Subject::content).toList(), user))
-        .map(
-            reading ->
-                new Answer.Contents(
-                    reading.contents().stream()
-                        .map(content -> Answers.content(space, content, reading.stale()))
-                        .toList(),
-                    Answers.onlyTrue(reading.stale())));
+    return read(client, space, ids, user).map(reading -> answer(space, reading, Map.of()));
+  }
+
+  private static Future<SpaceCounter.Reading> read(
+      CounterClient client, Space space, List<String> ids, @Nullable String user) {
+    return client.send(
+        new ReadCommand.LiveCounts(space, ids.stream().map(Subject::content).toList(), user));
+  }
+
+  private static Answer.Contents answer(
+      Space space, SpaceCounter.Reading reading, Map<String, List<Answer.Liker>> likers) {
+    return new Answer.Contents(
+        reading.contents().stream()
+            .map(
+                content ->
+                    Answers.content(space, content, likers.get(content.id()), reading.stale()))
+            .toList(),
+        Answers.onlyTrue(reading.stale()));
   }
 
   public static Future<Answer.Totals> totals(Input input) {

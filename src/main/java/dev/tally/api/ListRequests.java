@@ -12,10 +12,10 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /** The lists that are paged by a cursor. */
-final class Queries {
+final class ListRequests {
   private static final int LIKES_OF_USER_PER_PAGE = 1000;
 
-  private Queries() {}
+  private ListRequests() {}
 
   static Future<Answer.Likers> likers(Input input) {
     return likes(input, Indexes.Side.CONTENT, input.content())
