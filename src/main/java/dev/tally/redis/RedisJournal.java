@@ -121,10 +121,12 @@ public final class RedisJournal implements Journal {
               .arg(draft.body())
               .arg(draft.fence().name())
               .arg(draft.trimTo());
-          request.arg(deadline).arg(Marks.KEEP_MILLIS).arg(packed.runs()).arg(packed.rules());
-          for (int mark = 0; mark < marks.size(); mark++) {
-            request.arg(Longs.toByteArray(marks.field(mark)));
-          }
+          request
+              .arg(deadline)
+              .arg(Marks.KEEP_MILLIS)
+              .arg(packed.runs())
+              .arg(packed.rules())
+              .arg(packed.fields());
         });
   }
 

@@ -3,7 +3,7 @@
 --
 -- KEYS: state, entries, expiries, then the draft's tables of marks
 -- ARGV: 1 epoch, 2 seq, 3 id (the cursor); for a draft also 4 id, 5 body, 6 fence, 7 trimTo,
---       8 deadline, 9 keepMillis, 10 runs, 11 rules, and from 12 the fields
+--       8 deadline, 9 keepMillis, 10 runs, 11 rules, 12 the fields (8 bytes each)
 -- An entry is its id (8 bytes), its report's length (4), the report and the body.
 -- The reply is {status, time, first seq, more, report, entry...}.
 local READ, APPENDED, TRIMMED, LOST = 0, 1, 2, 3
@@ -52,13 +52,14 @@ end
 
 -- A run is some marks of one table with no field twice: one HMGET and one HSET.
 -- A rule is the value, floor and gate that some consecutive marks share.
-local argv, runs, rules = ARGV, ARGV[10], ARGV[11]
+local runs, rules = ARGV[10], ARGV[11]
 local report, parts, renewed, done, runAt, ruleAt, left = {}, {}, {}, 0, 1, 1, 0
 local key, count, value, floor, gate
 while runAt <= #runs do
   key, count, runAt = struct.unpack('>i4i4', runs, runAt)
   key = KEYS[key]
-  local had = redis.call('HMGET', key, unpack(argv, 12 + done, 11 + done + count))
+  local fields = {struct.unpack(string.rep('c8', count), ARGV[12], 8 * done + 1)}
+  local had = redis.call('HMGET', key, unpack(fields, 1, count))
   local changes, size = {}, 0
   for i = 1, count do
     if left == 0 then left, value, floor, gate, ruleAt = struct.unpack('>i4c4i4i4', rules, ruleAt) end
@@ -72,7 +73,7 @@ while runAt <= #runs do
       outcome = was <= floor and REPLACED or floor < -1 and was ~= 0 and was ~= -1 - floor and UNEXPECTED or KEPT
     end
     if outcome <= REPLACED and value ~= ONLY_LOOK then
-      changes[size + 1], changes[size + 2], size = argv[11 + done + i], value, size + 2
+      changes[size + 1], changes[size + 2], size = fields[i], value, size + 2
     end
     report[done + i] = outcome
   end

@@ -40,7 +40,7 @@ public record Limits(
   public static Limits forHeap(long heapBytes) {
     return new Limits(
         (int) Math.min(500_000, heapBytes / 4096),
-        (int) Math.min(2_000_000, heapBytes / 1536),
+        (int) Math.min(4_000_000, heapBytes / 1536),
         Math.min(512L << 20, heapBytes / 2),
         Math.min(512L << 20, heapBytes / 8),
         Math.min(512L << 20, heapBytes / 8),
