@@ -15,7 +15,6 @@ import dev.tally.model.Problem;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,7 @@ public final class Json {
   private static final JsonFactory FACTORY = new JsonFactory();
 
   /** Not Vert.x's shared mapper, which the application around Tally may have configured. */
-  private static final ObjectMapper MAPPER = mapper();
+  private static final Function<Object, byte[]> WRITER = writerOf(mapper());
 
   private final JsonParser parser;
   private int values;
@@ -47,7 +46,7 @@ public final class Json {
   }
 
   public static byte[] write(Object answer) {
-    return write(MAPPER, answer);
+    return WRITER.apply(answer);
   }
 
   /** A writer of only these fields of these records, at any depth. It fails on any other record. */
@@ -65,16 +64,12 @@ public final class Json {
             return fields;
           }
         };
-    ObjectMapper mapper = mapper().registerModule(new SimpleModule().setSerializerModifier(filter));
-    return answer -> write(mapper, answer);
+    return writerOf(mapper().registerModule(new SimpleModule().setSerializerModifier(filter)));
   }
 
-  private static byte[] write(ObjectMapper mapper, Object answer) {
-    try {
-      return mapper.writeValueAsBytes(answer);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static Function<Object, byte[]> writerOf(ObjectMapper mapper) {
+    ThreadLocal<JsonOutput> outputs = ThreadLocal.withInitial(() -> new JsonOutput(mapper));
+    return answer -> outputs.get().write(answer);
   }
 
   public static Fields read(byte[] json) {

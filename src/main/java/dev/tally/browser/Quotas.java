@@ -3,8 +3,6 @@ package dev.tally.browser;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.tally.config.Site;
@@ -23,7 +21,8 @@ import java.util.function.ToIntFunction;
  * past the space's limit.
  *
  * <p>Keys are hashes under a key that dies with the process, so no address is kept and an entry has
- * a fixed size. A full table forgets its least busy entries, which only errs towards letting in.
+ * a fixed size. A full table forgets the entries that were used longest ago, which only errs
+ * towards letting in.
  */
 final class Quotas {
   private static final int MAX_ADDRESSES = 50_000;
@@ -47,10 +46,10 @@ final class Quotas {
       new Quota("tokensPerDay", Duration.ofDays(1), Site.Limits::tokensPerDay);
 
   /** The end of the period in which each viewer was charged. */
-  private final Cache<Long, Long> chargedViewers = table(MAX_REMEMBERED);
+  private final RecentTable<Long> chargedViewers = new RecentTable<>(MAX_REMEMBERED);
 
-  private final Cache<Long, Long> chargedLikers = table(MAX_REMEMBERED);
-  private final Cache<Long, Boolean> knownIds = table(MAX_REMEMBERED);
+  private final RecentTable<Long> chargedLikers = new RecentTable<>(MAX_REMEMBERED);
+  private final RecentTable<Boolean> knownIds = new RecentTable<>(MAX_REMEMBERED);
   private final Multiset<Long> liveIds = ConcurrentHashMultiset.create();
 
   Quotas(InstantSource clock) {
@@ -66,34 +65,30 @@ final class Quotas {
 
   /** A new liker costs one, though they like before their token is signed. */
   void chargeToken(PublicRequest request, String name) {
-    chargedLikers.asMap().computeIfAbsent(key(request, name), key -> tokens.charge(request));
+    chargedLikers.update(key(request, name), end -> end != null ? end : tokens.charge(request));
   }
 
   /** A viewer costs one in a period, however much they view. */
   void chargeViewer(PublicRequest request, Viewer.Anonymous viewer) {
-    chargedViewers
-        .asMap()
-        .compute(
-            key(request, viewer.ip() + '\0' + viewer.agent()),
-            (key, end) -> end != null && clock.millis() < end ? end : viewers.charge(request));
+    chargedViewers.update(
+        key(request, viewer.ip() + '\0' + viewer.agent()),
+        end -> end != null && clock.millis() < end ? end : viewers.charge(request));
   }
 
   boolean knows(PublicRequest request, String id) {
-    return knownIds.getIfPresent(key(request, id)) != null;
+    return knownIds.has(key(request, id));
   }
 
   /** Of several callers who bring one new id at once, the first pays. */
   void learn(PublicRequest request, String id, boolean isNew) {
-    knownIds
-        .asMap()
-        .computeIfAbsent(
-            key(request, id),
-            key -> {
-              if (isNew) {
-                newIds.charge(request);
-              }
-              return true;
-            });
+    knownIds.update(
+        key(request, id),
+        known -> {
+          if (known == null && isNew) {
+            newIds.charge(request);
+          }
+          return true;
+        });
   }
 
   /** Held until the response ends. */
@@ -124,10 +119,6 @@ final class Quotas {
         429, "this address has reached the space's limits." + setting + " of " + limit);
   }
 
-  private static <V> Cache<Long, V> table(int size) {
-    return Caffeine.newBuilder().maximumSize(size).executor(Runnable::run).build();
-  }
-
   private record Usage(long end, long used) {}
 
   /** So many in a period, which begins with an address's first use. */
@@ -135,7 +126,7 @@ final class Quotas {
     private final String setting;
     private final long periodMillis;
     private final ToIntFunction<Site.Limits> limitOf;
-    private final Cache<Long, Usage> usages = table(MAX_ADDRESSES);
+    private final RecentTable<Usage> usages = new RecentTable<>(MAX_ADDRESSES);
 
     Quota(String setting, Duration period, ToIntFunction<Site.Limits> limitOf) {
       this.setting = setting;
@@ -147,12 +138,12 @@ final class Quotas {
     long charge(PublicRequest request) {
       long now = clock.millis();
       Usage usage =
-          usages
-              .asMap()
-              .merge(
-                  network(request),
-                  new Usage(now + periodMillis, 1),
-                  (old, first) -> now < old.end() ? new Usage(old.end(), old.used() + 1) : first);
+          usages.update(
+              network(request),
+              old ->
+                  old != null && now < old.end()
+                      ? new Usage(old.end(), old.used() + 1)
+                      : new Usage(now + periodMillis, 1));
       int limit = limitOf.applyAsInt(request.site().limits());
       if (usage.used() > limit) {
         throw refusal(request, setting, limit, (usage.end() - now + 999) / 1000);

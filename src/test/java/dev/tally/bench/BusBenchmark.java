@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
 import dev.tally.TallyClient;
+import dev.tally.TallyEvent;
 import dev.tally.TallyVerticle;
 import dev.tally.async.Sequence;
 import dev.tally.testing.Mode;
@@ -29,8 +30,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Views a second, one to a call, from a sibling verticle and from wrk over HTTP, against one Tally.
- * Arguments: {@code embedded} or {@code servers}, and how many calls are in flight.
+ * Views a second, one to a call, from a sibling verticle and from wrk over HTTP, against one Tally;
+ * then the client's other events. Arguments: {@code embedded} or {@code servers}, and how many
+ * calls are in flight.
  */
 public final class BusBenchmark {
   private static final int CONTENTS = 10_000;
@@ -69,7 +71,11 @@ public final class BusBenchmark {
 
   private void run(Mode mode, Path folder) throws Exception {
     TallyVerticle verticle = new TallyVerticle();
-    JsonObject config = mode.config(folder.resolve("data")).put("port", 0).put("apiKey", KEY);
+    JsonObject config =
+        mode.config(folder.resolve("data"))
+            .put("port", 0)
+            .put("apiKey", KEY)
+            .mergeIn(new JsonObject(Measures.SETTINGS.replace('\'', '"')));
     String deployment =
         vertx.deployVerticle(verticle, new DeploymentOptions().setConfig(config)).await();
     Path script = Files.writeString(folder.resolve("views.lua"), WRK_SCRIPT);
@@ -85,6 +91,13 @@ public final class BusBenchmark {
                     vertx
                         .eventBus()
                         .request("tally.view", JsonObject.of("content", content, "user", user))));
+    ways.put("counters", () -> fromSibling((content, user) -> tally.add(content, "shares", 1)));
+    ways.put("likes", () -> fromSibling(tally::like));
+    ways.put(
+        "votes",
+        () ->
+            fromSibling(
+                (content, user) -> tally.count(TallyEvent.like(content, user).withKind("up"))));
     Map<String, List<Double>> rates = new LinkedHashMap<>();
     for (int round = -WARM_UPS; round < ROUNDS; round++) {
       for (var way : ways.entrySet()) {
@@ -100,7 +113,7 @@ public final class BusBenchmark {
         (name, each) ->
             System.out.printf(
                 Locale.ROOT,
-                "%-15s %,9.0f views/s, %.2f times HTTP; rounds %s%n",
+                "%-15s %,9.0f a second, %.2f times views over HTTP; rounds %s%n",
                 name,
                 median(each),
                 median(each) / median(rates.get("HTTP")),

@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * Closed-loop load from wrk.
  *
- * @param work view, like, read, feed, mix, batch or incr; see load.lua
+ * @param work one of the works in load.lua
  */
 record Load(String work, String shape, int contents) {
   /** Events a second, with the time to flush them included. */

@@ -1,6 +1,8 @@
 package dev.tally.bench;
 
+import com.google.common.base.Preconditions;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tally.testing.Mode;
 import io.vertx.core.json.JsonArray;
@@ -17,6 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,8 +31,8 @@ import java.util.stream.Stream;
 
 /**
  * Lists, rankings and feeds on a million contents, 30 days and five million likes, beside a tenth
- * of that. One content has a fifth of the likes, and one user likes a tenth of the contents.
- * Argument: embedded or servers.
+ * of that. One content has a fifth of the likes, and one user likes a tenth of the contents. A
+ * writer sends the larger a thousand events a second meanwhile. Argument: embedded or servers.
  */
 public final class Queries {
   private static final int CONTENTS = Integer.getInteger("contents", 1_000_000);
@@ -50,6 +57,11 @@ public final class Queries {
       Map<String, Supplier<String>> small = new Queries(smallRig, CONTENTS / 10).load();
       Map<String, Supplier<String>> large = new Queries(largeRig, CONTENTS).load();
       System.out.println(mode + " loaded. Milliseconds at a tenth of the size, then at the whole.");
+      ScheduledExecutorService writer =
+          Executors.newSingleThreadScheduledExecutor(
+              new ThreadFactoryBuilder().setDaemon(true).build());
+      Future<?> writing =
+          writer.scheduleAtFixedRate(() -> write(largeRig), 0, 100, TimeUnit.MILLISECONDS);
       Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(5));
       for (String query : small.keySet()) {
         System.out.printf(
@@ -64,7 +76,25 @@ public final class Queries {
         System.out.printf("%s: %.0f ms%n", once, millis(largeRig, "GET", once));
       }
       likesBesideASum(largeRig);
+      Preconditions.checkState(!writing.isDone(), "the writer failed");
+      writer.shutdownNow();
     }
+  }
+
+  private static void write(Rig rig) {
+    Random random = ThreadLocalRandom.current();
+    rig.events(
+        IntStream.range(0, 100)
+            .mapToObj(
+                i ->
+                    JsonObject.of(
+                            "type",
+                            i < 10 ? "like" : "view",
+                            "content",
+                            "c" + (int) Math.pow(CONTENTS, random.nextDouble()),
+                            "user",
+                            "live" + random.nextInt())
+                        .encode()));
   }
 
   private Map<String, Supplier<String>> load() {

@@ -32,7 +32,21 @@ local function list(count, item, separator)
   return table.concat(items, separator)
 end
 
+local function vote() return math.random() < 0.8 and "up" or "down" end
+
+-- What follows the content in each kind of event. A batch takes its kind from the shape.
+local events = {
+  view = function() return '"type":"view","user":"' .. user() .. '"' end,
+  add = function() return '"type":"add","counter":"shares"' end,
+  like = function() return '"type":"like","user":"' .. user() .. '"' end,
+  vote = function() return '"type":"like","kind":"' .. vote() .. '","user":"' .. user() .. '"' end,
+  describe = function() return '"type":"describe","title":"' .. user() .. '"' end,
+}
+
 local works = {
+  add = function() return send("POST /v1/contents/" .. content() .. "/counters/shares") end,
+  vote = function() return send("PUT /v1/contents/" .. content() .. "/likes/" .. user() .. "?kind=" .. vote()) end,
+  describe = function() return send("PATCH /v1/contents/" .. content(), '{"title":"' .. user() .. '"}') end,
   incr = function() return send("GET /INCR/" .. content()) end,
   like = function() return send("PUT /v1/contents/" .. content() .. "/likes/" .. user()) end,
   read = function() return send("GET /v1/contents/" .. content() .. "?user=" .. user()) end,
@@ -46,7 +60,8 @@ local works = {
     return send("POST /v1/contents/" .. content() .. "/views?" .. viewer)
   end,
   batch = function()
-    local event = function() return '{"type":"view","content":"' .. content() .. '","user":"' .. user() .. '"}' end
+    local fields = events[shape] or events.view
+    local event = function() return '{"content":"' .. content() .. '",' .. fields() .. "}" end
     return send("POST /v1/events", '{"events":[' .. list(1000, event, ",") .. "]}")
   end,
 }
