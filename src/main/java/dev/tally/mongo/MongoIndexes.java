@@ -47,6 +47,9 @@ final class MongoIndexes implements Indexes {
                 top(space, measure, CountSource.OWN_DAYS, period, limit)
                     .map(
                         own -> {
+                          if (latest.isEmpty()) {
+                            return own;
+                          }
                           Map<String, Rank> byId = new HashMap<>();
                           Stream.concat(latest.stream(), own.stream())
                               .forEach(rank -> byId.put(rank.id(), rank));
@@ -62,19 +65,25 @@ final class MongoIndexes implements Indexes {
       filter.append(source.day(), Layout.date(period));
     }
     // One more, since the space's own row is among them.
-    return driver
-        .list(
-            query(
-                    source.collection(),
-                    filter,
-                    source.index(measure),
-                    doc(path, -1).append("id", 1),
-                    limit + 1)
-                .projection(inRow(doc("_id", 0).append("id", 1).append(path, 1))),
-            found ->
-                new Rank(
-                    found.id(),
-                    (source == CountSource.LATEST_DAYS ? found.latest() : found).valueOf(measure)))
+    FindPublisher<StoredFields> rows =
+        query(
+            source.collection(),
+            filter,
+            source.index(measure),
+            doc(path, -1).append("id", 1),
+            limit + 1);
+    // An index's own entries cost MongoDB far less than a projection, but a wildcard index has
+    // other ones.
+    return (measure.indexedField().isPresent()
+            ? driver.list(rows.returnKey(true), StoredFields::rankInIndex)
+            : driver.list(
+                rows.projection(inRow(doc("_id", 0).append("id", 1).append(path, 1))),
+                found ->
+                    new Rank(
+                        found.id(),
+                        (source == CountSource.LATEST_DAYS ? found.latest() : found)
+                            .counts()
+                            .get(measure))))
         .map(ranks -> ranks.stream().filter(rank -> !rank.id().isEmpty()).limit(limit).toList());
   }
 

@@ -67,6 +67,7 @@ final class StoredFields {
   private long wishedAt;
   private long lines;
   private long heat;
+  private long indexed;
   private String title = "";
   private boolean hidden;
   private boolean listed;
@@ -84,7 +85,9 @@ final class StoredFields {
         case "_id" -> key = in.readString();
         case Layout.ROW -> read(in);
         case "upTo" -> upTo = number(in);
-        case "id" -> id = in.readString();
+        case "id", "row.id" -> id = in.readString();
+        case "row.views", "row.likes", "row.heat", "row.latest.views", "row.latest.likes" ->
+            indexed = number(in);
         case "day" -> day = in.readString();
         case "views" -> views = number(in);
         case "visitors" -> visitors = number(in);
@@ -186,8 +189,9 @@ final class StoredFields {
     return new Counts(views, visitors, likes, others);
   }
 
-  long valueOf(Measure measure) {
-    return measure.equals(Measure.HEAT) ? heat : counts().get(measure);
+  /** If it is an entry of a ranking's index, whose fields are named by their whole paths. */
+  Indexes.Rank rankInIndex() {
+    return new Indexes.Rank(id, indexed);
   }
 
   StoredFields latest() {
