@@ -32,7 +32,7 @@ class RefusalsTest extends BothModes {
         PUT /v1/contents/%FF/likes/10 | | 400 | id must be percent-encoded UTF-8
         PUT /v1/contents/a%0Ab/likes/10 | | 400 | id must not hold control characters
         PUT /v1/contents/LONG/likes/10 | | 400 | id must be 1 to 1024 bytes
-        PUT /v1/contents/77/likes/10?space=nope | | 404 | space is not declared
+        PUT /v1/contents/77/likes/10?space=nope | | 404 | space nope is not declared
         POST /v1/contents/77/views | {"user":1.5} | 400 | user must be text or an integer
         POST /v1/contents/77/views | {"user":"\\ud800"} | 400 | user must be valid Unicode
         POST /v1/contents/77/views | {"usr":"10"} | 400 | usr is not a field here

@@ -7,6 +7,7 @@ import dev.tally.counter.append.JournalSession;
 import dev.tally.counter.append.Write;
 import dev.tally.counter.flush.FlushScheduler;
 import dev.tally.counter.flush.Flusher;
+import dev.tally.counter.flush.HeadRules;
 import dev.tally.counter.flush.Heads;
 import dev.tally.counter.flush.Membership;
 import dev.tally.counter.flush.Recovery;
@@ -71,6 +72,7 @@ public final class SpaceCounter {
   private final LiveReader reader;
   private final Flusher flusher;
   private final FlushScheduler scheduler;
+  private final HeadRules rules;
   private final Recovery recovery;
   private final Heads heads;
   private final Membership membership;
@@ -95,7 +97,8 @@ public final class SpaceCounter {
     membership = new Membership(node, heads, session, windows);
     flusher = new Flusher(node, this::space, windows, session, heads, membership);
     scheduler = new FlushScheduler(node, space.name(), windows, loader, flusher, membership);
-    recovery = new Recovery(node, this::space, windows, session, heads, membership, flusher);
+    rules = new HeadRules(node, this::space, windows, session, heads, flusher);
+    recovery = new Recovery(node, rules, windows, session, heads, membership, flusher);
     stored = new StoreReader(node, this::space);
   }
 
@@ -259,13 +262,12 @@ public final class SpaceCounter {
         .sync()
         .compose(
             current ->
-                stored.bounded(
-                    () -> heads.read().compose(head -> recovery.traitsUnder(head, next))));
+                stored.bounded(() -> heads.read().compose(head -> rules.traitsUnder(head, next))));
   }
 
   /** Set if data that came since {@link #tryRules} forbade the rules after all. */
   public @Nullable Problem refusalOfRules() {
-    return recovery.refusal();
+    return rules.refusal();
   }
 
   /** Goes on by stored rules, or starts by them. It keeps trying if this fails. */

@@ -99,6 +99,9 @@ public record SpaceListing(
                   id ->
                       store
                           .head(id.stored())
+                          // A damaged head is its own space's trouble, which that space's recovery
+                          // reports.
+                          .otherwise(Optional.empty())
                           .onSuccess(
                               head ->
                                   next.put(

@@ -186,6 +186,23 @@ class ChangedStoreIT extends Rig {
     return caller.insist(node, "GET " + path).json();
   }
 
+  @Test
+  void aRestoredDumpKeepsItsSpacesAndPausesTheirWebhooks() {
+    TallyProcess node = start(node(redis, mongo));
+    JsonObject webhook =
+        JsonObject.of("url", "http://127.0.0.1:1/", "secret", "whsec_" + "A".repeat(32));
+    caller.insist(
+        node, "PUT /v1/spaces/made", JsonObject.of("webhooks", List.of(webhook)).encode());
+    assertThat(get(node, "/v1/spaces").encode()).contains("\"activeWebhooks\":1");
+    node.terminate();
+    dump();
+    restore("--drop");
+
+    node.start();
+
+    assertThat(get(node, "/v1/spaces").encode()).contains("\"pausedWebhooks\":1");
+  }
+
   private void dump(String... options) {
     run(List.of(Programs.require("mongodump"), "--db=tally", "--out=" + backup), options);
   }

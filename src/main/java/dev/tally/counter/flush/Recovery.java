@@ -10,24 +10,18 @@ import dev.tally.counter.live.Windows;
 import dev.tally.counter.node.FaultLog;
 import dev.tally.counter.node.Node;
 import dev.tally.journal.Entry;
-import dev.tally.model.Counts;
 import dev.tally.model.Job;
 import dev.tally.model.Problem;
-import dev.tally.model.RowKey;
 import dev.tally.model.Secret;
 import dev.tally.model.Space;
-import dev.tally.model.Subject;
 import dev.tally.store.Head;
 import dev.tally.store.Roster;
-import dev.tally.store.Rows;
 import dev.tally.store.Store;
 import dev.tally.store.Timeline;
 import dev.tally.store.Traits;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +36,7 @@ public final class Recovery {
   private static final long RETRY_MILLIS = 300, RETRY_MILLIS_IF_UNREADABLE = 10_000;
 
   private final Node node;
-  private final Supplier<Space> rules;
+  private final HeadRules rules;
   private final Windows windows;
   private final JournalSession session;
   private final Heads heads;
@@ -55,19 +49,6 @@ public final class Recovery {
    */
   private Traits traits;
 
-  /**
-   * The journal that was open when this node last wrote its rules to the head. While it stays the
-   * same, the head's rules are kept.
-   */
-  private OptionalLong ruledIn = OptionalLong.empty();
-
-  /**
-   * If the data forbids stored rules, the old ones stay, since only a running node can mend them.
-   * Rules from the file stop the start.
-   */
-  private boolean rulesAreStored;
-
-  private @Nullable Problem refusal;
   private Promise<Void> recovered = Promise.promise();
   private boolean rulesChanged;
   private boolean foundDeleted;
@@ -91,7 +72,7 @@ public final class Recovery {
 
   public Recovery(
       Node node,
-      Supplier<Space> rules,
+      HeadRules rules,
       Windows windows,
       JournalSession session,
       Heads heads,
@@ -99,7 +80,7 @@ public final class Recovery {
       Flusher flusher) {
     this.node = node;
     this.rules = rules;
-    Space space = rules.get();
+    Space space = rules.space();
     this.windows = windows;
     this.session = session;
     this.heads = heads;
@@ -132,16 +113,9 @@ public final class Recovery {
     return everDone;
   }
 
-  /** Why the data forbade the rules that it last tried to lay down, if it did. */
-  public @Nullable Problem refusal() {
-    return refusal;
-  }
-
   /** Lays down stored rules by a recovery, which is also a start that is retried for ever. */
   public Future<Void> adoptRules() {
-    rulesAreStored = true;
-    refusal = null;
-    ruledIn = OptionalLong.empty();
+    rules.changed();
     rulesChanged = true;
     Future<Void> done = recovered.future();
     if (!running) {
@@ -277,28 +251,13 @@ public final class Recovery {
     return node.store()
         .head(heads.space())
         .recover(failure -> failedFuture(failure instanceof Problem ? failure : noHead(failure)))
-        .compose(stored -> stored.isPresent() ? succeededFuture(stored.get()) : create(stamp))
+        .compose(
+            stored ->
+                stored.isPresent()
+                    ? succeededFuture(stored.get())
+                    : rules.createHead(traits.secret(), stamp))
         .compose(Heads::alive)
         .onSuccess(alive -> logLoss());
-  }
-
-  /** A later life needs the tombstone of the one before, which a store that was put back lacks. */
-  private Future<Head> create(long stamp) {
-    Space space = rules.get();
-    Traits first = Traits.plain(traits.secret(), space.urlIds(), false).under(space, Counts.ZERO);
-    if (space.generation() == 0) {
-      return node.store().create(heads.space(), Head.initial(first, Roster.of(stamp, stamp)));
-    }
-    return node.store()
-        .head(space.inGeneration(space.generation() - 1).storedName())
-        .compose(
-            before ->
-                before.filter(Head::isTombstone).isPresent()
-                    ? node.store()
-                        .create(
-                            heads.space(),
-                            Head.initial(first, Roster.of(stamp, node.random().nextLong())))
-                    : failedFuture(Heads.DELETED));
   }
 
   private void logLoss() {
@@ -348,11 +307,9 @@ public final class Recovery {
                     stamp,
                     "was put back to an earlier state, or a copy of it has used its journal");
               }
-              if (!rulesAreStored && rules.get().hasRules()) {
-                requireSameIds(head, rules.get());
-              }
               Roster joined = membership.join(head, roster, link.opened().life(), sawLoss);
-              return fencedTraitsFor(head, link)
+              return rules
+                  .traitsFor(head, link)
                   .compose(next -> heads.swap(head.raise(next, node.random().nextLong(), joined)))
                   .onSuccess(membership::joined)
                   .compose(
@@ -362,68 +319,6 @@ public final class Recovery {
                               .compose(settled -> resend(raised))
                               .compose(resent -> accept(link, raised)));
             });
-  }
-
-  /**
-   * Other keys are worked out again behind a fence. A node that takes a like after it has raised
-   * the head first, so either that like is among the totals or this node's swap fails.
-   */
-  private Future<Traits> fencedTraitsFor(Head head, JournalSession.Link link) {
-    return traitsFor(head, link)
-        .compose(
-            next ->
-                next.hasRulesOf(head.traits())
-                    ? succeededFuture(next)
-                    : session.announceRules().compose(fenced -> traitsFor(head, link)));
-  }
-
-  private Future<Traits> traitsFor(Head head, JournalSession.Link link) {
-    Space space = rules.get();
-    if (!space.hasRules() || ruledIn.equals(OptionalLong.of(link.name()))) {
-      return succeededFuture(head.traits().metIn(space));
-    }
-    return traitsUnder(head, space)
-        .recover(
-            failure -> {
-              if (!(rulesAreStored
-                  && failure instanceof Problem problem
-                  && problem.status() == 409)) {
-                return failedFuture(failure);
-              }
-              log.warn(
-                  "Space {}: its data forbids its new rules, so the old ones stand. Cause: {}",
-                  space.name(),
-                  problem.detail());
-              refusal = problem;
-              return succeededFuture(head.traits().metIn(space));
-            });
-  }
-
-  /** Fails with a 409 if the space's data forbids these rules. */
-  public Future<Traits> traitsUnder(Head head, Space space) {
-    // No window holds what a restore is writing, so its totals must be in the store first.
-    boolean restoring = head.pending() != null && head.latest().seal() == 0;
-    return (restoring ? flusher.applyWhatIsLeft(head) : succeededFuture())
-        .compose(
-            applied -> node.store().get(heads.space(), List.of(RowKey.Count.total(Subject.SPACE))))
-        .map(
-            found -> {
-              requireSameIds(head, space);
-              return head.traits()
-                  .under(space, windows.live(new Rows(found).total(Subject.SPACE)).counts());
-            });
-  }
-
-  private void requireSameIds(Head head, Space space) {
-    if (head.traits().urlIds() != space.urlIds() && (head.upTo() > 0 || windows.lastUsed() > 0)) {
-      throw new Problem(
-          409,
-          "spaces."
-              + space.name()
-              + ".ids must stay "
-              + (head.traits().urlIds() ? "url" : "exact")
-              + ", since the space holds data");
-    }
   }
 
   private Future<?> resend(Head head) {
@@ -460,7 +355,7 @@ public final class Recovery {
     sawLoss = false;
     needed = false;
     traits = head.traits();
-    ruledIn = OptionalLong.of(link.name());
+    rules.written(link);
     jobAsked = !traits.stale().isEmpty();
     staleUpTo = head.latest().upTo();
     windows.forgetFlush();
