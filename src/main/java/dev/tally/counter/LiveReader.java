@@ -37,6 +37,10 @@ final class LiveReader {
     this.loader = loader;
   }
 
+  boolean isCached(Subject subject) {
+    return loader.cached(subject) != null;
+  }
+
   /** The counts at this very point of the journal, even if their row has yet to be loaded. */
   Future<Counts> countsNow(Subject content) {
     Row.Count cached = loader.cached(content);

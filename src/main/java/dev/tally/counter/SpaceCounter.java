@@ -104,7 +104,9 @@ public final class SpaceCounter {
 
   /** Brings a subject's total into the cache. */
   public Future<?> load(Subject subject) {
-    return node.admission().admit(1, () -> inTime(reader.countsNow(subject)));
+    return reader.isCached(subject)
+        ? succeededFuture()
+        : node.admission().admit(1, () -> inTime(reader.countsNow(subject)));
   }
 
   /** One event, answered with its content's counts. */

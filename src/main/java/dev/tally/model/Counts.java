@@ -2,6 +2,7 @@ package dev.tally.model;
 
 import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
@@ -103,14 +104,27 @@ public record Counts(long views, long visitors, long likes, Map<Measure, Long> o
     return views == 0 && visitors == 0 && likes == 0 && others.isEmpty();
   }
 
-  private Counts combine(Counts other, int sign) {
-    Map<Measure, Long> sums = others;
-    if (!other.others.isEmpty()) {
-      Map<Measure, Long> merged = new HashMap<>(others);
-      other.others.forEach((measure, count) -> merged.merge(measure, sign * count, Long::sum));
-      merged.values().removeIf(count -> count == 0);
-      sums = Map.copyOf(merged);
+  /** Every vote and every addition comes here several times, so no map is made on the way. */
+  @SuppressWarnings({"unchecked", "rawtypes"}) // An array of a generic type.
+  private Map<Measure, Long> combine(Map<Measure, Long> changes, int sign) {
+    Map.Entry<Measure, Long>[] sums = new Map.Entry[others.size() + changes.size()];
+    int size = 0;
+    for (Map.Entry<Measure, Long> kept : others.entrySet()) {
+      if (!changes.containsKey(kept.getKey())) {
+        sums[size++] = kept;
+      }
     }
+    for (Map.Entry<Measure, Long> change : changes.entrySet()) {
+      long sum = others.getOrDefault(change.getKey(), 0L) + sign * change.getValue();
+      if (sum != 0) {
+        sums[size++] = Map.entry(change.getKey(), sum);
+      }
+    }
+    return Map.ofEntries(Arrays.copyOf(sums, size));
+  }
+
+  private Counts combine(Counts other, int sign) {
+    Map<Measure, Long> sums = other.others.isEmpty() ? others : combine(other.others, sign);
     return new Counts(
         views + sign * other.views,
         visitors + sign * other.visitors,
