@@ -1,5 +1,6 @@
 package dev.tally.cli;
 
+import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,6 +35,13 @@ final class ImportCommands {
                 + " picks by its weight. Default: like.")
     private @Nullable String kind;
 
+    @Option(
+        names = "--ties",
+        paramLabel = "first|last",
+        description =
+            "Which row holds, of a user's votes on a content with one time. Default: by the rows' ids, or the order of their times.")
+    private ImportOptions.@Nullable Winner ties;
+
     Likes() {
       super(ImportType.LIKES);
     }
@@ -41,6 +49,11 @@ final class ImportCommands {
     @Override
     @Nullable String kind() {
       return kind;
+    }
+
+    @Override
+    ImportOptions.@Nullable Winner ties() {
+      return ties;
     }
   }
 

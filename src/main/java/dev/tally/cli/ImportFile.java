@@ -130,6 +130,10 @@ abstract class ImportFile implements Callable<Integer> {
     return null;
   }
 
+  ImportOptions.@Nullable Winner ties() {
+    return null;
+  }
+
   @Nullable String logFormat() {
     return null;
   }
@@ -204,6 +208,7 @@ abstract class ImportFile implements Callable<Integer> {
         decimal,
         verbatim,
         kind(),
+        ties(),
         total(),
         label,
         Objects.requireNonNullElse(spec.findOption("--space").getValue(), "default"));

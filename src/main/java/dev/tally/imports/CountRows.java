@@ -15,7 +15,7 @@ import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.Lookahead;
-import dev.tally.imports.input.Signed;
+import dev.tally.imports.input.Numbers;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
@@ -64,16 +64,7 @@ final class CountRows {
     totals = new TotalsRows(rows, counted.size(), this::keep);
     numbers =
         Numbers.of(
-            rows.sample().stream()
-                .flatMap(
-                    row ->
-                        counted.stream()
-                            .map(
-                                column ->
-                                    isSigned(column)
-                                        ? Signed.of(row.get(column)).digits()
-                                        : row.get(column)))
-                .toList(),
+            rows.sample().stream().flatMap(row -> counted.stream().map(row::get)).toList(),
             options.decimal());
   }
 
@@ -128,15 +119,11 @@ final class CountRows {
     boolean any = false;
     for (int i = 0; i < counts.length; i++) {
       String cell = row.get(counted.get(i));
-      counts[i] =
-          cell.isEmpty()
-              ? Sum.ABSENT
-              : isSigned(counted.get(i))
-                  ? numbers.signed(cell, row.line())
-                  : numbers.count(cell, row.line());
+      boolean signed = counted.get(i).role() == Column.Role.COUNTER;
+      counts[i] = cell.isEmpty() ? Sum.ABSENT : numbers.count(cell, signed, row.line());
       any |= !cell.isEmpty();
     }
-    Set<String> tags = tags(row);
+    List<String> tags = List.copyOf(tags(row));
     if (!any && tags.isEmpty()) {
       throw new BadLine("no count and no tag", content);
     }
@@ -151,7 +138,7 @@ final class CountRows {
       long[] none = new long[counts.length];
       Arrays.fill(none, Sum.ABSENT);
       keep(hashed(new Sum(content, "", row.line(), none, tags)));
-      tags = Set.of();
+      tags = List.of();
     }
     Sum sum =
         hashed(new Sum(content, date == null ? "" : date.toString(), row.line(), counts, tags));
@@ -163,28 +150,24 @@ final class CountRows {
     return true;
   }
 
-  private static boolean isSigned(Column column) {
-    return column.role() == Column.Role.COUNTER;
-  }
-
   private Sum hashed(Sum sum) {
-    hasher.putUnencodedChars(sum.content).putChar('\0').putUnencodedChars(sum.day);
-    for (int i = 0; i < sum.counts.length; i++) {
-      if (sum.counts[i] != Sum.ABSENT) {
-        hasher.putUnencodedChars(counted.get(i).name()).putLong(sum.counts[i]);
+    hasher.putUnencodedChars(sum.content()).putChar('\0').putUnencodedChars(sum.day());
+    for (int i = 0; i < sum.counts().length; i++) {
+      if (sum.counts()[i] != Sum.ABSENT) {
+        hasher.putUnencodedChars(counted.get(i).name()).putLong(sum.counts()[i]);
       }
     }
-    sum.tags.forEach(tag -> hasher.putUnencodedChars(tag).putChar('\0'));
+    sum.tags().forEach(tag -> hasher.putUnencodedChars(tag).putChar('\0'));
     return sum;
   }
 
   private void keep(Sum sum) {
-    for (int i = 0; i < sum.counts.length; i++) {
-      int hash = Hashing.murmur3_32_fixed().hashInt(31 * sum.content.hashCode() + i).asInt();
-      if (sum.counts[i] != 0
-          && sum.counts[i] != Sum.ABSENT
+    for (int i = 0; i < sum.counts().length; i++) {
+      int hash = Hashing.murmur3_32_fixed().hashInt(31 * sum.content().hashCode() + i).asInt();
+      if (sum.counts()[i] != 0
+          && sum.counts()[i] != Sum.ABSENT
           && (picks.size() < PICKS || hash < picks.lastKey())) {
-        picks.put(hash, " " + counted.get(i).name() + " " + sum.content);
+        picks.put(hash, " " + counted.get(i).name() + " " + sum.content());
         if (picks.size() > PICKS) {
           picks.pollLastEntry();
         }
@@ -239,26 +222,27 @@ final class CountRows {
   }
 
   private Item baseline(Sum sum) {
-    Item.Builder baseline = new Item.Builder().text("content", sum.content).text("date", sum.day);
-    Map<String, Long> kinds = new LinkedHashMap<>();
-    Map<String, Long> counters = new LinkedHashMap<>();
-    for (int i = 0; i < sum.counts.length; i++) {
-      Column column = counted.get(i);
-      if (sum.counts[i] != Sum.ABSENT && column.role() != Column.Role.FIXED) {
-        (isSigned(column) ? counters : kinds).put(column.name(), sum.counts[i]);
-      } else if (sum.counts[i] != Sum.ABSENT) {
-        baseline.number(column.name(), sum.counts[i]);
+    Map<String, Long> fixed = counts(sum, Column.Role.FIXED);
+    return Item.of(
+        sum.firstLine(),
+        new Item.Baseline(
+            sum.content(),
+            sum.day(),
+            fixed.get(Column.VIEWS.name()),
+            fixed.get(Column.LIKES.name()),
+            counts(sum, Column.Role.KIND),
+            counts(sum, Column.Role.COUNTER),
+            sum.tags(),
+            options.total() ? true : null));
+  }
+
+  private Map<String, Long> counts(Sum sum, Column.Role role) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    for (int i = 0; i < counted.size(); i++) {
+      if (sum.counts()[i] != Sum.ABSENT && counted.get(i).role() == role) {
+        counts.put(counted.get(i).name(), sum.counts()[i]);
       }
     }
-    if (!kinds.isEmpty()) {
-      baseline.numbers("kinds", kinds);
-    }
-    if (!counters.isEmpty()) {
-      baseline.numbers("counters", counters);
-    }
-    if (!sum.tags.isEmpty()) {
-      baseline.list("tags", sum.tags);
-    }
-    return (options.total() ? baseline.yes("total") : baseline).build(sum.firstLine);
+    return counts;
   }
 }

@@ -2,6 +2,7 @@ package dev.tally.imports;
 
 import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.GivenColumns;
+import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.Formats;
 import dev.tally.imports.formats.Table;
@@ -22,9 +23,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +79,26 @@ public final class Import implements Closeable {
     } else {
       counts = null;
       items =
-          new EventRows(
-              rows,
-              times,
-              since,
-              space,
-              given.scores(),
-              table.shape() == Table.Shape.KEYED,
-              options,
-              summary);
+          itemsOf(
+              options.subject() == ImportType.LIKES
+                  ? new LikeRows(rows, times, since, space, options, summary)::items
+                  : new ViewRows(rows, times, since, summary)::items);
     }
+  }
+
+  private Lookahead.Source<Item> itemsOf(Function<TableRow, List<Item>> reader) {
+    Queue<Item> ready = new ArrayDeque<>();
+    return () -> {
+      TableRow row;
+      while (ready.isEmpty() && (row = rows.next()) != null) {
+        try {
+          ready.addAll(reader.apply(row));
+        } catch (BadLine fault) {
+          summary.bad(row.line(), fault);
+        }
+      }
+      return ready.poll();
+    };
   }
 
   /** The format and the columns, for people. */
@@ -137,7 +151,7 @@ public final class Import implements Closeable {
     if (why != null) {
       throw rows.stop("nothing could be read: " + why, "Nothing was changed.");
     }
-    return summary.report(table.lines(), dryRun);
+    return summary.report(table.records(), dryRun);
   }
 
   private long since(ZoneId zone) {

@@ -2,50 +2,78 @@ package dev.tally.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.text.Crawlers;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One event or baseline, ready to send.
  *
- * <p>An import is recognised by the bytes of its items. A change in how they are written makes
- * every file that was imported before look new.
+ * <p>An import is recognised by the bytes of its items. A change in how they are written, even in
+ * the order of a body's fields, makes every file that was imported before look new.
  *
  * @param cells the row that it came from, by which a row that was cut short is known later
- * @param agent that of a view without a user, by which the service tells a crawler
  * @param ended as in {@link Line}
  * @param more whether the next item is of the same row, which the summary counts once
  */
 @SuppressWarnings("ArrayRecordComponent") // Items are hashed by their bytes, and never compared.
 record Item(
-    long line,
-    byte[] json,
-    long at,
-    String agent,
-    Collection<String> cells,
-    boolean ended,
-    boolean more) {
+    long line, Body body, byte[] json, long at, List<String> cells, boolean ended, boolean more) {
   static final String CRAWL = "a crawler";
   static final long UNDATED = -1;
 
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  sealed interface Body {}
+
+  record Wish(String type, String content, String user, String kind, Object at) implements Body {}
+
+  record View(String type, String content, String user, String ip, String agent, Object at)
+      implements Body {}
+
+  record Baseline(
+      String content,
+      String date,
+      @Nullable Long views,
+      @Nullable Long likes,
+      Map<String, Long> kinds,
+      Map<String, Long> counters,
+      List<String> tags,
+      @Nullable Boolean total)
+      implements Body {}
+
+  static Item of(long line, Baseline body) {
+    return new Item(line, body, json(body), UNDATED, List.of(), true, false);
+  }
+
+  static Item of(TableRow row, Body body, long at, boolean more) {
+    return new Item(row.line(), body, json(body), at, row.meant(), row.cells().ended(), more);
+  }
+
+  /** A time as a body has it. The service takes a small number for seconds. */
+  static Object time(long at) {
+    return at == UNDATED
+        ? ""
+        : at == 0 || at >= Times.FIRST_EPOCH_MILLIS ? at : Instant.ofEpochMilli(at).toString();
+  }
+
+  /** The service asks the agent only of a view without a user. */
   boolean isCrawl() {
-    return !agent.isEmpty() && Crawlers.matches(agent);
+    return body instanceof View view
+        && view.user.isEmpty()
+        && !view.agent.isEmpty()
+        && Crawlers.matches(view.agent);
   }
 
   boolean isUnlike() {
-    return new String(json, UTF_8).startsWith("{\"type\":\"unlike\"");
-  }
-
-  Item withMore() {
-    return new Item(line, json, at, agent, cells, ended, true);
+    return body instanceof Wish wish && wish.type.equals("unlike");
   }
 
   String cellText() {
@@ -57,65 +85,12 @@ record Item(
     return "line " + line + ": " + BadLine.printable(new String(json, UTF_8));
   }
 
-  /** Writes an item's JSON object. */
-  static final class Builder {
-    private final StringBuilder json = new StringBuilder(160).append('{');
-    private long at = UNDATED;
-
-    /** Leaves the field out if {@code value} is empty. */
-    Builder text(String name, String value) {
-      return value.isEmpty() ? this : name(name).quoted(value);
-    }
-
-    Builder number(String name, long value) {
-      name(name).json.append(value);
-      return this;
-    }
-
-    Builder yes(String name) {
-      name(name).json.append(true);
-      return this;
-    }
-
-    Builder at(long epochMillis) {
-      at = epochMillis;
-      // The service takes a small number for seconds.
-      return epochMillis == 0 || epochMillis >= Times.FIRST_EPOCH_MILLIS
-          ? number("at", epochMillis)
-          : text("at", Instant.ofEpochMilli(epochMillis).toString());
-    }
-
-    Builder list(String name, Collection<String> values) {
-      name(name).json.append(JsonCells.JSON.valueToTree(values).toString());
-      return this;
-    }
-
-    Builder numbers(String name, Map<String, Long> values) {
-      name(name).json.append(JsonCells.JSON.valueToTree(values).toString());
-      return this;
-    }
-
-    Item build(long line) {
-      return new Item(line, bytes(), at, "", List.of(), true, false);
-    }
-
-    Item build(TableRow row, String agent) {
-      return new Item(row.line(), bytes(), at, agent, row.meant(), row.cells().ended(), false);
-    }
-
-    private byte[] bytes() {
-      return json.append('}').toString().getBytes(UTF_8);
-    }
-
-    private Builder name(String name) {
-      json.append(json.length() > 1 ? ",\"" : "\"").append(name).append("\":");
-      return this;
-    }
-
-    private Builder quoted(String value) {
-      JsonStringEncoder.getInstance().quoteAsString(value, json.append('"'));
-      json.append('"');
-      return this;
+  private static byte[] json(Body body) {
+    try {
+      // Straight to bytes, Jackson would escape an emoji.
+      return JsonCells.JSON.writeValueAsString(body).getBytes(UTF_8);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
     }
   }
 }

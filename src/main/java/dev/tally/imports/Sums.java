@@ -4,31 +4,28 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
+import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.model.Problem;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** Adds up rows by content and day in bounded memory: an external merge sort. */
 final class Sums implements Closeable {
   private final long maxWeight;
-  private final TreeMap<Sum, Sum> held = new TreeMap<>(Sum.BY_KEY);
+  private final Map<String, Sum> held = new HashMap<>();
   private final List<FileChannel> files = new ArrayList<>();
   private final List<Iterator<Sum>> runs = new ArrayList<>();
   private long weight;
@@ -38,14 +35,9 @@ final class Sums implements Closeable {
   }
 
   void add(Sum row) {
-    Sum sum = held.putIfAbsent(row, row);
-    if (sum == null) {
-      weight += row.weight();
-    } else {
-      weight -= sum.weight();
-      sum.add(row);
-      weight += sum.weight();
-    }
+    int size = held.size();
+    held.merge(row.day() + " " + row.content(), row, Sum::plus);
+    weight += held.size() > size || !row.tags().isEmpty() ? row.weight() : 0;
     if (weight > maxWeight) {
       spill();
     }
@@ -53,18 +45,22 @@ final class Sums implements Closeable {
 
   /** The sums in order of content and day. Nothing may be added afterwards. */
   Lookahead.Source<Sum> sorted() {
-    runs.add(held.values().iterator());
+    runs.add(inOrder().iterator());
     // Ties go by line, so that tags keep the file's order however the runs fall.
     PeekingIterator<Sum> merged =
         Iterators.peekingIterator(
-            Iterators.mergeSorted(runs, Sum.BY_KEY.thenComparingLong(sum -> sum.firstLine)));
+            Iterators.mergeSorted(runs, Sum.BY_KEY.thenComparingLong(Sum::firstLine)));
     return () -> {
       Sum sum = merged.hasNext() ? merged.next() : null;
       while (sum != null && merged.hasNext() && Sum.BY_KEY.compare(sum, merged.peek()) == 0) {
-        sum.add(Objects.requireNonNull(merged.next()));
+        sum = sum.plus(Objects.requireNonNull(merged.next()));
       }
       return sum;
     };
+  }
+
+  private List<Sum> inOrder() {
+    return held.values().stream().sorted(Sum.BY_KEY).toList();
   }
 
   private void spill() {
@@ -72,39 +68,19 @@ final class Sums implements Closeable {
       FileChannel file =
           FileChannel.open(Files.createTempFile("tally", ".sums"), READ, WRITE, DELETE_ON_CLOSE);
       files.add(file);
-      var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-      for (Sum sum : held.values()) {
-        sum.write(out);
-      }
-      out.flush();
-      runs.add(readBack(file.position(0), held.size()));
+      JsonCells.JSON.writeValue(
+          CloseShieldOutputStream.wrap(Channels.newOutputStream(file)), inOrder());
+      runs.add(
+          JsonCells.JSON
+              .readerFor(Sum.class)
+              .readValues(Channels.newInputStream(file.position(0))));
       held.clear();
       weight = 0;
     } catch (IOException e) {
-      throw noRoom(e);
+      throw Problem.invalid(
+          "the rows cannot be summed in %s (%s); choose another folder with -Djava.io.tmpdir"
+              .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()));
     }
-  }
-
-  private static Iterator<Sum> readBack(FileChannel file, int size) {
-    var in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
-    return new AbstractIterator<>() {
-      private int left = size;
-
-      @Override
-      protected @Nullable Sum computeNext() {
-        try {
-          return left-- > 0 ? Sum.read(in) : endOfData();
-        } catch (IOException e) {
-          throw noRoom(e);
-        }
-      }
-    };
-  }
-
-  private static Problem noRoom(IOException cause) {
-    return Problem.invalid(
-        "the rows cannot be summed in %s (%s); choose another folder with -Djava.io.tmpdir"
-            .formatted(System.getProperty("java.io.tmpdir"), cause.getMessage()));
   }
 
   @Override

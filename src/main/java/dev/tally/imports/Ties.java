@@ -1,6 +1,5 @@
 package dev.tally.imports;
 
-import com.google.common.collect.Comparators;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.tally.imports.columns.Column;
@@ -8,14 +7,19 @@ import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.input.BadLine;
+import dev.tally.imports.input.ImportOptions;
+import dev.tally.model.Problem;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which of a user's votes with one time is the newest: by the rows' own ids, or else by the
@@ -23,69 +27,101 @@ import java.util.stream.Stream;
  * not be sent after a newer.
  */
 final class Ties {
+  private enum Rule {
+    LAST,
+    FIRST,
+    HIGHEST_ID,
+    STOP
+  }
+
+  /** Far more than stand together in a sorted file. */
+  private static final int FORGET_ABOVE = 100_000;
+
+  private final Rule rule;
   private final int idPlace;
-  private final boolean watched;
 
-  /** Whether rows of one time stand together, so that earlier times can be forgotten. */
-  private final boolean together;
+  /** What the file is sorted by, so that the votes of earlier groups can be forgotten. */
+  private final Function<TableRow, String> group;
 
-  private Long2LongMap newest = new Long2LongOpenHashMap();
-  private long time;
+  private Long2LongMap ranks = new Long2LongOpenHashMap();
+  private String lastGroup = "";
 
-  Ties(CountingRows rows, Times times) {
+  Ties(CountingRows rows, Times times, ImportOptions.@Nullable Winner given) {
     List<TableRow> sample =
         rows.sample().stream()
             .filter(row -> Stream.of(Column.SCORE, Column.LIKED, Column.KIND).anyMatch(row::has))
             .toList();
-    int place = rows.ownIds();
-    List<Long> ids =
-        sample.stream()
-            .filter(row -> place >= 0)
-            .map(row -> Longs.tryParse(row.cells().get(place)))
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
-    idPlace = ids.size() == sample.size() ? place : -1;
-    List<Long> moments = sample.stream().flatMap(row -> moment(row, times)).toList();
-    long falls = steps(moments, -1);
-    long rises = steps(moments, 1);
-    together = falls > 0 && rises == 0;
-    watched =
-        idPlace < 0 ? falls > 2 * rises : !Comparators.isInOrder(ids, Comparator.naturalOrder());
+    idPlace = rows.ownIds();
+    List<Long> ids = sample.stream().map(this::id).filter(Objects::nonNull).distinct().toList();
+    List<Long> moments =
+        sample.stream().map(TableRow::moment).filter(times::reads).map(times::epochMillis).toList();
+    long falls = steps(moments, (a, b) -> a > b);
+    long rises = steps(moments, (a, b) -> a < b);
+    if (given != null) {
+      rule = Rule.valueOf(given.name());
+    } else if (ids.size() == sample.size()) {
+      rule = steps(ids, (a, b) -> a > b) == 0 ? Rule.LAST : Rule.HIGHEST_ID;
+    } else {
+      rule =
+          falls == 0 || rises > 2 * falls ? Rule.LAST : falls > 2 * rises ? Rule.FIRST : Rule.STOP;
+    }
+    group = falls > 0 && rises == 0 ? TableRow::moment : groupOf(sample);
   }
 
-  /** Whether a newer row has been met for this user, content, time, and choice or kind. */
-  boolean isOutdone(TableRow row, Supplier<String> choice, long at) {
-    if (!watched) {
+  /**
+   * Whether a newer row has been met for this user, content and time.
+   *
+   * @param choice the choice of the row's kind, or else the kind
+   * @param vote what the row says on it
+   */
+  boolean isOutdone(TableRow row, long at, Supplier<String> choice, int vote) {
+    if (rule == Rule.LAST) {
       return false;
     }
-    if (together && at != time) {
-      newest = new Long2LongOpenHashMap();
-      time = at;
+    if (!group.apply(row).equals(lastGroup) && ranks.size() > FORGET_ABOVE) {
+      ranks = new Long2LongOpenHashMap();
     }
-    String vote =
+    lastGroup = group.apply(row);
+    String voter =
         String.join("\0", row.required(Column.USER), row.required(Column.CONTENT), choice.get());
-    long key = Hashing.farmHashFingerprint64().hashUnencodedChars(vote).asLong() + at;
-    Long id = idPlace < 0 ? null : Longs.tryParse(row.cells().get(idPlace));
-    long rank = id == null ? 0 : id;
-    if (newest.containsKey(key) && newest.get(key) >= rank) {
+    long key = Hashing.farmHashFingerprint64().hashUnencodedChars(voter).asLong() + at;
+    long rank =
+        rule == Rule.HIGHEST_ID
+            ? Objects.requireNonNullElse(id(row), 0L)
+            : rule == Rule.STOP ? vote : 0;
+    if (rule == Rule.STOP && ranks.getOrDefault(key, rank) != rank) {
+      throw Problem.invalid(
+          "line %d: an earlier row has another vote of %s on %s with the same time, and neither ids nor the order of times show which is newer.\nSay which row holds: --ties first or --ties last"
+              .formatted(
+                  row.line(),
+                  BadLine.quote(row.get(Column.USER)),
+                  BadLine.quote(row.get(Column.CONTENT))));
+    } else if (rule != Rule.STOP && ranks.containsKey(key) && ranks.get(key) >= rank) {
       return true;
     }
-    newest.put(key, rank);
+    ranks.put(key, rank);
     return false;
   }
 
-  private static long steps(List<Long> values, int sign) {
-    return IntStream.range(1, values.size())
-        .filter(i -> Long.signum(values.get(i) - values.get(i - 1)) == sign)
-        .count();
+  private @Nullable Long id(TableRow row) {
+    return idPlace < 0 ? null : Longs.tryParse(row.cells().get(idPlace));
   }
 
-  private static Stream<Long> moment(TableRow row, Times times) {
-    try {
-      return row.moment().isEmpty() ? Stream.empty() : Stream.of(times.epochMillis(row.moment()));
-    } catch (BadLine reportedWhenRead) {
-      return Stream.empty();
+  /** The user or the content, if the rows of each stand together. */
+  private static Function<TableRow, String> groupOf(List<TableRow> sample) {
+    for (Column column : List.of(Column.USER, Column.CONTENT)) {
+      List<String> cells = sample.stream().map(row -> row.get(column)).toList();
+      long groups = steps(cells, (a, b) -> !a.equals(b)) + 1;
+      if (groups == Set.copyOf(cells).size() && groups * 2 < cells.size()) {
+        return row -> row.get(column);
+      }
     }
+    return row -> "";
+  }
+
+  private static <T> long steps(List<T> values, BiPredicate<T, T> test) {
+    return IntStream.range(1, values.size())
+        .filter(i -> test.test(values.get(i - 1), values.get(i)))
+        .count();
   }
 }

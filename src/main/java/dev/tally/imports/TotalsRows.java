@@ -37,7 +37,7 @@ final class TotalsRows {
 
   private record Held(TableRow row, Sum sum, long number) {
     long size() {
-      return Arrays.stream(sum.counts).map(Math::abs).max().orElse(0);
+      return Arrays.stream(sum.counts()).map(Math::abs).max().orElse(0);
     }
   }
 
@@ -117,7 +117,7 @@ final class TotalsRows {
   private boolean holdsTheSum(Sum sum, double mostTimes) {
     boolean any = false;
     for (int i = 0; i < others.length; i++) {
-      long value = sum.counts[i];
+      long value = sum.counts()[i];
       if (value == Sum.ABSENT) {
         continue;
       }
@@ -134,7 +134,7 @@ final class TotalsRows {
 
   private void pass(Held held) {
     String id = held.row.get(Column.CONTENT);
-    if (!PATH_OR_NUMBER.matcher(id).matches()) {
+    if (!isPathOrNumber(id)) {
       strayRows++;
       if (strays.size() < MAX_NAMED) {
         strays.putIfAbsent(id, held);
@@ -144,7 +144,7 @@ final class TotalsRows {
       subtotal = held;
     }
     for (int i = 0; i < others.length; i++) {
-      long value = held.sum.counts[i];
+      long value = held.sum.counts()[i];
       if (value != Sum.ABSENT) {
         others[i] = LongMath.saturatedAdd(others[i], value);
         negative[i] |= value < 0;
@@ -159,7 +159,11 @@ final class TotalsRows {
 
   private static boolean isLabel(TableRow row) {
     String content = row.get(Column.CONTENT);
-    return !PATH_OR_NUMBER.matcher(content).matches() && LABEL.matcher(content).matches();
+    return !isPathOrNumber(content) && LABEL.matcher(content).matches();
+  }
+
+  private static boolean isPathOrNumber(String id) {
+    return id.startsWith("/") || PATH_OR_NUMBER.matcher(id).matches();
   }
 
   private static int filled(TableRow row) {

@@ -1,35 +1,44 @@
 package dev.tally.imports;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Longs;
+import com.google.common.base.Splitter;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.model.Problem;
+import it.unimi.dsi.fastutil.HashCommon;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the views of an edited, cut or formerly imported file from counting again. */
 final class ViewOverlaps extends Overlaps {
   private static final String LATEST = "latest view";
-  private static final byte[] IP = ",\"ip\":\"".getBytes(UTF_8);
-  private static final byte[] AGENT = ",\"agent\":".getBytes(UTF_8);
-  private static final byte[] AT = ",\"at\":".getBytes(UTF_8);
 
   /**
-   * A view by its content, user and time, so that a log is known again in another format.
+   * A view by its content, user and time, so that a log is known again in another format. Another
+   * server's log may have such a view too, but not by the same viewer.
    *
-   * @param address empty, or a letter for private or public and then a hash
+   * @param viewer hashes of the address and the agent; 0 for one that the file lacks
    */
-  private record Pick(String view, String address) {
-    /** A private address may be the proxy of any public one. */
-    boolean mayBeFrom(String other) {
-      return address.isEmpty()
-          || !other.startsWith(address.substring(0, 1))
-          || other.equals(address);
+  private record Pick(String view, List<String> viewer) {
+    static Pick of(Item item) {
+      Item.View view = (Item.View) item.body();
+      return new Pick(
+          view.content() + '\0' + view.user() + '\0' + item.at(),
+          Stream.of(view.ip(), view.agent())
+              .map(text -> Integer.toHexString(text.hashCode()))
+              .toList());
+    }
+
+    /** Either may have been read from another column before, so both must differ. */
+    boolean mayBeBy(List<String> other) {
+      return viewer.contains("0") || other.contains("0") || !Collections.disjoint(viewer, other);
+    }
+
+    /** The name of its trace, if another server's view has taken the plain one. */
+    String rival() {
+      return view + viewer.get(0);
     }
   }
 
@@ -69,21 +78,17 @@ final class ViewOverlaps extends Overlaps {
   }
 
   private boolean isOfAnotherFile(Pick pick, String file) {
-    return Stream.of(pick.view, pick.view + pick.address)
+    return Stream.of(pick.view, pick.rival())
         .map(this::trace)
-        .anyMatch(
-            trace ->
-                trace.lines() > 0
-                    && !trace.digest().startsWith(file)
-                    && pick.mayBeFrom(trace.digest().substring(file.length())));
+        .filter(trace -> trace.lines() > 0 && !trace.digest().startsWith(file))
+        .anyMatch(trace -> pick.mayBeBy(Splitter.on('.').splitToList(trace.digest())));
   }
 
   @Override
   void leaveTraces(List<Item> batch, String file) {
     for (Pick pick : picks(batch)) {
-      // Another server's log may have that page at that time, from another address.
-      boolean taken = trace(pick.view).lines() > 0;
-      leave(taken ? pick.view + pick.address : pick.view, 0, file + pick.address);
+      String name = trace(pick.view).lines() > 0 ? pick.rival() : pick.view;
+      leave(name, 0, file + '.' + String.join(".", pick.viewer));
     }
     // The service refuses a view that is dated ahead.
     long now = System.currentTimeMillis();
@@ -95,46 +100,19 @@ final class ViewOverlaps extends Overlaps {
     }
   }
 
-  private static int headLength(Item item) {
-    int end = Bytes.indexOf(item.json(), IP);
-    end = end < 0 ? Bytes.indexOf(item.json(), AGENT) : end;
-    return end < 0 ? Math.max(Bytes.indexOf(item.json(), AT), 0) : end;
-  }
-
-  private static Pick pick(Item item) {
-    byte[] json = item.json();
-    String view = new String(json, 0, headLength(item), UTF_8) + item.at();
-    int start = Bytes.indexOf(json, IP) + IP.length;
-    if (start < IP.length) {
-      return new Pick(view, "");
-    }
-    String rest = new String(json, start, json.length - start, UTF_8);
-    String address = rest.substring(0, rest.indexOf('"'));
-    return new Pick(
-        view, (EventRows.isPrivate(address) ? "a" : "b") + Integer.toHexString(address.hashCode()));
-  }
-
   /** The item with the least hash, and a file's last. Without a time, equal items prove nothing. */
   private static List<Pick> picks(List<Item> batch) {
-    Item least = batch.get(0);
-    int leastHash = Integer.MAX_VALUE;
-    CRC32C crc = new CRC32C();
-    for (Item item : batch) {
-      crc.reset();
-      crc.update(item.json(), 0, headLength(item));
-      crc.update(Longs.toByteArray(item.at()));
-      int hash = (int) crc.getValue();
-      if (hash < leastHash) {
-        least = item;
-        leastHash = hash;
-      }
-    }
+    Item least = Collections.min(batch, Comparator.comparingLong(ViewOverlaps::hash));
     return (batch.size() < Upload.BATCH_ITEMS
             ? Stream.of(least, batch.get(batch.size() - 1))
             : Stream.of(least))
         .filter(item -> item.at() != Item.UNDATED)
-        .map(ViewOverlaps::pick)
+        .map(Pick::of)
         .distinct()
         .toList();
+  }
+
+  private static long hash(Item item) {
+    return HashCommon.murmurHash3(item.at() * 31 + ((Item.View) item.body()).content().hashCode());
   }
 }

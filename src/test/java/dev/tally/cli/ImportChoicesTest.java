@@ -118,6 +118,18 @@ class ImportChoicesTest {
         .isEqualTo(-1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"first,1", "last,-1"})
+  void votesOfOneTimeInAFileOfNoOrderStop(String ties, long score) throws IOException {
+    String table =
+        "user,post,vote,day~1,@,1,2026-01-02~2,@,1,2026-01-03~3,@,-1,2026-01-01~3,@,-1,2026-01-01~1,@,-1,2026-01-02~3,@,-1,2026-01-01";
+    run(table, "likes", "--kind=vote").stopsWith("line 6", "--ties first", "--ties last");
+    run(table, "likes", "--kind=vote", "--ties", ties).succeeds();
+
+    assertThat(content().getJsonObject("choices").getJsonObject("vote").getLong("score"))
+        .isEqualTo(score);
+  }
+
   @Test
   void theSummaryCountsEachRowOnce() throws IOException {
     String table = "user,post,vote~1,@,1~2,@,-1~1,@,0~3,@,0";

@@ -67,6 +67,10 @@ class ImportFlagsTest {
           views --columns=host=-                   | path,host~/a,a.example~/a,b.example | 2 to send
           counts --encoding=windows-1252           | path;Aufrufe;Gefällt mir~/a;5;2     | "likes":2
           views --log-format=$uri;$status          | /c#;200                             | /c%23
+          views --log-format=$uri;$status          | /%41;200                            | /%2541
+          views --log-format=$request_uri;$status  | /%41;200                            | /%41"
+          views --columns=time=-                   | Views~~path,n~/a,1~~/b,2,3~/c,3     | Read 3 lines
+          counts --columns=date=-                  | [~{"path":"/a",~"views":1}~]        | Read 1 line:
           views --encoding=windows-1252            | path~/café                          | /café
           """)
   void aFlagSettlesHowAFileIsRead(String words, String text, String read, @TempDir Path folder)

@@ -69,6 +69,8 @@ class ImportShapesTest {
           counts | page,views~/x,2~/y,3~/z,1~Total,6~average,2           | average    | /x 2, /y 3, /z 1
           counts | id,views~Part 1,1~Part 2,2~Part 3,9                   |            | /Part 1 1, /Part 2 2, /Part 3 9
           views  | uri,args,status~/c#,,200~/why?,a=1,200~/x?a=1,a=1,200 |            | /c%23 1, /why%3F?a=1 1, /x?a=1 1
+          views  | uri,args,status~/%41,a=1,200                          |            | /%2541?a=1 1
+          views  | uri,args,status~/%41,,200~/x?a=1,a=1,200              |            | /A 1, /x?a=1 1
           views  | uri,status~/x?a=1,200                                 |            | /x?a=1 1
           likes  | user,post,liked,day~1,5,0,2026-01-02~1,5,1,2026-01-02~2,5,1,2026-01-01 | | /5 1
           counts | page,hostname,views~/x,a.example,2~/x,localhost,9     | localhost  | /x 2

@@ -139,16 +139,42 @@ class ImportTest {
   }
 
   @Test
-  void aProxysLogIsKnownAgainWithItsVisitorsButAnotherServersIsNew() throws IOException {
+  void aLogIsKnownAgainWithOtherAddressesButAnotherServersIsNew() throws IOException {
     String log = line("/a", 1) + line("/a", 2);
     run("views", write(log.replace("203.0.113.9", "127.0.0.1"))).succeeds("2 applied", "a proxy");
     run("views", write(log)).stopsWith("would count twice");
     run("views", write(log), "--where", "host=a.example").stopsWith("no field of the file");
 
-    String other = line("/b", 1) + line("/b", 2);
-    run("views", write(other)).succeeds("2 applied");
-    run("views", write(other.replace(".9 ", ".8 "))).succeeds("2 applied");
-    run("views", write(line("/b", 2).replace(".9 ", ".8 "))).stopsWith("would count twice");
+    String first = line("/b", 1) + line("/b", 2);
+    String second = first.replace(".9 ", ".8 ").replace("/140", "/141");
+    run("views", write(first)).succeeds("2 applied");
+    run("views", write(second)).succeeds("2 applied");
+    run("views", write(second.substring(second.indexOf('\n') + 1))).stopsWith("would count twice");
+  }
+
+  @Test
+  void aLogThatIsReadAgainByAnotherColumnOfAddressesStops() throws IOException {
+    Path file =
+        write("time,path,status,edge,peer\n2026-01-31 10:00,/a,200,198.51.100.1,203.0.113.9\n");
+    run("views", file, "--columns", "ip=edge").succeeds("1 applied");
+    run("views", file, "--columns", "ip=peer").stopsWith("would count twice");
+    assertThat(views("/a")).isEqualTo(1);
+  }
+
+  @Test
+  void sinceSkipsNoDeletionOfAnEarlierLike() throws IOException {
+    String header = "user,post,created_at,deleted_at\n";
+    String standing = "bob,7,2026-01-01,\ncy,7,2026-01-01,\n";
+    run("likes", write(header + "ann,7,2026-01-01,\n" + standing)).succeeds("3 applied");
+    // Bob and Cy liked twice on that day, and their second likes stand.
+    String deleted = "ann,7,2026-01-01,2026-01-20\nbob,7,2026-01-01,2026-01-01\n";
+    Path later =
+        write(header + deleted + standing + "cy,7,2026-01-01,2026-01-01\ndee,7,2026-01-02,\n");
+    run("likes", later, "--since", "2026-01-10").succeeds("before --since");
+
+    assertThat(TestTally.objects(tally.get("/v1/contents/7/likes"), "items"))
+        .map(like -> like.getString("user"))
+        .containsExactlyInAnyOrder("bob", "cy");
   }
 
   @Test

@@ -9,10 +9,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.imports.columns.TableRow;
+import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.Line;
 import dev.tally.model.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,6 +168,16 @@ class ReadersTest {
     assertThat(reading.items())
         .containsExactly("{'type':'unlike','content':'2','user':'1','kind':'like','at':0}");
     assertThat(reading.badLines()).singleElement().asString().contains("line 3", "love");
+  }
+
+  @Test
+  void anItemHasTheBytesByWhichEarlierImportsAreKnown() {
+    var view = new Item.View("view", "/\"😀\n", "", "::1", "", Item.time(5000));
+    TableRow row = new TableRow(new Cells(1, List.of(), true), Map.of(), TableRow.Target.WHOLE);
+    assertThat(Item.of(row, view, 5000, false).json())
+        .asString(UTF_8)
+        .isEqualTo(
+            "{\"type\":\"view\",\"content\":\"/\\\"😀\\n\",\"ip\":\"::1\",\"at\":\"1970-01-01T00:00:05Z\"}");
   }
 
   @Test

@@ -26,7 +26,7 @@ record Reading(List<String> items, List<String> badLines) {
     ImportOptions options =
         new ImportOptions(
             subject, flag, List.of(), null, null, null, null, UTF_8, null, null, null, false, null,
-            false, "", "default");
+            null, false, "", "default");
     Summary summary = new Summary(null);
     try (Import reading = new Import(new ByteArrayInputStream(file), options, SEOUL, summary)) {
       reading.sendTo(service, Duration.ofMinutes(1), done -> {});

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.imports.input.Lookahead;
 import java.io.IOException;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -27,12 +28,13 @@ class SumsTest {
         String tag = "t" + random.nextInt(5);
         views.merge(content + day, count, Long::sum);
         tags.computeIfAbsent(content + day, key -> new LinkedHashSet<>()).add(tag);
-        sums.add(new Sum(content, day, line, new long[] {count, Sum.ABSENT}, Set.of(tag)));
+        sums.add(new Sum(content, day, line, new long[] {count, Sum.ABSENT}, List.of(tag)));
       }
       Lookahead.Source<Sum> sorted = sums.sorted();
       for (Sum sum = sorted.next(); sum != null; sum = sorted.next()) {
-        assertThat(sum.counts).containsExactly(views.remove(sum.content + sum.day), Sum.ABSENT);
-        assertThat(sum.tags).containsExactlyElementsOf(tags.get(sum.content + sum.day));
+        assertThat(sum.counts())
+            .containsExactly(views.remove(sum.content() + sum.day()), Sum.ABSENT);
+        assertThat(sum.tags()).containsExactlyElementsOf(tags.get(sum.content() + sum.day()));
       }
     }
     assertThat(views).isEmpty();

@@ -156,18 +156,18 @@ final class Columns {
     }
     List<Integer> rivals = new ArrayList<>(best);
     if (column.equals(Column.CONTENT)) {
-      String name = sample.name(best.get(0));
-      if (HeaderNames.isWeak(name)
+
+      if (!sample.is("sure-content", best.get(0))
           && !sample.mostly(best.get(0), Columns::isPath)
           && (space.urlIds() || subject == ImportType.VIEWS)) {
-        List<Integer> paths =
-            free(i -> !words.get(i).contains("refer") && sample.mostly(i, Columns::isPath))
-                .toList();
+        List<Integer> paths = free(this::holdsPages).toList();
         if (!paths.isEmpty()) {
           doubt(column, "no column of paths is named as the content", paths);
           return;
         }
-      } else if (subject == ImportType.COUNTS && !space.urlIds() && HeaderNames.isPath(name)) {
+      } else if (subject == ImportType.COUNTS
+          && !space.urlIds()
+          && sample.is("any-path", best.get(0))) {
         // In a table of posts, either the id or the slug may be what the site sends.
         free(i -> words.get(i).equals("id")).forEach(rivals::add);
       }
@@ -243,6 +243,10 @@ final class Columns {
 
   Stream<Integer> free(Predicate<Integer> test) {
     return sample.places().stream().filter(this::isFree).filter(test);
+  }
+
+  boolean holdsPages(int place) {
+    return !sample.words(place).contains("refer") && sample.mostly(place, Columns::isPath);
   }
 
   static boolean isPath(String cell) {

@@ -35,7 +35,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
   private final Columns columns;
   private final Doubts doubts;
   private final boolean log;
-  private final boolean pathsOnly;
+  private final TableRow.Target target;
   private final boolean viewersGiven;
   private final List<TableRow> first;
   private Map<Column, List<Integer>> places;
@@ -70,7 +70,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     log = columns.isLog();
     doubts = new Doubts(sample, options, space);
     places = columns.places();
-    pathsOnly = log && hasPathsOnly();
+    target = target();
     viewersGiven = Stream.of(Column.IP, Column.FORWARDED).anyMatch(given.sources::containsKey);
     List<Integer> host = places.getOrDefault(Column.HOST, List.of());
     boolean chosen = filters.chooseHosts() || host.stream().anyMatch(filters.named()::contains);
@@ -85,7 +85,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     settled = true;
     if (filters.nameHosts()
         && sample.rows().stream()
-            .allMatch(row -> Hosts.of(new TableRow(row, places, false)).isEmpty())) {
+            .allMatch(row -> Hosts.of(new TableRow(row, places, target)).isEmpty())) {
       throw sample.stop(
           "--where names the host, and no field of the file is read as one",
           "If it has one, name it with --columns host=NAME, or as $host in --log-format.");
@@ -114,6 +114,11 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
    */
   public boolean areViewersGiven() {
     return viewersGiven;
+  }
+
+  /** Whether a row may lack any field. */
+  public boolean isSparse() {
+    return table.shape() == Table.Shape.KEYED;
   }
 
   /** The place of the rows' own ids, or -1. */
@@ -179,7 +184,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     return places.getOrDefault(column, List.of()).stream()
         .map(
             i ->
-                table.shape() == Table.Shape.UNNAMED || i >= width
+                table.shape() == Table.Shape.UNNAMED || i >= table.header().size()
                     ? "column " + (i + 1)
                     : BadLine.quote(sample.name(i)))
         .collect(Collectors.joining(" + "));
@@ -192,7 +197,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         places = columns.places();
         watchNewColumns();
       }
-      TableRow row = new TableRow(next, places, pathsOnly);
+      TableRow row = new TableRow(next, places, target);
       String unwanted =
           isTotals(row) ? "a totals row (--verbatim reads it as data)" : filters.whyUnwanted(row);
       String uncounted = log ? PageRequests.whyNot(row) : null;
@@ -229,15 +234,20 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     }
   }
 
-  /** In JSON, "uri" without a query beside it is as often the whole target. */
-  private boolean hasPathsOnly() {
-    return places.getOrDefault(Column.CONTENT, List.of()).stream()
-        .map(place -> HeaderNames.words(sample.name(place)))
-        .anyMatch(
-            words ->
-                columns.has(Column.QUERY)
-                    ? words.matches("uri|.*(path|stem)")
-                    : words.equals("uri") && table.shape() == Table.Shape.LOG);
+  /** In JSON, "uri" is as often the whole target; only "args" that it lacks show it to be $uri. */
+  private TableRow.Target target() {
+    String name = HeaderNames.words(heading(Column.CONTENT));
+    boolean lacksArgs =
+        HeaderNames.words(heading(Column.QUERY)).equals("args")
+            && sample.rows().stream()
+                .map(row -> new TableRow(row, places, TableRow.Target.WHOLE))
+                .anyMatch(row -> row.get(Column.QUERY).length() > 1 && !row.repeatsQuery());
+    if (name.equals("uri") && (table.shape() == Table.Shape.LOG || (log && lacksArgs))) {
+      return TableRow.Target.DECODED_PATH;
+    }
+    return log && columns.has(Column.QUERY) && name.matches("uri|.*(path|stem)")
+        ? TableRow.Target.PATH
+        : TableRow.Target.WHOLE;
   }
 
   private boolean isText() {

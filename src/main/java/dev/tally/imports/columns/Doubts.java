@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Doubts {
   private static final int MAX_VALUES = 20;
-  private static final Pattern SORT =
-      Pattern.compile(
-          "(?!(.*_)?(device|browser|os|screen|referr?er|traffic|source|connection|mime|geo|address|location)_)"
-              + "((.+_)?(type|status|kind|action|verb)(_id)?|state|event(_?name)?|model|(web)?site(_?id)?"
-              + "|(is_?)?(active|valid|approved|enabled|hidden))");
-  private static final Pattern SCORE =
-      Pattern.compile(
-          "(.+_)?(score|(up)?votes?|value|rating|direction|dir|weight|polarity|sentiment|flag|likes?|positive)");
-  private static final Pattern PART = Pattern.compile("(comment|reply|answer)_?id");
-  private static final String SWITCH = "(is_?)?(active|valid|approved|enabled)";
   private static final String STANDS = "(?i)active|publish(ed)?|approved|ok|";
 
   private enum Sign {
@@ -64,30 +53,24 @@ final class Doubts {
     likes = options.subject() == ImportType.LIKES;
   }
 
-  static boolean mayDecide(String name) {
-    String words = HeaderNames.words(name);
-    return SORT.matcher(words).matches() || SCORE.matcher(words).matches() || Filters.isFlag(words);
-  }
-
   void watchHosts() {
     watches.add(new Watch(-1, Sign.VARIES, LinkedHashMultiset.create()));
   }
 
   void watch(int place) {
-    String words = HeaderNames.words(sample.name(place));
     Sign sign = null;
     if (likes
         && sample.values(place).stream().anyMatch(Truth::isAgainst)
         && isVotes(sample.values(place))) {
       sign = Sign.AGAINST;
-    } else if (SORT.matcher(words).matches()
+    } else if (sample.is("sort", place)
         || (likes
             && sample.mostly(
                 place, cell -> Truth.isOfLiking(cell) || space.kinds().contains(cell)))) {
       sign = Sign.VARIES;
-    } else if (likes && PART.matcher(words).matches()) {
+    } else if (likes && sample.is("part", place)) {
       sign = Sign.FILLED;
-    } else if (likes && (SCORE.matcher(words).matches() || isVotes(sample.values(place)))) {
+    } else if (likes && (sample.is("opinion", place) || isVotes(sample.values(place)))) {
       sign = Sign.AGAINST;
     }
     if (sign != null) {
@@ -97,7 +80,7 @@ final class Doubts {
 
   /** Under any name: true and false, or 1 and -1. */
   private static boolean isVotes(List<String> values) {
-    return values.stream().allMatch(cell -> Truth.of(cell) != null)
+    return Truth.areAll(values)
         && values.stream()
             .anyMatch(cell -> Truth.isWord(cell) || Truth.isAgainst(cell) || cell.equals("t"));
   }
@@ -214,7 +197,7 @@ final class Doubts {
       return;
     }
     String name = sample.flagName(watch.place);
-    String words = HeaderNames.words(sample.name(watch.place));
+
     String joined = joined(watch.place, columns);
     if (joined != null) {
       advice.column("make " + name + " part of the id", joined);
@@ -226,9 +209,10 @@ final class Doubts {
     }
     // What 1 or true means depends on the column's name.
     boolean plain =
-        words.matches(SWITCH)
+        sample.is("switch", watch.place)
             || (watch.sign == Sign.AGAINST
-                && (SCORE.matcher(words).matches() || values.stream().anyMatch(Truth::isAgainst)));
+                && (sample.is("opinion", watch.place)
+                    || values.stream().anyMatch(Truth::isAgainst)));
     String stands = STANDS + (likes ? "liked?|up(vote)?" : "(page_?)?view");
     List<String> yes =
         values.stream()
@@ -242,8 +226,7 @@ final class Doubts {
         !columns.has(Column.LIKED) && kept.stream().allMatch(cell -> Truth.ofLike(cell) != null);
     boolean against = watch.sign == Sign.AGAINST;
     if (against ? !(plain && all && readable) : yes.isEmpty() || (!no.isEmpty() && !readable)) {
-      boolean twoWay =
-          likes && values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null);
+      boolean twoWay = likes && Truth.areAll(values);
       if (twoWay) {
         advice.ask("Only if its false rows are no likes", "--columns", List.of("liked=" + name));
       }
@@ -279,7 +262,7 @@ final class Doubts {
 
   /** A zero is against only where it stands for false, and not on a scale of ratings. */
   private static boolean isAnyAgainst(Collection<String> values) {
-    boolean twoWay = values.stream().allMatch(cell -> cell.isEmpty() || Truth.of(cell) != null);
+    boolean twoWay = Truth.areAll(values);
     return values.stream()
         .anyMatch(
             cell -> cell.matches("-\\d.*") || (twoWay && Boolean.FALSE.equals(Truth.of(cell))));
@@ -287,10 +270,10 @@ final class Doubts {
 
   /** The word of {@code --columns} that reads a type as part of its id; or null. */
   private @Nullable String joined(int place, Columns columns) {
-    String stem = HeaderNames.words(sample.name(place)).replaceFirst("_?type(_id)?$", "");
+    String stem = sample.words(place).replaceFirst("_?type(_id)?$", "");
     for (Column column : List.of(Column.CONTENT, Column.USER)) {
       for (int id : columns.places().getOrDefault(column, List.of())) {
-        String words = HeaderNames.words(sample.name(id));
+        String words = sample.words(id);
         if (words.equals(stem + "_id") || (stem.equals("content") && words.equals("object_id"))) {
           return column.name() + "=" + sample.flagName(place) + "+" + sample.flagName(id);
         }

@@ -17,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Leaves out the rows that {@code --where} or a plain flag of their own rules out. */
 final class Filters {
   private static final Pattern CONDITION = Pattern.compile("(?s)([^=]+?)\\s*+(!?)=(.*+)");
-  private static final Pattern FLAG =
-      Pattern.compile(
-          "(is_?)?((deleted?|removed|unliked?|cancell?ed|discarded|revoked)(_?(at|on|time|date|yn|flag))?"
-              + "|del_?(yn|flag)|(ro)?bot|crawler|spider|spam|dislike|downvote|event)");
 
   /** One column's conditions: a row has one of {@code wanted}, if any is, and none of the rest. */
   private record Condition(
@@ -87,17 +83,13 @@ final class Filters {
     return host != null && !host.wanted.isEmpty();
   }
 
-  static boolean isFlag(String words) {
-    return FLAG.matcher(words).matches();
-  }
-
   /** Heeds an unread column if it plainly rules rows out, as a time of deletion does. */
   boolean heed(int place, ImportType subject) {
-    String words = HeaderNames.words(sample.name(place));
+    String words = sample.words(place);
     // "event" may hold a name, and in a table of counts "spam" may hold a number.
     boolean plain =
-        isFlag(words)
-            && (sample.values(place).stream().allMatch(cell -> Truth.of(cell) != null)
+        sample.is("flag", place)
+            && (Truth.areAll(sample.values(place))
                 || (!words.endsWith("event")
                     && (subject != ImportType.COUNTS || sample.mostly(place, Times::looksLikeOne))))
             && !(subject == ImportType.COUNTS && words.matches("dislike|downvote|unlike"));

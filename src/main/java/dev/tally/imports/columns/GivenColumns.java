@@ -57,10 +57,6 @@ public final class GivenColumns implements Expected {
     }
   }
 
-  public @Nullable Scores scores() {
-    return scores;
-  }
-
   @Override
   public int placesGiven() {
     return order.isEmpty() ? 0 : Collections.max(order.values()) + 1;

@@ -4,6 +4,7 @@ import dev.tally.imports.formats.Cells;
 import dev.tally.imports.formats.Table;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Numbers;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -59,7 +60,7 @@ final class MissingColumns {
 
   private void refuseOtherSubject() {
     if (subject == ImportType.COUNTS) {
-      if (!columns.hasCounts() && isAnyFree(i -> HeaderNames.isViewer(sample.name(i)))) {
+      if (!columns.hasCounts() && isAnyFree(i -> sample.is("any-viewer", i))) {
         throw sample.stop(
             "no column holds counts, and each row seems to be one like or view",
             "Run 'import likes' or 'import views', or name a column with --columns views=NAME");
@@ -68,7 +69,7 @@ final class MissingColumns {
         && !columns.has(Column.IP)
         && given.order.isEmpty()
         && (given.sources.isEmpty() || subject == ImportType.LIKES)
-        && isAnyFree(i -> HeaderNames.isCount(sample.name(i)))) {
+        && isAnyFree(i -> sample.is("any-count", i))) {
       throw sample.stop(
           "the table has a column of counts, and none of users",
           "Run 'import counts' in place of 'import %s'.".formatted(subject));
@@ -86,13 +87,13 @@ final class MissingColumns {
     List<Integer> ids = columns.free(this::isId).toList();
     // Without a header, the other columns may be a viewer or a status, which change the count.
     if (subject != ImportType.COUNTS
-        && isUnnamed()
+        && sample.table().shape() == Table.Shape.UNNAMED
         && (ids.size() != 1 || !sample.mostly(ids.get(0), Columns::isPath))) {
       ids = List.of();
     }
     for (Predicate<Integer> likelier :
         List.<Predicate<Integer>>of(
-            i -> sample.mostly(i, Columns::isPath) && !sample.name(i).matches("(?i).*refer.*"),
+            columns::holdsPages,
             i -> subject == ImportType.COUNTS ? !isNumber(i) : !isOwn(i),
             i -> sample.values(i).size() == sample.rows().size())) {
       ids = ids.stream().anyMatch(likelier) ? ids.stream().filter(likelier).toList() : ids;
@@ -107,8 +108,7 @@ final class MissingColumns {
     List<Integer> times =
         columns
             .free(this::isTime)
-            .filter(
-                i -> !words.get(i).matches("(.*_)?(id|expir.*)") && !Filters.isFlag(words.get(i)))
+            .filter(i -> !words.get(i).matches("(.*_)?(id|expir.*)") && !sample.is("flag", i))
             .toList();
     if (times.isEmpty()) {
       Stream.of(Column.TIME, Column.DATE)
@@ -135,27 +135,23 @@ final class MissingColumns {
     return columns.free(test).findAny().isPresent();
   }
 
-  private boolean isUnnamed() {
-    return sample.table().shape() == Table.Shape.UNNAMED;
-  }
-
   private boolean isTime(int place) {
     return sample.mostly(
         place,
-        cell -> (cell.length() > 8 || !HeaderNames.isNumber(cell)) && Times.looksLikeOne(cell));
+        cell ->
+            (cell.length() > 8 || Numbers.readings(cell).isEmpty()) && Times.looksLikeOne(cell));
   }
 
   private boolean isNumber(int place) {
-    return sample.mostly(place, HeaderNames::isNumber);
+    return sample.mostly(
+        place, cell -> Character.isDigit(cell.charAt(0)) && !Numbers.readings(cell).isEmpty());
   }
 
   private boolean isId(int place) {
-    return !sample.values(place).isEmpty()
-        && !isTime(place)
-        && !Doubts.mayDecide(sample.name(place));
+    return !sample.values(place).isEmpty() && !isTime(place) && !sample.is("may-decide", place);
   }
 
   private boolean isOwn(int place) {
-    return HeaderNames.words(sample.name(place)).matches("id|no|\\p{L}*?_?index");
+    return sample.words(place).matches("id|no|\\p{L}*?_?index");
   }
 }

@@ -7,19 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The one rule for what a log's view is: a GET of a page that was answered 200 or 304. */
 final class PageRequests {
-  private static final Set<String> NOT_PAGES =
-      Set.of(
-          ("css js mjs cjs wasm map eot otf ttc ttf woff woff2"
-                  + " apng avif bmp cur gif heic ico jfif jpe jpeg jpg jxl png svg svgz tif tiff webp xbm xpm"
-                  + " aac avi flac m3u8 m4a m4s m4v mkv mov mp3 mp4 mpeg mpg oga ogg ogv opus ts vtt wav webm"
-                  + " atom json jsonld manifest rss webmanifest xml xsl"
-                  + " 7z apk bz2 dmg exe gz iso rar tar tgz xz zip zst")
-              .split(" "));
-  private static final Set<String> FOR_PROGRAMS =
-      Set.of(
-          "robots.txt ads.txt app-ads.txt humans.txt security.txt llms.txt sitemap.txt xmlrpc.php wp-cron.php admin-ajax.php"
-              .split(" "));
-  private static final CharMatcher PATH_END = CharMatcher.anyOf("?#;");
+  private static final Set<String> NOT_PAGES = Words.cells("endings-of-no-page");
+  private static final Set<String> FOR_PROGRAMS = Words.cells("files-for-programs");
+  private static final CharMatcher PATH_END = CharMatcher.anyOf("?#;").precomputed();
 
   private PageRequests() {}
 

@@ -20,6 +20,15 @@ record Sample(Table table, List<Cells> rows) {
     return table.header().get(place);
   }
 
+  String words(int place) {
+    return HeaderNames.words(name(place));
+  }
+
+  /** Whether a column's header is one of those that {@link Words} has under {@code key}. */
+  boolean is(String key, int place) {
+    return Words.is(key, words(place));
+  }
+
   List<Integer> places() {
     return IntStream.range(0, table.header().size()).boxed().toList();
   }

@@ -1,7 +1,7 @@
 package dev.tally.imports.columns;
 
 import dev.tally.imports.input.BadLine;
-import dev.tally.imports.input.Signed;
+import dev.tally.imports.input.Numbers;
 import dev.tally.model.Choice;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -10,17 +10,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the kind of a choice that a vote or a rating stands for. */
 public final class Scores {
   private static final int MAX_REMEMBERED = 1000;
-
-  /** Not 1,000 or 1.000, which may be one or a thousand. */
-  private static final Pattern NUMBER =
-      Pattern.compile("\\d{1,10}+([.,](?!\\d{3}$)\\d{1,20}+)?([eE][+-]?\\d\\d?)?");
 
   private final Choice choice;
   private final Map<String, String> known = new HashMap<>();
@@ -67,8 +62,13 @@ public final class Scores {
 
   /** The cells that pick no kind and take no vote back. It learns from the column what 0 means. */
   List<String> misfits(String header, List<String> cells) {
-    flag = HeaderNames.words(header).matches("vote_?flag|is_?(like|up(_?vote)?)");
-    signed = cells.stream().anyMatch(cell -> Signed.of(cell).negative() && fits(cell));
+    flag = Words.is("vote-flag", HeaderNames.words(header));
+    signed =
+        cells.stream()
+            .anyMatch(
+                cell ->
+                    Numbers.readings(cell).stream().anyMatch(number -> number.signum() < 0)
+                        && fits(cell));
     return cells.stream()
         .filter(cell -> !cell.isEmpty() && !fits(cell) && !takesBack(cell))
         .toList();
@@ -121,10 +121,9 @@ public final class Scores {
   }
 
   private static @Nullable BigDecimal weight(String text) {
-    Signed number = Signed.of(text);
-    if (NUMBER.matcher(number.digits()).matches()) {
-      BigDecimal size = new BigDecimal(number.digits().replace(',', '.'));
-      return number.negative() ? size.negate() : size;
+    List<BigDecimal> numbers = Numbers.readings(text);
+    if (numbers.size() == 1) {
+      return numbers.get(0);
     }
     // An unlike takes a vote back, and is no vote against.
     Boolean up = text.toLowerCase(Locale.ROOT).startsWith("unlike") ? null : Truth.of(text);

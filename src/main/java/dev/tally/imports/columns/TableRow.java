@@ -9,10 +9,17 @@ import java.util.Map;
 
 /**
  * A row whose cells have meanings. A column at several places is their cells, joined by a colon.
- *
- * @param pathOnly whether the content is a server's path, in which ? and # were once escaped
  */
-public record TableRow(Cells cells, Map<Column, List<Integer>> places, boolean pathOnly) {
+public record TableRow(Cells cells, Map<Column, List<Integer>> places, Target target) {
+  /** How much of a request's target the content is. */
+  public enum Target {
+    WHOLE,
+    /** A server's path, in which ? and # were once escaped. */
+    PATH,
+    /** As nginx's $uri, in which % was too. */
+    DECODED_PATH
+  }
+
   public long line() {
     return cells.line();
   }
@@ -54,13 +61,18 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places, boolean p
     }
     String content = get(Column.CONTENT);
     String query = get(Column.QUERY);
-    // Some logs give the whole target under a path's name, and its query once more.
-    if (pathOnly && (query.isEmpty() || !content.endsWith("?" + query))) {
+    if (target != Target.WHOLE && !repeatsQuery()) {
+      content = target == Target.DECODED_PATH ? content.replace("%", "%25") : content;
       content = content.replace("?", "%3F").replace("#", "%23");
     }
     return query.isEmpty() || query.equals("-") || content.isEmpty() || content.contains("?")
         ? content
         : content + (query.startsWith("?") ? "" : "?") + query;
+  }
+
+  /** Some logs give the whole target under a path's name, and its query once more. */
+  boolean repeatsQuery() {
+    return !get(Column.QUERY).isEmpty() && get(Column.CONTENT).endsWith("?" + get(Column.QUERY));
   }
 
   /** The date and the time of day, which some tables keep apart. */
@@ -80,7 +92,11 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places, boolean p
   /** The cells that mean something, in the file's order. */
   public List<String> meant() {
     List<String> meant = new ArrayList<>(places.size());
-    places.values().forEach(parts -> parts.forEach(place -> meant.add(cells.get(place))));
+    for (List<Integer> parts : places.values()) {
+      for (int i = 0; i < parts.size(); i++) {
+        meant.add(cells.get(parts.get(i)));
+      }
+    }
     return meant;
   }
 

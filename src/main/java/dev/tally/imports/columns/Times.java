@@ -17,7 +17,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -25,50 +24,35 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times as databases, logs and spreadsheets write them. */
 public final class Times {
-  /** Tried first: with few optional parts and no locale's names, they are several times as fast. */
-  private static final List<DateTimeFormatter> COMMON =
+  private static final String MONTH = "[MMMM][MMM]['t']";
+
+  /** The first three are cases of the others, but the commonest, and several times as fast. */
+  private static final List<DateTimeFormatter> FORMS =
       List.of(
+          DateTimeFormatter.ofPattern("dd/MMM/uuuu:HH:mm:ss xx", Locale.ENGLISH),
           DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT),
           DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss[.SSS][XXX]", Locale.ROOT),
-          new DateTimeFormatterBuilder()
-              .parseCaseInsensitive()
-              .appendPattern("dd/")
-              .appendText(
-                  MONTH_OF_YEAR,
-                  Arrays.stream(Month.values())
-                      .collect(
-                          Collectors.toMap(
-                              month -> (long) month.getValue(),
-                              month -> month.name().substring(0, 3))))
-              .appendPattern("/uuuu:HH:mm:ss xx")
-              .toFormatter(Locale.ROOT));
-
-  private static final String MONTH = "[MMMM][MMM]['t']";
-  private static final List<DateTimeFormatter> PLAIN =
-      List.of(
           form("uuuu", "M", "d"),
           form("uuuu", MONTH, "d"),
           form("d", MONTH, "year"),
           form(MONTH, "d", "year"));
-  private static final DateTimeFormatter DAY_FIRST = form("d", "M", "year");
-  private static final DateTimeFormatter MONTH_FIRST = form("M", "d", "year");
-  private static final Pattern TWO_NUMBERS =
-      Pattern.compile("(?:\\p{Alpha}++,? )?(\\d\\d?)([-/. ]) ?(\\d\\d?)[-/., ]");
+
+  private static final Map<DateOrder, DateTimeFormatter> NUMERIC =
+      Map.of(DateOrder.DMY, form("d", "M", "year"), DateOrder.MDY, form("M", "d", "year"));
+  private static final Pattern DOTTED = Pattern.compile("\\D*+\\d\\d?\\.");
   private static final Pattern COMMA_FRACTION = Pattern.compile("(?<=:\\d\\d:\\d\\d),");
-  private static final Pattern SECONDS =
-      Pattern.compile("(?:[\\d-]{10}[T ]|\\d\\d/\\w{3}/\\d{4}:)\\d\\d:\\d\\d:(\\d\\d)");
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
   private static final Pattern COMPACT = Pattern.compile("(19|20)\\d{6}(\\d{4}|\\d{6})?");
@@ -88,16 +72,13 @@ public final class Times {
   private final ZoneId zone;
   private final @Nullable DateOrder order;
   private final boolean serial;
-  private final List<DateTimeFormatter> forms = new ArrayList<>(COMMON);
   private String lastText = "";
   private long lastMillis;
-  private int secondsAt;
 
   public Times(ZoneId zone, @Nullable DateOrder order, boolean serial) {
     this.zone = zone;
     this.order = order;
     this.serial = serial;
-    forms.addAll(PLAIN);
   }
 
   /** Learns from the first rows what one time cannot tell, or refuses if they cannot either. */
@@ -109,53 +90,45 @@ public final class Times {
   }
 
   private static @Nullable DateOrder order(List<TableRow> sample) {
-    boolean dayFirst = false;
-    boolean monthFirst = false;
+    Set<DateOrder> shown = EnumSet.noneOf(DateOrder.class);
     TableRow doubtful = null;
     for (TableRow row : sample) {
-      Matcher time = TWO_NUMBERS.matcher(row.moment());
-      if (time.lookingAt()) {
-        int a = Integer.parseInt(time.group(1));
-        int b = Integer.parseInt(time.group(3));
-        dayFirst |= b <= 12 && (a > 12 || time.group(2).equals("."));
-        monthFirst |= a <= 12 && b > 12;
-        doubtful = doubtful == null && a != b && a <= 12 && b <= 12 ? row : doubtful;
+      Map<DateOrder, Long> readings = readings(row.moment(), null, ZoneOffset.UTC);
+      if (readings.size() == 1) {
+        shown.addAll(readings.keySet());
+      } else if (!readings.isEmpty() && DOTTED.matcher(row.moment()).lookingAt()) {
+        shown.add(DateOrder.DMY);
       }
+      doubtful = doubtful == null && Set.copyOf(readings.values()).size() > 1 ? row : doubtful;
     }
-    if (dayFirst != monthFirst) {
-      return dayFirst ? DateOrder.DMY : DateOrder.MDY;
-    }
-    if (doubtful != null) {
+    if (shown.size() != 1 && doubtful != null) {
       throw Problem.invalid(
           "line %d: %s may have the day or the month first; pass --dates dmy or --dates mdy"
               .formatted(doubtful.line(), BadLine.quote(doubtful.moment())));
     }
-    return null;
+    return shown.size() == 1 ? shown.iterator().next() : null;
+  }
+
+  /** What a time such as 01/02/2026 is in the given order, or in each that it fits. */
+  private static Map<DateOrder, Long> readings(
+      String text, @Nullable DateOrder given, ZoneId zone) {
+    Map<DateOrder, Long> readings = new EnumMap<>(DateOrder.class);
+    NUMERIC.forEach(
+        (order, form) -> {
+          Long millis = given == null || given == order ? read(text, form, zone) : null;
+          if (millis != null) {
+            readings.put(order, millis);
+          }
+        });
+    return readings;
   }
 
   public long epochMillis(String text) {
     if (text.isEmpty() || !text.equals(lastText)) {
-      int second = secondOf(text);
-      lastMillis = second < 0 ? parse(text) : lastMillis + 1000L * (second - secondOf(lastText));
+      lastMillis = parse(text);
       lastText = text;
     }
     return lastMillis;
-  }
-
-  /**
-   * The second of a time that differs from the last in nothing else, as most in a log do; or -1.
-   */
-  private int secondOf(String text) {
-    return secondsAt > 0
-            && text.length() == lastText.length()
-            && text.regionMatches(0, lastText, 0, secondsAt)
-            && text.regionMatches(
-                secondsAt + 2, lastText, secondsAt + 2, text.length() - secondsAt - 2)
-            && text.charAt(secondsAt) >= '0'
-            && text.charAt(secondsAt) <= '5'
-            && DIGIT.matches(text.charAt(secondsAt + 1))
-        ? Integer.parseInt(text, secondsAt, secondsAt + 2, 10)
-        : -1;
   }
 
   private long parse(String text) {
@@ -171,8 +144,6 @@ public final class Times {
     if (millis < 0 || millis >= YEAR_10000_MILLIS) {
       throw new BadLine("the time is before 1970 or after 9999", text);
     }
-    Matcher seconds = SECONDS.matcher(text);
-    secondsAt = seconds.lookingAt() ? seconds.start(1) : 0;
     return millis;
   }
 
@@ -190,33 +161,17 @@ public final class Times {
           ? millis(LocalDateTime.parse(Strings.padEnd(text, 14, '0'), DIGITS), zone)
           : epoch(new BigDecimal(text));
     }
-    String spelled = text.indexOf(',') < 0 ? text : COMMA_FRACTION.matcher(text).replaceFirst(".");
-    for (int i = 0; i < forms.size(); i++) {
-      TemporalAccessor fields = fields(forms.get(i), spelled);
-      if (fields != null) {
-        // A file keeps to one form, and a general one must not shadow a fast one.
-        Collections.swap(forms, i, i < COMMON.size() ? 0 : COMMON.size());
-        return millis(fields);
+    for (DateTimeFormatter form : FORMS) {
+      Long millis = read(text, form, zone);
+      if (millis != null) {
+        return millis;
       }
     }
-    Matcher numbers = TWO_NUMBERS.matcher(text);
-    TemporalAccessor fields =
-        numbers.lookingAt()
-            ? fields(isMonthFirst(numbers, text) ? MONTH_FIRST : DAY_FIRST, spelled)
-            : null;
-    if (fields == null) {
-      throw new DateTimeException("unknown form");
-    }
-    return millis(fields);
-  }
-
-  private boolean isMonthFirst(Matcher numbers, String text) {
-    int a = Integer.parseInt(numbers.group(1));
-    int b = Integer.parseInt(numbers.group(3));
-    if (order == null && a != b && Math.max(a, b) <= 12) {
+    Set<Long> readings = Set.copyOf(readings(text, order, zone).values());
+    if (readings.size() > 1) {
       throw new BadLine("the day or the month may be first; pass --dates", text);
     }
-    return order == null ? b > 12 : order == DateOrder.MDY;
+    return readings.stream().findAny().orElseThrow(() -> new DateTimeException("unknown form"));
   }
 
   /** A date of these parts, with a weekday, a time of day and a zone if there are any. */
@@ -243,28 +198,33 @@ public final class Times {
         .toFormatter(Locale.ENGLISH);
   }
 
-  private static @Nullable TemporalAccessor fields(DateTimeFormatter form, String text) {
+  /** Null if the text is no time of this form. Resolving it by the formatter is far slower. */
+  private static @Nullable Long read(String cell, DateTimeFormatter form, ZoneId zone) {
+    String text = cell.indexOf(',') < 0 ? cell : COMMA_FRACTION.matcher(cell).replaceFirst(".");
     ParsePosition end = new ParsePosition(0);
-    TemporalAccessor fields = form.parseUnresolved(text, end);
-    // JavaScript names the zone in brackets, after its offset.
-    boolean whole = end.getIndex() == text.length() || text.startsWith("(", end.getIndex());
-    return fields != null && whole && fields.isSupported(MONTH_OF_YEAR) ? fields : null;
-  }
-
-  private long millis(TemporalAccessor fields) {
-    int hour = field(fields, HOUR_OF_DAY);
-    return millis(
-        LocalDateTime.of(
-            field(fields, ChronoField.YEAR),
-            field(fields, MONTH_OF_YEAR),
-            field(fields, ChronoField.DAY_OF_MONTH),
-            fields.isSupported(AMPM_OF_DAY) ? hour % 12 + 12 * field(fields, AMPM_OF_DAY) : hour,
-            field(fields, ChronoField.MINUTE_OF_HOUR),
-            field(fields, ChronoField.SECOND_OF_MINUTE),
-            field(fields, ChronoField.NANO_OF_SECOND)),
-        fields.isSupported(OFFSET_SECONDS)
-            ? ZoneOffset.ofTotalSeconds(field(fields, OFFSET_SECONDS))
-            : zone);
+    try {
+      TemporalAccessor fields = form.parseUnresolved(text, end);
+      // JavaScript names the zone in brackets, after its offset.
+      if (fields == null
+          || !(end.getIndex() == text.length() || text.startsWith("(", end.getIndex()))) {
+        return null;
+      }
+      int hour = field(fields, HOUR_OF_DAY);
+      return millis(
+          LocalDateTime.of(
+              field(fields, ChronoField.YEAR),
+              field(fields, MONTH_OF_YEAR),
+              field(fields, ChronoField.DAY_OF_MONTH),
+              fields.isSupported(AMPM_OF_DAY) ? hour % 12 + 12 * field(fields, AMPM_OF_DAY) : hour,
+              field(fields, ChronoField.MINUTE_OF_HOUR),
+              field(fields, ChronoField.SECOND_OF_MINUTE),
+              field(fields, ChronoField.NANO_OF_SECOND)),
+          fields.isSupported(OFFSET_SECONDS)
+              ? ZoneOffset.ofTotalSeconds(field(fields, OFFSET_SECONDS))
+              : zone);
+    } catch (DateTimeException | ArithmeticException noSuchDay) {
+      return null;
+    }
   }
 
   private static int field(TemporalAccessor fields, ChronoField field) {
@@ -282,7 +242,7 @@ public final class Times {
         .anyMatch(order -> new Times(ZoneOffset.UTC, order, true).reads(cell));
   }
 
-  private boolean reads(String text) {
+  public boolean reads(String text) {
     try {
       return epochMillis(text) >= 0;
     } catch (BadLine notATime) {

@@ -1,7 +1,9 @@
 package dev.tally.imports.columns;
 
 import java.text.Normalizer;
+import java.util.Collection;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,10 @@ public final class Truth {
   private static final Pattern WHOLE = Pattern.compile("(-?\\d)(?:[.,]0++)?(?:[eE]\\+?0++)?");
 
   private static final Pattern UNSET = Pattern.compile("(?i)000[01]-.*|none|null|na[nt]|n/a");
+
+  private static final Set<String> YES = Words.cells("yes");
+  private static final Set<String> NO = Words.cells("no");
+  private static final Set<String> TAKEN_BACK = Words.cells("taken-back");
 
   private Truth() {}
 
@@ -26,32 +32,19 @@ public final class Truth {
 
   /** Null if the cell says neither. */
   public static @Nullable Boolean of(String cell) {
-    return switch (plain(cell).toLowerCase(Locale.ROOT)) {
-      case "true", "t", "1", "yes", "y", "like", "liked", "up", "upvote" -> true;
-      case "false",
-          "f",
-          "0",
-          "-1",
-          "no",
-          "n",
-          "unlike",
-          "unliked",
-          "dislike",
-          "disliked",
-          "down",
-          "downvote" ->
-          false;
-      default -> null;
-    };
+    String word = plain(cell).toLowerCase(Locale.ROOT);
+    return YES.contains(word) ? Boolean.TRUE : NO.contains(word) ? Boolean.FALSE : null;
   }
 
   /** As {@link #of}, with the states of a row that stands or was taken back. */
   public static @Nullable Boolean ofLike(String cell) {
-    return switch (cell.toLowerCase(Locale.ROOT)) {
-      case "active" -> true;
-      case "inactive", "deleted", "removed", "canceled", "cancelled", "revoked" -> false;
-      default -> of(cell);
-    };
+    String word = cell.toLowerCase(Locale.ROOT);
+    return of(word.equals("active") ? "yes" : TAKEN_BACK.contains(word) ? "no" : cell);
+  }
+
+  /** Whether every cell that is not empty says yes or no. */
+  static boolean areAll(Collection<String> cells) {
+    return cells.stream().allMatch(cell -> cell.isEmpty() || of(cell) != null);
   }
 
   static boolean isWord(String cell) {

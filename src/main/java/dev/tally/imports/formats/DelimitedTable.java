@@ -56,6 +56,7 @@ final class DelimitedTable extends LineTable {
     String furniture = furniture(cells, line.number() > lastLine + 1);
     lastLine = reached;
     if (furniture != null) {
+      records++;
       summary.skipped(furniture);
       return null;
     }

@@ -69,8 +69,10 @@ final class JsonDocument extends Table {
         sinceToken = 0;
         reached = parser.currentTokenLocation().getLineNr();
         if (token == JsonToken.START_OBJECT && (!wrapped || isInTheList())) {
+          records++;
           return JsonCells.of(OBJECTS.readTree(parser), reached, this);
         } else if (!wrapped && token.isScalarValue()) {
+          records++;
           summary.bad(reached, new BadLine("not a JSON object", parser.getText()));
         }
       }

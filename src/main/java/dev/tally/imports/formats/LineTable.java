@@ -27,9 +27,11 @@ abstract class LineTable extends Table {
       try {
         Cells row = line.text().isBlank() ? null : read(line);
         if (row != null) {
+          records++;
           return row;
         }
       } catch (BadLine fault) {
+        records++;
         summary.bad(line.number(), fault);
       }
     }

@@ -30,6 +30,9 @@ public abstract class Table implements Lookahead.Source<Cells> {
   /** The last line that has been read. */
   long reached;
 
+  /** How many rows have been read, good or bad. Headers, titles and empty lines are none. */
+  long records;
+
   Table(Shape shape, String format) {
     this.shape = shape;
     this.format = format;
@@ -49,8 +52,8 @@ public abstract class Table implements Lookahead.Source<Cells> {
     return header;
   }
 
-  public long lines() {
-    return reached;
+  public long records() {
+    return records;
   }
 
   boolean has(String name) {

@@ -20,6 +20,7 @@ public record ImportOptions(
     @Nullable Character decimal,
     boolean verbatim,
     @Nullable String kind,
+    @Nullable Winner ties,
     boolean total,
     String label,
     String space) {
@@ -27,6 +28,12 @@ public record ImportOptions(
   /** For a message on what the space lacks, since it may be the wrong one. */
   public String theSpace() {
     return "the space " + space + " (--space picks another)";
+  }
+
+  /** Which of a user's votes with one time holds. */
+  public enum Winner {
+    FIRST,
+    LAST
   }
 
   /** Whether 01/02/2026 is in February or in January. */

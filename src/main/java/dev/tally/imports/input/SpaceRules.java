@@ -28,6 +28,15 @@ public record SpaceRules(
     return choices.stream().anyMatch(choice -> choice.weights().containsValue(-1));
   }
 
+  /** The name of the choice that a kind is of, or else the kind. */
+  public String choiceOf(String kind) {
+    return choices.stream()
+        .filter(choice -> choice.kinds().contains(kind))
+        .map(Choice::name)
+        .findFirst()
+        .orElse(kind);
+  }
+
   public @Nullable Choice choice(@Nullable String name) {
     return choices.stream().filter(choice -> choice.name().equals(name)).findFirst().orElse(null);
   }

@@ -100,9 +100,10 @@ public final class Summary {
     long left = sum(skipped) + sum(bad);
     String form =
         dryRun
-            ? "Read %1$,d lines: %2$,d to send, %4$,d skipped. Nothing was changed."
-            : "Read %,d lines: %,d applied, %,d repeated, %,d skipped.";
-    report.add(String.format(Locale.ROOT, form, lines, applied, sum(repeated), left));
+            ? "Read %1$,d %2$s: %3$,d to send, %5$,d skipped. Nothing was changed."
+            : "Read %,d %s: %,d applied, %,d repeated, %,d skipped.";
+    String unit = lines == 1 ? "line" : "lines";
+    report.add(String.format(Locale.ROOT, form, lines, unit, applied, sum(repeated), left));
     repeated.forEach((reason, count) -> report.add(row(count, "repeated", reason)));
     skipped.forEach((reason, count) -> report.add(row(count, "skipped", reason)));
     bad.forEach((reason, count) -> report.add(row(count, "skipped", reason)));
