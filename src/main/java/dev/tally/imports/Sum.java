@@ -1,7 +1,10 @@
 package dev.tally.imports;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.google.common.math.LongMath;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,7 +16,6 @@ import java.util.stream.Stream;
  * @param counts one for each column of counts
  */
 @SuppressWarnings("ArrayRecordComponent") // Sums are compared only by their keys.
-@JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record Sum(String content, String day, long firstLine, long[] counts, List<String> tags) {
   /** A count that no row gave, and that the import therefore leaves as it is. */
   static final long ABSENT = Long.MIN_VALUE;
@@ -49,5 +51,36 @@ record Sum(String content, String day, long firstLine, long[] counts, List<Strin
       weight += 200 + 2 * tag.length();
     }
     return weight;
+  }
+
+  /** By hand, since JSON makes a large import a fifth slower. */
+  void write(DataOutput out) throws IOException {
+    out.writeUTF(content);
+    out.writeUTF(day);
+    out.writeLong(firstLine);
+    out.writeShort(counts.length);
+    for (long count : counts) {
+      out.writeLong(count);
+    }
+    out.writeShort(tags.size());
+    for (String tag : tags) {
+      out.writeUTF(tag);
+    }
+  }
+
+  static Sum read(DataInput in) throws IOException {
+    String content = in.readUTF();
+    String day = in.readUTF();
+    long firstLine = in.readLong();
+    long[] counts = new long[in.readShort()];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = in.readLong();
+    }
+    int tagCount = in.readShort();
+    List<String> tags = new ArrayList<>(tagCount);
+    for (int i = 0; i < tagCount; i++) {
+      tags.add(in.readUTF());
+    }
+    return new Sum(content, day, firstLine, counts, tags);
   }
 }

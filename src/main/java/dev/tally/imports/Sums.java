@@ -4,12 +4,16 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
-import dev.tally.imports.formats.JsonCells;
 import dev.tally.imports.input.Lookahead;
 import dev.tally.model.Problem;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -20,7 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up rows by content and day in bounded memory: an external merge sort. */
 final class Sums implements Closeable {
@@ -68,19 +72,39 @@ final class Sums implements Closeable {
       FileChannel file =
           FileChannel.open(Files.createTempFile("tally", ".sums"), READ, WRITE, DELETE_ON_CLOSE);
       files.add(file);
-      JsonCells.JSON.writeValue(
-          CloseShieldOutputStream.wrap(Channels.newOutputStream(file)), inOrder());
-      runs.add(
-          JsonCells.JSON
-              .readerFor(Sum.class)
-              .readValues(Channels.newInputStream(file.position(0))));
+      var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+      for (Sum sum : inOrder()) {
+        sum.write(out);
+      }
+      out.flush();
+      runs.add(readBack(file.position(0), held.size()));
       held.clear();
       weight = 0;
     } catch (IOException e) {
-      throw Problem.invalid(
-          "the rows cannot be summed in %s (%s); choose another folder with -Djava.io.tmpdir"
-              .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()));
+      throw noRoom(e);
     }
+  }
+
+  private static Iterator<Sum> readBack(FileChannel file, int size) {
+    var in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
+    return new AbstractIterator<>() {
+      private int left = size;
+
+      @Override
+      protected @Nullable Sum computeNext() {
+        try {
+          return left-- > 0 ? Sum.read(in) : endOfData();
+        } catch (IOException e) {
+          throw noRoom(e);
+        }
+      }
+    };
+  }
+
+  private static Problem noRoom(IOException cause) {
+    return Problem.invalid(
+        "the rows cannot be summed in %s (%s); choose another folder with -Djava.io.tmpdir"
+            .formatted(System.getProperty("java.io.tmpdir"), cause.getMessage()));
   }
 
   @Override

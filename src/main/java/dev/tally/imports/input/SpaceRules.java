@@ -30,11 +30,12 @@ public record SpaceRules(
 
   /** The name of the choice that a kind is of, or else the kind. */
   public String choiceOf(String kind) {
-    return choices.stream()
-        .filter(choice -> choice.kinds().contains(kind))
-        .map(Choice::name)
-        .findFirst()
-        .orElse(kind);
+    for (Choice choice : choices) {
+      if (choice.weights().containsKey(kind)) {
+        return choice.name();
+      }
+    }
+    return kind;
   }
 
   public @Nullable Choice choice(@Nullable String name) {
