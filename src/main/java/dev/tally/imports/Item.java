@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.JsonCells;
@@ -29,6 +30,8 @@ record Item(
     long line, Body body, byte[] json, long at, List<String> cells, boolean ended, boolean more) {
   static final String CRAWL = "a crawler";
   static final long UNDATED = -1;
+  private static final List<String> EVENT_FIELDS =
+      List.of("type", "content", "user", "kind", "ip", "agent");
 
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   sealed interface Body {}
@@ -85,12 +88,33 @@ record Item(
     return "line " + line + ": " + BadLine.printable(new String(json, UTF_8));
   }
 
+  /** Events are many, and faster to write by hand. */
   private static byte[] json(Body body) {
+    if (body instanceof View view) {
+      return event(view.at, view.type, view.content, view.user, "", view.ip, view.agent);
+    } else if (body instanceof Wish wish) {
+      return event(wish.at, wish.type, wish.content, wish.user, wish.kind);
+    }
     try {
       // Straight to bytes, Jackson would escape an emoji.
       return JsonCells.JSON.writeValueAsString(body).getBytes(UTF_8);
     } catch (JsonProcessingException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  private static byte[] event(Object at, String... values) {
+    StringBuilder json = new StringBuilder(256);
+    for (int i = 0; i < values.length; i++) {
+      if (!values[i].isEmpty()) {
+        json.append(i == 0 ? "{\"" : ",\"").append(EVENT_FIELDS.get(i)).append("\":\"");
+        JsonStringEncoder.getInstance().quoteAsString(values[i], json);
+        json.append('"');
+      }
+    }
+    if (!at.equals("")) {
+      json.append(",\"at\":").append(at instanceof String ? "\"" + at + "\"" : at);
+    }
+    return json.append('}').toString().getBytes(UTF_8);
   }
 }

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,8 @@ public final class Times {
       Map.of(DateOrder.DMY, form("d", "M", "year"), DateOrder.MDY, form("M", "d", "year"));
   private static final Pattern DOTTED = Pattern.compile("\\D*+\\d\\d?\\.");
   private static final Pattern COMMA_FRACTION = Pattern.compile("(?<=:\\d\\d:\\d\\d),");
+  private static final Pattern SECONDS =
+      Pattern.compile("(?:[\\d-]{10}[T ]|\\d\\d/\\w{3}/\\d{4}:)\\d\\d:\\d\\d:(\\d\\d)");
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
   private static final Pattern COMPACT = Pattern.compile("(19|20)\\d{6}(\\d{4}|\\d{6})?");
@@ -74,6 +77,7 @@ public final class Times {
   private final boolean serial;
   private String lastText = "";
   private long lastMillis;
+  private int secondsAt;
 
   public Times(ZoneId zone, @Nullable DateOrder order, boolean serial) {
     this.zone = zone;
@@ -125,10 +129,27 @@ public final class Times {
 
   public long epochMillis(String text) {
     if (text.isEmpty() || !text.equals(lastText)) {
-      lastMillis = parse(text);
+      int second = secondOf(text);
+      lastMillis = second < 0 ? parse(text) : lastMillis + 1000L * (second - secondOf(lastText));
       lastText = text;
     }
     return lastMillis;
+  }
+
+  /**
+   * The second of a time that differs from the last in nothing else, as most in a log do; or -1.
+   */
+  private int secondOf(String text) {
+    return secondsAt > 0
+            && text.length() == lastText.length()
+            && text.regionMatches(0, lastText, 0, secondsAt)
+            && text.regionMatches(
+                secondsAt + 2, lastText, secondsAt + 2, text.length() - secondsAt - 2)
+            && text.charAt(secondsAt) >= '0'
+            && text.charAt(secondsAt) <= '5'
+            && DIGIT.matches(text.charAt(secondsAt + 1))
+        ? Integer.parseInt(text, secondsAt, secondsAt + 2, 10)
+        : -1;
   }
 
   private long parse(String text) {
@@ -144,6 +165,8 @@ public final class Times {
     if (millis < 0 || millis >= YEAR_10000_MILLIS) {
       throw new BadLine("the time is before 1970 or after 9999", text);
     }
+    Matcher seconds = SECONDS.matcher(text);
+    secondsAt = seconds.lookingAt() ? seconds.start(1) : 0;
     return millis;
   }
 
