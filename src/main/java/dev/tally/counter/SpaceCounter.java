@@ -13,7 +13,7 @@ import dev.tally.counter.flush.Membership;
 import dev.tally.counter.flush.Recovery;
 import dev.tally.counter.flush.Upgrade;
 import dev.tally.counter.live.Effect;
-import dev.tally.counter.live.PairFilter;
+import dev.tally.counter.live.KnownRows;
 import dev.tally.counter.live.RowCache;
 import dev.tally.counter.live.RowLoader;
 import dev.tally.counter.live.UnflushedLikes;
@@ -77,7 +77,7 @@ public final class SpaceCounter {
   private final Heads heads;
   private final Membership membership;
   private final StoreReader stored;
-  private final PairFilter filter;
+  private final KnownRows known;
   private final Supplier<Admission.Held> held;
   private Space space;
   private @Nullable Promise<Void> closing;
@@ -86,9 +86,9 @@ public final class SpaceCounter {
     this.node = node;
     this.space = space;
     this.journal = journal;
-    filter = new PairFilter(node, space.storedName());
-    windows = new Windows(cache, filter, node.loop());
-    RowLoader loader = new RowLoader(node, space.storedName(), windows, cache);
+    known = new KnownRows(node, space.storedName(), cache);
+    windows = new Windows(known, node.loop());
+    RowLoader loader = new RowLoader(node, space.storedName(), windows, known);
     session = new JournalSession(node, this::space, journal, windows, loader, this::broke);
     held = session::held;
     node.admission().watch(held);
@@ -290,7 +290,7 @@ public final class SpaceCounter {
     session.refuseAll();
     scheduler.failWaiters(Heads.DELETED);
     node.admission().unwatch(held);
-    return closing.future().onSuccess(closed -> filter.clear());
+    return closing.future().onSuccess(closed -> known.forget());
   }
 
   public Traits traits() {
@@ -308,7 +308,7 @@ public final class SpaceCounter {
     Future<Void> recovered =
         current && !recovery.isDone() ? scheduler.awaitSettled() : succeededFuture();
     return recovered
-        .compose(known -> recovery.isUnqueued(part) ? flushOnce() : succeededFuture())
+        .compose(settled -> recovery.isUnqueued(part) ? flushOnce() : succeededFuture())
         .compose(
             queued -> windows.stored().rebuild(part).isEmpty() ? succeededFuture() : flush(true));
   }

@@ -31,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Calls the nodes as the transports do, and judges every answer by the history. */
 final class Clients {
@@ -150,6 +151,11 @@ final class Clients {
     if (world.oneIn(100)) {
       // Enough lookups for the node to build its filter of pairs.
       read(host, Collections.nCopies(300, "a"), "ann");
+    }
+    if (world.oneIn(100)) {
+      // The same for its filter of contents.
+      int first = world.random.nextInt(1 << 20);
+      read(host, IntStream.range(first, first + 600).mapToObj(i -> "unseen" + i).toList(), null);
     }
     switch (world.random.nextInt(14)) {
       case 0 -> flush(host);

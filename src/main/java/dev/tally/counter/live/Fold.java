@@ -18,7 +18,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
   private static final Effect DUPLICATE = Effect.of(Outcome.DUPLICATE);
 
   private final Window window;
-  private final PairFilter filter;
+  private final KnownRows known;
   private final Iterator<BatchItem> items;
   private final BatchMarks.Report report;
   private final long time;
@@ -27,9 +27,9 @@ public final class Fold implements BatchItem.Visitor<Effect> {
 
   private Outcome last = Outcome.EDITED;
 
-  Fold(Window window, PairFilter filter, Entry.Batch batch, byte[] report) {
+  Fold(Window window, KnownRows known, Entry.Batch batch, byte[] report) {
     this.window = window;
-    this.filter = filter;
+    this.known = known;
     this.report = new BatchMarks.Report(batch, report);
     items = batch.items().iterator();
     time = batch.time();
@@ -75,7 +75,7 @@ public final class Fold implements BatchItem.Visitor<Effect> {
 
   @Override
   public Effect wish(BatchItem.Wish wish) {
-    boolean isNewPair = filter.addIsNew(wish.pair());
+    boolean isNewPair = known.wished(wish.pair());
     if (wish.hasViewMarks()) {
       return viewOnce(wish, isNewPair);
     } else if (report.isNew(wish.key())) {

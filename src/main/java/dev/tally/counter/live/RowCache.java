@@ -5,8 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tally.model.Subject;
 import dev.tally.store.Row;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Totals of recently used contents, in all spaces, so that a hot read touches no store. */
@@ -80,14 +80,12 @@ public final class RowCache {
       slots.put(new Key(this, row.key().id()), new Slot(generation, row.withoutPast()));
     }
 
-    /** Brings the cached rows up to a window that was flushed. */
-    void add(Window window) {
-      window
-          .counts()
-          .subjects()
-          .map(this::slot)
-          .filter(Objects::nonNull)
-          .forEach(slot -> slot.row = window.addTo(slot.row));
+    /** Changes the subject's row, if it is here. */
+    void update(Subject subject, UnaryOperator<Row.Count> change) {
+      Slot slot = slot(subject);
+      if (slot != null) {
+        slot.row = change.apply(slot.row);
+      }
     }
 
     void clear() {

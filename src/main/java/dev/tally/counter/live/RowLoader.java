@@ -42,7 +42,7 @@ public final class RowLoader {
   private final Node node;
   private final String space;
   private final Windows windows;
-  private final RowCache.OfSpace cache;
+  private final KnownRows known;
   private final FaultLog faults;
   private final Deque<Ask> asks = new ArrayDeque<>();
   private int calls;
@@ -53,11 +53,11 @@ public final class RowLoader {
   private boolean timed;
   private boolean failing;
 
-  public RowLoader(Node node, String space, Windows windows, RowCache.OfSpace cache) {
+  public RowLoader(Node node, String space, Windows windows, KnownRows known) {
     this.node = node;
     this.space = space;
     this.windows = windows;
-    this.cache = cache;
+    this.known = known;
     gatherUntil = node.loop().millis();
     answeringUntil = gatherUntil;
     faults = new FaultLog(space, "lookup", "likes and uncached reads get 503", node.metrics());
@@ -65,7 +65,7 @@ public final class RowLoader {
 
   /** The subject's stored total, if it need not be loaded. */
   public Row.@Nullable Count cached(Subject subject) {
-    return cache.get(subject);
+    return known.total(subject);
   }
 
   /** For one answer, which may wait a moment for others' lookups. */
@@ -164,7 +164,7 @@ public final class RowLoader {
     if (retirements == windows.retirements()) {
       for (RowKey key : keys) {
         if (key instanceof RowKey.Count count && count.isTotal()) {
-          cache.put(loaded.rows().count(count));
+          known.loaded(count, loaded.rows());
         }
       }
     }

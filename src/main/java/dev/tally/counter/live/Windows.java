@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * count is the stored row plus the windows after its {@code upTo}.
  */
 public final class Windows {
-  private final RowCache.OfSpace cache;
-  private final PairFilter filter;
+  private final KnownRows known;
   private final Loop loop;
 
   /** Oldest first; the last is open. Replaced, never changed, so that a reader can keep one. */
@@ -50,9 +49,8 @@ public final class Windows {
   private long flushedAt;
   private long flushMillis;
 
-  public Windows(RowCache.OfSpace cache, PairFilter filter, Loop loop) {
-    this.cache = cache;
-    this.filter = filter;
+  public Windows(KnownRows known, Loop loop) {
+    this.known = known;
     this.loop = loop;
   }
 
@@ -114,7 +112,7 @@ public final class Windows {
   public Fold fold(Entry.Batch batch, int bytes, byte[] report) {
     open().addBatch(batch, bytes + report.length);
     itemsSeen += batch.items().size();
-    return new Fold(open(), filter, batch, report);
+    return new Fold(open(), known, batch, report);
   }
 
   private void endWindow(Journal.Cursor at, long window) {
@@ -146,7 +144,7 @@ public final class Windows {
       return;
     }
     if (ours && flush.plain()) {
-      list.stream().filter(window -> window.number() <= flush.upTo()).forEach(cache::add);
+      list.stream().filter(window -> window.number() <= flush.upTo()).forEach(known::flushed);
     } else {
       forgetStore();
     }
@@ -165,8 +163,7 @@ public final class Windows {
   }
 
   private void forgetStore() {
-    cache.clear();
-    filter.clear();
+    known.forget();
     watchedFrom = open().likes().nextArrival();
   }
 
@@ -203,7 +200,7 @@ public final class Windows {
 
   /** Whether only the store can tell the pair's state. */
   public boolean mustLookUp(RowKey.Pair key) {
-    return filter.mightBeStored(key, list) && like(key) == null;
+    return known.mightBeStored(key, list) && like(key) == null;
   }
 
   public Edit.Progress progress(Edit.Progress stored) {

@@ -109,7 +109,7 @@ public final class Admission {
     return full ? failedFuture(FULL) : admit(size, write);
   }
 
-  /** Takes memory for a filter of pairs if half the cache's worth is not used up, or returns it. */
+  /** Takes memory for a filter of rows if half the cache's worth is not used up, or returns it. */
   public boolean reserveFilter(long more) {
     boolean fits = filterBytes + more <= limits.cacheBytes() / 2;
     filterBytes += fits ? more : 0;

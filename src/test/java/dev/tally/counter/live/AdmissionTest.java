@@ -22,7 +22,7 @@ class AdmissionTest {
 
   private final Admission admission =
       new Admission(new Limits(100_000, ROWS, Long.MAX_VALUE, 1, 0, 0));
-  private final Windows windows = new Windows(null, null, new ManualLoop());
+  private final Windows windows = new Windows(null, new ManualLoop());
   private int contents;
 
   AdmissionTest() {
