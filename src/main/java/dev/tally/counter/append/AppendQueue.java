@@ -99,6 +99,11 @@ final class AppendQueue {
     return writes.dropEnded();
   }
 
+  /** Whether nothing that waits is a fence, which is made from the windows as a whole. */
+  boolean isPlain() {
+    return controls.isEmpty() && !writes.hasFence();
+  }
+
   /**
    * @param traits null while writes must wait
    * @param life the journal's, if it can lose entries

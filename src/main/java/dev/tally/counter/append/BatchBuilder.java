@@ -103,10 +103,7 @@ final class BatchBuilder {
       event.accept(new ItemMaker(queued, hashes, i, key)).ifPresent(items::add);
     }
     write.edits().forEach(edit -> items.add(new BatchItem.Edited(shared, edit, Like.ON_ARRIVAL)));
-    if (write.needsFlush() || write.isMove()) {
-      // Other nodes must hold likes for a job, know of a baseline's room, and not move a like
-      // twice.
-
+    if (write.isFence()) {
       fence = Journal.Fence.RAISE;
     }
   }

@@ -80,7 +80,10 @@ public final class JournalSession {
   private long calledAt;
   private boolean away;
   private boolean behind;
-  private boolean busy;
+
+  /** Those in flight, and one whose reply is being used. */
+  private int calls;
+
   private boolean woken;
 
   /**
@@ -298,7 +301,7 @@ public final class JournalSession {
     if (link != null && interruption == null) {
       traits = null;
       interruption = cause;
-      if (!busy) {
+      if (calls == 0) {
         close(cause);
       }
     }
@@ -327,8 +330,28 @@ public final class JournalSession {
     if (traits != null) {
       writes.lookUp(traits);
     }
+    if (calls == 0) {
+      call();
+    }
+  }
+
+  /**
+   * For the moment before a landed batch is folded, so that the journal need not wait for that. The
+   * next batch is then made without it, just as another node's would be.
+   */
+  private void callAhead(Journal.Draft landed) {
+    if (traits != null
+        && landed.fence() == Journal.Fence.RESPECT
+        && queue.isPlain()
+        && breach() == null) {
+      writes.lookUp(traits);
+      call();
+    }
+  }
+
+  private void call() {
     Journal.Cursor from = cursor;
-    if (busy || from == null || link == null) {
+    if (from == null || link == null) {
       return;
     }
     AppendQueue.Call call =
@@ -342,7 +365,7 @@ public final class JournalSession {
       return;
     }
     nextSync = null;
-    busy = true;
+    calls++;
     calledAt = node.loop().millis();
     (call == null ? journal.read(from) : journal.append(from, call.draft()))
         .onComplete(reply -> replied(from, call, sync, reply));
@@ -382,10 +405,12 @@ public final class JournalSession {
             case DISCONNECTED -> DISCONNECTED;
           };
     }
-    busy = false;
+    calls--;
     fault = fault != null ? fault : interruption;
-    if (fault != null) {
+    if (fault != null && calls == 0) {
       close(fault);
+    } else if (fault != null) {
+      interrupt(fault);
     }
     if (sync != null && current && fault == null) {
       sync.tryComplete();
@@ -417,12 +442,18 @@ public final class JournalSession {
     byte[] report = page.report();
     if (call != null && report != null) {
       cursor = new Journal.Cursor(from.epoch(), at.seq() + 1, call.draft().id());
+      callAhead(call.draft());
       call.landed().accept(cursor, report);
     } else if (call != null) {
       call.declined().run();
     }
     sent.release(windows.stored());
     node.admission().measure();
+    return breach();
+  }
+
+  /** What in the windows calls for a recovery. */
+  private @Nullable Problem breach() {
     if (traits != null && ruleChanges != windows.ruleChanges()) {
       return RULES_CHANGED;
     }

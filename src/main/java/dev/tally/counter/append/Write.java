@@ -51,6 +51,13 @@ public record Write(List<Event> events, List<Edit> edits, @Nullable String key) 
     return !edits.isEmpty() && edits.stream().anyMatch(Edit::needsFlush);
   }
 
+  /**
+   * Other nodes must hold likes for a job, know of a baseline's room, and not move a like twice.
+   */
+  boolean isFence() {
+    return needsFlush() || isMove();
+  }
+
   /** The most that its baselines and counters can add. */
   long mostCarried() {
     long most = 0;

@@ -60,6 +60,10 @@ final class WriteQueue {
     return !views.isEmpty() || !ordered.isEmpty();
   }
 
+  boolean hasFence() {
+    return !ordered.isEmpty() && ordered.stream().anyMatch(queued -> queued.write().isFence());
+  }
+
   void failAll(Problem problem) {
     List<QueuedWrite> all = Stream.concat(views.stream(), ordered.stream()).toList();
     views.clear();
