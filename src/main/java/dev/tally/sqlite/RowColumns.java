@@ -17,6 +17,7 @@ import io.vertx.core.json.JsonObject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -53,14 +54,15 @@ final class RowColumns {
     return String.join(", ", Collections.nCopies(count, "?"));
   }
 
+  private static String tuples(int count, int width) {
+    return String.join(", ", Collections.nCopies(count, "(" + parameters(width) + ")"));
+  }
+
   /** Takes {@link #keyValues}. The cross join makes the keys the outer loop. */
   static String select(Indexes.Table table, int keys) {
     List<String> key = key(table);
     return "WITH asked (space) AS (VALUES (?)), wanted (%s) AS (VALUES %s) SELECT found.* FROM asked CROSS JOIN wanted CROSS JOIN %s AS found USING (space, %1$s)"
-        .formatted(
-            String.join(", ", key),
-            String.join(", ", Collections.nCopies(keys, "(" + parameters(key.size()) + ")")),
-            table.storedName());
+        .formatted(String.join(", ", key), tuples(keys, key.size()), table.storedName());
   }
 
   /** The space, then the keys, which are of one table, then nulls up to this many keys. */
@@ -77,14 +79,14 @@ final class RowColumns {
     return values;
   }
 
-  /** Takes {@link #values}, and leaves a row that is there alone. */
-  static String insert(Indexes.Table table) {
-    return "INSERT OR IGNORE INTO %s (space, %s, %s) VALUES (%s)"
+  /** Takes the {@link #values} of this many rows, and leaves a row that is there alone. */
+  static String insert(Indexes.Table table, int rows) {
+    return "INSERT OR IGNORE INTO %s (space, %s, %s) VALUES %s"
         .formatted(
             table.storedName(),
             String.join(", ", key(table)),
             String.join(", ", others(table)),
-            parameters(1 + key(table).size() + others(table).size()));
+            tuples(rows, 1 + key(table).size() + others(table).size()));
   }
 
   /**
@@ -137,6 +139,15 @@ final class RowColumns {
               "content", "user", "kind", "since", "arrival", "day", "listed", "wished_at", "up_to");
       case IMPORTS -> List.of("lines", "digest", "up_to");
     };
+  }
+
+  /** Of rows of one table. The last fills any slots that are left, where an insert ignores it. */
+  static @Nullable Object[] values(String space, List<Row> rows, int slots) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int slot = 0; slot < slots; slot++) {
+      values.addAll(Arrays.asList(values(space, rows.get(Math.min(slot, rows.size() - 1)))));
+    }
+    return values.toArray();
   }
 
   static @Nullable Object[] values(String space, Row row) {

@@ -33,13 +33,16 @@ final class SqliteStore implements Store {
   /** Starting a statement costs more than a lookup, so each looks up this many keys, or nulls. */
   private static final int KEYS_PER_SELECT = 32;
 
+  /** It also costs a third as much as inserting a like. */
+  private static final int ROWS_PER_INSERT = 20;
+
   private static final int ROWS_PER_BATCH = 500;
 
   private static final Map<Table, String> SELECTS =
       Maps.toMap(List.of(Table.values()), table -> RowColumns.select(table, KEYS_PER_SELECT));
 
   private static final Map<Table, String> INSERTS =
-      Maps.toMap(List.of(Table.values()), RowColumns::insert);
+      Maps.toMap(List.of(Table.values()), table -> RowColumns.insert(table, ROWS_PER_INSERT));
   private static final Map<Table, String> UPDATES =
       Maps.toMap(List.of(Table.values()), RowColumns::update);
 
@@ -71,6 +74,8 @@ final class SqliteStore implements Store {
                   "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE space = ? LIMIT ?)"
                       .formatted((Object[]) table.split(" ")))
           .toList();
+
+  private record Change(Table table, boolean inserts) {}
 
   private final Database writer;
   private final Database lookups;
@@ -230,14 +235,16 @@ final class SqliteStore implements Store {
             () -> {
               long lastLike = lastLike();
               for (List<Put> some : Iterables.partition(puts, ROWS_PER_BATCH)) {
-                for (var group :
-                    some.stream()
-                        .collect(
-                            Collectors.groupingBy(
-                                SqliteStore::statement, LinkedHashMap::new, Collectors.toList()))
-                        .entrySet()) {
-                  writer.updateAll(
-                      group.getKey(), group.getValue(), put -> RowColumns.values(space, put.row()));
+                Map<Change, List<Row>> groups = new LinkedHashMap<>();
+                for (Put put : some) {
+                  groups
+                      .computeIfAbsent(
+                          new Change(Table.of(put.row().key()), put.isNew()),
+                          change -> new ArrayList<>())
+                      .add(put.row());
+                }
+                for (var group : groups.entrySet()) {
+                  write(space, group.getKey(), group.getValue());
                 }
               }
               for (String listing : lastLike() > lastLike ? LIST_NEW_LIKES : List.<String>of()) {
@@ -267,7 +274,15 @@ final class SqliteStore implements Store {
     return writer.list("SELECT max(number) FROM likes", row -> row.getLong(1)).get(0);
   }
 
-  private static String statement(Put put) {
-    return requireNonNull((put.isNew() ? INSERTS : UPDATES).get(Table.of(put.row().key())));
+  private void write(String space, Change change, List<Row> rows) throws SQLException {
+    if (change.inserts()) {
+      writer.updateAll(
+          requireNonNull(INSERTS.get(change.table())),
+          Lists.partition(rows, ROWS_PER_INSERT),
+          some -> RowColumns.values(space, some, ROWS_PER_INSERT));
+    } else {
+      writer.updateAll(
+          requireNonNull(UPDATES.get(change.table())), rows, row -> RowColumns.values(space, row));
+    }
   }
 }

@@ -90,11 +90,13 @@ public final class Encoder {
 
   public <K> Encoder map(Map<K, Long> numbers, Consumer<K> key) {
     number(numbers.size());
-    numbers.forEach(
-        (name, number) -> {
-          key.accept(name);
-          number(number);
-        });
+    if (!numbers.isEmpty()) { // Most are, and walking one takes longer than all else in a row.
+      numbers.forEach(
+          (name, number) -> {
+            key.accept(name);
+            number(number);
+          });
+    }
     return this;
   }
 

@@ -27,14 +27,15 @@ record DerivedCounts(StoredChoices choices, RecentRules recent) {
     if (hours.equals(Hours.NONE)) {
       return scored;
     }
-    Map<Measure, Long> falls =
-        new HashMap<>(Maps.filterKeys(counts.others(), each -> each.type() == Measure.Type.FALL));
-    hours
-        .byHour()
-        .forEach(
-            (hour, change) ->
-                belowZero(change)
-                    .forEach(measure -> falls.merge(measure.fall(), (long) hour, Math::max)));
+    Map<Measure, Long> falls = new HashMap<>();
+    if (!counts.others().isEmpty()) {
+      falls.putAll(Maps.filterKeys(counts.others(), each -> each.type() == Measure.Type.FALL));
+    }
+    for (Hours.Hour hour : hours.list()) {
+      for (Measure measure : belowZero(hour.counts())) {
+        falls.merge(measure.fall(), (long) hour.first(), Math::max);
+      }
+    }
     lowered.forEach(measure -> falls.put(measure.fall(), (long) Moment.quarterOf(recent.now())));
     falls.values().removeIf(quarter -> quarter < recent.firstKept());
     return falls.isEmpty() ? scored : scored.plus(Counts.of(falls));

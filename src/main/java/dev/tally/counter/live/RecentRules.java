@@ -6,8 +6,8 @@ import dev.tally.model.Trending;
 import dev.tally.store.Hours;
 import dev.tally.store.Row;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 
 /** How one flush keeps hours and heat. */
 public record RecentRules(Trending trending, ZoneId zone, long now) {
@@ -20,14 +20,29 @@ public record RecentRules(Trending trending, ZoneId zone, long now) {
   }
 
   private Hours add(Hours before, Map<Integer, Counts> counted) {
-    NavigableMap<Integer, Counts> hours = null;
+    int firstKept = firstKept();
+    List<Hours.Hour> hours = null;
     for (Map.Entry<Integer, Counts> change : counted.entrySet()) {
-      if (change.getKey() >= firstKept() && !change.getValue().isZero()) {
-        hours = hours == null ? before.byHour() : hours;
-        hours.merge(Moment.hourOf(change.getKey(), zone), change.getValue(), Counts::plus);
+      if (change.getKey() >= firstKept && !change.getValue().isZero()) {
+        hours = hours == null ? before.list() : hours;
+        add(hours, Moment.hourOf(change.getKey(), zone), change.getValue());
       }
     }
-    return hours == null ? before : Hours.of(hours.tailMap(firstKept(), true));
+    if (hours == null) {
+      return before;
+    }
+    hours.removeIf(hour -> hour.first() < firstKept);
+    return Hours.of(hours);
+  }
+
+  /** Searches from the end, where nearly every change belongs. */
+  private static void add(List<Hours.Hour> hours, int first, Counts change) {
+    int at = hours.size();
+    while (at > 0 && hours.get(at - 1).first() >= first) {
+      at--;
+    }
+    boolean isThere = at < hours.size() && hours.get(at).first() == first;
+    hours.add(at, new Hours.Hour(first, isThere ? hours.remove(at).counts().plus(change) : change));
   }
 
   /** Two contents' as one. */

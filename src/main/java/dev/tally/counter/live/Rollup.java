@@ -209,7 +209,9 @@ public final class Rollup {
 
   /** One object for all events of a day. */
   private Period day(int day) {
-    lastDay = lastDay.epochDay() == day ? lastDay : new Period.Day(day);
+    if (lastDay.epochDay() != day) {
+      lastDay = new Period.Day(day);
+    }
     return lastDay;
   }
 }

@@ -50,8 +50,11 @@ public final class RowDelta {
     if (!change.others().isEmpty()) {
       others = others.plus(new Counts(0, 0, 0, change.others()));
     }
-    if (first == null || first.equals(period)) {
+    if (first == null) {
+      // Only once: each write of a reference into an old object is work for the garbage collector.
       first = period;
+    }
+    if (first.equals(period)) {
       return 0;
     }
     later = later == null ? new HashMap<>() : later;
