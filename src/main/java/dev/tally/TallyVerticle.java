@@ -17,7 +17,7 @@ import dev.tally.counter.node.Stores;
 import dev.tally.http.AdminRoutes;
 import dev.tally.http.HttpServices;
 import dev.tally.http.HttpVerticle;
-import dev.tally.http.JvmMeters;
+import dev.tally.http.MetricsPage;
 import dev.tally.http.Routes;
 import dev.tally.mongo.Mongo;
 import dev.tally.redis.RedisJournal;
@@ -56,7 +56,7 @@ public final class TallyVerticle extends VerticleBase {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final List<HttpVerticle> servers = new CopyOnWriteArrayList<>();
   private final ErrorWatch errors = new ErrorWatch();
-  private Future<JvmMeters> jvmMeters = Future.failedFuture("there is no server");
+  private final MetricsPage metrics = new MetricsPage(registry);
 
   public TallyVerticle() {
     this(InstantSource.system());
@@ -92,10 +92,7 @@ public final class TallyVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     Settings settings = Settings.read(config());
-    if (settings.http()) {
-      // Beside the opening of the stores, so that it does not delay the start.
-      jvmMeters = vertx.executeBlocking(() -> new JvmMeters(registry), false);
-    }
+
     Promise<String> started = Promise.promise();
     vertx.setPeriodic(
         ErrorWatch.PERIOD_MILLIS,
@@ -106,7 +103,8 @@ public final class TallyVerticle extends VerticleBase {
 
   @Override
   public Future<?> stop() {
-    return jvmMeters.onSuccess(JvmMeters::close).otherwiseEmpty();
+    metrics.close();
+    return succeededFuture();
   }
 
   /** The transports are children of the counter verticle, so they stop before its last flush. */
@@ -161,9 +159,9 @@ public final class TallyVerticle extends VerticleBase {
     if (!api.settings().http()) {
       return siblings;
     }
-    return Future.all(siblings, jvmMeters)
+    return siblings
         .compose(deployed -> vertx.executeBlocking(() -> keys(api.settings())))
-        .compose(keys -> deployHttp(HttpServices.of(api, keys, registry), guarded));
+        .compose(keys -> deployHttp(HttpServices.of(api, keys, registry, metrics), guarded));
   }
 
   private static List<ApiKey> keys(Settings settings) throws IOException {

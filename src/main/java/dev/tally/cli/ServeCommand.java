@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,6 +62,8 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    // Beside the reading of the settings, which takes about as long.
+    CompletableFuture<Vertx> starting = CompletableFuture.supplyAsync(ServeCommand::vertx);
     JsonObject config =
         Sources.merge(
             flags(), System.getenv(), file == null || file.isEmpty() ? null : Path.of(file));
@@ -69,7 +72,7 @@ final class ServeCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "http must be true for serve; false is for use as a library");
     }
-    Vertx vertx = vertx();
+    Vertx vertx = starting.join();
     TallyVerticle tally = new TallyVerticle(InstantSource.system(), FlushTimer.PERIODIC, false);
     ErrorExit.watch(tally::error);
     String deployment =

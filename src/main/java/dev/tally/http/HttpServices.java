@@ -2,7 +2,7 @@ package dev.tally.http;
 
 import dev.tally.api.Api;
 import dev.tally.config.ApiKey;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -12,9 +12,11 @@ public record HttpServices(
     ApiKeyAuth auth,
     Replies replies,
     RequestBodies bodies,
-    PrometheusMeterRegistry registry,
+    MeterRegistry registry,
+    MetricsPage metrics,
     AtomicInteger connections) {
-  public static HttpServices of(Api api, List<ApiKey> keys, PrometheusMeterRegistry registry) {
+  public static HttpServices of(
+      Api api, List<ApiKey> keys, MeterRegistry registry, MetricsPage metrics) {
     AtomicInteger connections = new AtomicInteger();
     registry.gauge("tally.connections", connections);
     return new HttpServices(
@@ -23,6 +25,7 @@ public record HttpServices(
         new Replies(registry),
         new RequestBodies(Runtime.getRuntime().maxMemory()),
         registry,
+        metrics,
         connections);
   }
 }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -132,12 +133,10 @@ public final class HttpVerticle extends VerticleBase {
     Routes.read(router, "/openapi.yaml")
         .handler(
             routed ->
-                vertx
-                    .executeBlocking(() -> Bundled.text(HttpVerticle.class, "openapi.yaml"), false)
-                    .onComplete(
-                        routed.response().putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
-                            ::end,
-                        routed::fail));
+                answer(
+                    routed,
+                    "application/yaml",
+                    () -> Bundled.text(HttpVerticle.class, "openapi.yaml")));
     mounts.forEach(mount -> mount.mount(router, client));
     router.errorHandler(
         400, routed -> refuse(routed, Problem.invalid("the path or the Host header is malformed")));
@@ -185,10 +184,13 @@ public final class HttpVerticle extends VerticleBase {
         .require(routed.request(), Scope.READ)
         .reach()
         .requireAll("read the metrics, which cover all spaces");
-    routed
-        .response()
-        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-        .end(http.registry().scrape());
+    answer(routed, "text/plain; version=0.0.4; charset=utf-8", http.metrics()::text);
+  }
+
+  private void answer(RoutingContext routed, String type, Callable<String> slowText) {
+    vertx
+        .executeBlocking(slowText, false)
+        .onComplete(routed.response().putHeader(HttpHeaders.CONTENT_TYPE, type)::end, routed::fail);
   }
 
   private void admit(HttpConnection connection) {
