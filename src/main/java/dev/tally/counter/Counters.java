@@ -17,7 +17,6 @@ import dev.tally.counter.node.Stores;
 import dev.tally.journal.Journal;
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
-import dev.tally.store.Head;
 import dev.tally.store.Indexes;
 import dev.tally.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -183,9 +182,19 @@ public final class Counters {
 
   /** Whether a counter has found that its space is not the present one of its name. */
   public boolean hasMetTombstone() {
-    boolean met = metTombstone || bySpace.values().stream().anyMatch(SpaceCounter::isDeleted);
+    return metTombstone || bySpace.values().stream().anyMatch(SpaceCounter::isDeleted);
+  }
+
+  /** The same, for the one who acts on it. */
+  public boolean takeTombstoneNotice() {
+    boolean met = hasMetTombstone();
     metTombstone = false;
     return met;
+  }
+
+  /** Rises whenever the store turns out to have been dropped or restored. */
+  public long storeChanges() {
+    return storeWatch.changes();
   }
 
   /** For work that belongs to no space, but needs the limits of one. */
@@ -196,11 +205,10 @@ public final class Counters {
   /** If the space has a tombstone. No node can write to it afterwards. */
   public Future<Void> dropJournal(Space.Id id) {
     return node.store()
-        .head(id.stored())
+        .tombstone(id.stored())
         .compose(
             head ->
-                head.filter(Head::isTombstone)
-                    .map(
+                head.map(
                         tombstone -> journals.apply(id.stored()).drop(tombstone.roster().journal()))
                     .orElse(succeededFuture()));
   }

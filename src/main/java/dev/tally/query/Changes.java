@@ -1,7 +1,5 @@
 package dev.tally.query;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import dev.tally.counter.Content;
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Subject;
@@ -11,15 +9,15 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /**
- * Contents in the order of the flush that last wrote them. A scan never passes the last finished
- * flush, and a row only ever moves forward, so a reader that keeps its cursor misses nothing. If
- * the store has gone back, rows have too, and the reader begins again.
+ * Contents in the order of the flush that last wrote them. A row only ever moves forward, so a
+ * reader that keeps its cursor misses nothing.
  */
 public final class Changes {
   /**
    * @param seen the state of the store that the reader's counts depend on
    */
-  public record Cursor(long window, String content, Timeline.Point seen) {
+  public record Cursor(long window, String content, Timeline.Point seen)
+      implements FeedScan.Cursor {
     public static final Cursor START = after(-2);
 
     /** For a reader that wants what is flushed after this window. */
@@ -37,15 +35,19 @@ public final class Changes {
   private Changes() {}
 
   public static Future<Page> after(SpaceCounter counter, Cursor cursor, int limit) {
-    return counter
-        .catchUp()
-        .compose(current -> counter.stored().bounded(() -> page(counter, cursor, limit, false)));
+    return FeedScan.run(
+            counter, cursor, Cursor.START, (from, upTo) -> rows(counter, from, upTo, limit))
+        .map(
+            scan ->
+                new Page(
+                    scan.rows().stream().map(row -> Content.of(row, null)).toList(),
+                    next(scan.from(), scan.rows(), scan.seen()),
+                    scan.upTo(),
+                    scan.restarted()));
   }
 
-  /** The head is read last, so that it covers every flush that has moved a row out of the scan. */
-  private static Future<Page> page(
-      SpaceCounter counter, Cursor cursor, int limit, boolean restarted) {
-    long upTo = counter.flushedUpTo();
+  private static Future<List<Row.Count>> rows(
+      SpaceCounter counter, Cursor cursor, long upTo, int limit) {
     // The space's own row is in the index too, once.
     return counter
         .indexes()
@@ -55,21 +57,7 @@ public final class Changes {
                 found.stream()
                     .filter(row -> !row.key().subject().equals(Subject.SPACE))
                     .limit(limit)
-                    .toList())
-        .compose(
-            rows ->
-                counter
-                    .head()
-                    .compose(
-                        head ->
-                            head.hasPassed(cursor.seen())
-                                ? succeededFuture(
-                                    new Page(
-                                        rows.stream().map(row -> Content.of(row, null)).toList(),
-                                        next(cursor, rows, head.latest().point()),
-                                        upTo,
-                                        restarted))
-                                : page(counter, Cursor.START, limit, true)));
+                    .toList());
   }
 
   private static Cursor next(Cursor cursor, List<Row.Count> rows, Timeline.Point seen) {

@@ -1,7 +1,5 @@
 package dev.tally.query;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import dev.tally.counter.SpaceCounter;
 import dev.tally.model.Place;
 import dev.tally.store.Row;
@@ -11,16 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The likes that still stand, in the order in which they arrived. As with {@link Changes}, a scan
- * never passes the last finished flush, and begins again if the store has gone back.
- */
+/** The likes that still stand, in the order in which they arrived. */
 public final class NewLikes {
   /**
    * @param arrival the least that has not been read
    * @param seen the state of the store that it was read from
    */
-  public record Cursor(long arrival, Timeline.Point seen) {
+  public record Cursor(long arrival, Timeline.Point seen) implements FeedScan.Cursor {
     public static final Cursor START = new Cursor(0, Timeline.Point.ORIGIN);
 
     /** For a reader that wants what is flushed after this. */
@@ -37,39 +32,27 @@ public final class NewLikes {
   private NewLikes() {}
 
   public static Future<Page> after(SpaceCounter counter, Cursor cursor, int limit) {
-    return counter
-        .catchUp()
-        .compose(current -> counter.stored().bounded(() -> page(counter, cursor, limit, false)));
-  }
-
-  private static Future<Page> page(
-      SpaceCounter counter, Cursor cursor, int limit, boolean restarted) {
-    return counter
-        .indexes()
-        .listed(
-            counter.space().storedName(),
-            cursor.arrival(),
-            Place.firstArrival(counter.flushedUpTo() + 1),
-            limit)
-        .compose(
-            rows ->
+    return FeedScan.run(
+            counter,
+            cursor,
+            Cursor.START,
+            (from, upTo) ->
                 counter
-                    .head()
-                    .compose(
-                        head -> {
-                          if (!head.hasPassed(cursor.seen())) {
-                            return page(counter, Cursor.START, limit, true);
-                          }
-                          long next =
-                              rows.isEmpty()
-                                  ? cursor.arrival()
-                                  : rows.get(rows.size() - 1).place().arrival() + 1;
-                          return succeededFuture(
-                              new Page(
-                                  eachOnce(rows),
-                                  new Cursor(next, head.latest().point()),
-                                  restarted));
-                        }));
+                    .indexes()
+                    .listed(
+                        counter.space().storedName(),
+                        from.arrival(),
+                        Place.firstArrival(upTo + 1),
+                        limit))
+        .map(
+            scan -> {
+              List<Row.Liked> rows = scan.rows();
+              long next =
+                  rows.isEmpty()
+                      ? scan.from().arrival()
+                      : rows.get(rows.size() - 1).place().arrival() + 1;
+              return new Page(eachOnce(rows), new Cursor(next, scan.seen()), scan.restarted());
+            });
   }
 
   /** A like that a flush is moving has two rows for a moment. */

@@ -40,6 +40,12 @@ public final class SpaceCatalog {
   private final SpaceDirectory directory;
   private final SpaceSweep sweep;
   private SpaceListing listing = SpaceListing.EMPTY;
+
+  /**
+   * Of the store as a whole. None at first, since one may come before the node watches for them.
+   */
+  private long followedChanges = -1;
+
   private Future<?> lastTurn = succeededFuture();
 
   public SpaceCatalog(Settings settings, Counters counters, SpaceDirectory directory) {
@@ -55,8 +61,18 @@ public final class SpaceCatalog {
 
   public void poll() {
     if (lastTurn.isComplete()) {
-      inTurn(this::refresh).onSuccess(current -> sweep.run());
+      inTurn(this::refreshIfChanged).onSuccess(current -> sweep.run());
     }
+  }
+
+  private Future<?> refreshIfChanged() {
+    long changes = counters.storeChanges();
+    Future<Boolean> current =
+        changes == followedChanges && !counters.hasMetTombstone()
+            ? listing.hasSameNotes(counters.store())
+            : succeededFuture(false);
+    return current.compose(
+        same -> same ? succeededFuture() : refresh().onSuccess(done -> followedChanges = changes));
   }
 
   private <T> Future<T> inTurn(Supplier<Future<T>> work) {
@@ -67,7 +83,7 @@ public final class SpaceCatalog {
 
   private Future<?> refresh() {
     return listing
-        .reread(counters.store(), counters.hasMetTombstone())
+        .reread(counters.store(), counters.takeTombstoneNotice())
         .compose(next -> next.equals(listing) ? succeededFuture() : follow(next));
   }
 
@@ -124,7 +140,7 @@ public final class SpaceCatalog {
 
   /** Empty unless the space goes by stored rules. */
   public Optional<String> rulesOf(String name) {
-    return isDeclared(name) ? Optional.empty() : Optional.ofNullable(listing.noteOf(name).rules());
+    return listing.storedRules(settings, name);
   }
 
   public boolean isDeclared(String name) {

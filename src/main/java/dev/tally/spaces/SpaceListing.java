@@ -10,7 +10,6 @@ import dev.tally.config.Settings;
 import dev.tally.config.SpaceSettings;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
-import dev.tally.store.Head;
 import dev.tally.store.Store;
 import io.vertx.core.Future;
 import java.util.Comparator;
@@ -59,12 +58,7 @@ public record SpaceListing(
                     .identity()
                     .compose(
                         now -> {
-                          Map<String, StoredSpace> next =
-                              found.stream()
-                                  .collect(
-                                      ImmutableMap.toImmutableMap(
-                                          note -> note.key().substring(StoredSpace.PREFIX.length()),
-                                          StoredSpace::decode));
+                          Map<String, StoredSpace> next = byName(found);
                           boolean all = allHeads || now != identity;
                           return !all && next.equals(notes)
                               ? succeededFuture(this)
@@ -74,6 +68,18 @@ public record SpaceListing(
                                           all || !Objects.equals(next.get(name), notes.get(name)))
                                   .map(lives -> new SpaceListing(now, next, lives));
                         }));
+  }
+
+  /** In one call to the store, for a node that knows that the store is the same. */
+  Future<Boolean> hasSameNotes(Store store) {
+    return store.notes(StoredSpace.PREFIX).map(found -> byName(found).equals(notes));
+  }
+
+  private static Map<String, StoredSpace> byName(List<Store.Note> found) {
+    return found.stream()
+        .collect(
+            ImmutableMap.toImmutableMap(
+                note -> note.key().substring(StoredSpace.PREFIX.length()), StoredSpace::decode));
   }
 
   private Future<Map<String, Long>> generations(Store store, Predicate<String> mayHaveChanged) {
@@ -98,16 +104,14 @@ public record SpaceListing(
                   HEADS_AT_ONCE,
                   id ->
                       store
-                          .head(id.stored())
-                          // A damaged head is its own space's trouble, which that space's recovery
-                          // reports.
+                          .tombstone(id.stored())
+                          // A damaged head is its own space's trouble.
+
                           .otherwise(Optional.empty())
                           .onSuccess(
                               head ->
                                   next.put(
-                                      id.name(),
-                                      id.generation()
-                                          + (head.filter(Head::isTombstone).isPresent() ? 1 : 0))));
+                                      id.name(), id.generation() + (head.isPresent() ? 1 : 0))));
             })
         .map(read -> Map.copyOf(next));
   }
@@ -136,13 +140,17 @@ public record SpaceListing(
   /** The spaces whose rules come from the file, and so must hold for a node to start. */
   public List<Space> required(Settings settings) {
     return settings.spaces().keySet().stream()
-        .filter(name -> settings.declares(name) || noteOf(name).rules() == null)
+        .filter(name -> storedRules(settings, name).isEmpty())
         .flatMap(name -> inFile(settings, name).stream())
         .map(SpaceSettings::space)
         .toList();
   }
 
-  /** The file's rules come before stored ones. */
+  /** Empty unless the space goes by stored rules. The file's come first. */
+  Optional<String> storedRules(Settings settings, String name) {
+    return settings.declares(name) ? Optional.empty() : Optional.ofNullable(noteOf(name).rules());
+  }
+
   List<SpaceSettings> served(Settings settings) {
     return Sets.union(settings.spaces().keySet(), notes.keySet()).stream()
         .flatMap(name -> served(settings, name).stream())
@@ -151,7 +159,7 @@ public record SpaceListing(
 
   private Optional<SpaceSettings> served(Settings settings, String name) {
     try {
-      return settings.declares(name) || noteOf(name).rules() == null
+      return storedRules(settings, name).isEmpty()
           ? inFile(settings, name)
           : Optional.of(noteOf(name).read(settings, name, identity));
     } catch (Problem wrong) {

@@ -7,7 +7,6 @@ import com.google.common.collect.Sets;
 import dev.tally.async.Sequence;
 import dev.tally.counter.Counters;
 import dev.tally.model.Space;
-import dev.tally.store.Head;
 import io.vertx.core.Future;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -94,11 +93,9 @@ final class SpaceSweep {
   private Future<Boolean> dropSome(Space.Id id) {
     return counters
         .store()
-        .head(id.stored())
+        .tombstone(id.stored())
         .compose(
             head ->
-                head.filter(Head::isTombstone).isPresent()
-                    ? counters.store().dropSome(id.stored())
-                    : succeededFuture(false));
+                head.isPresent() ? counters.store().dropSome(id.stored()) : succeededFuture(false));
   }
 }

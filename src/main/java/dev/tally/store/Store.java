@@ -32,6 +32,11 @@ public interface Store {
 
   Future<Optional<Head>> head(String space);
 
+  /** The space's head, if the space was deleted. */
+  default Future<Optional<Head>> tombstone(String space) {
+    return head(space).map(head -> head.filter(Head::isTombstone));
+  }
+
   /** Gives the space's head, storing this one if it has none. */
   Future<Head> create(String space, Head initial);
 

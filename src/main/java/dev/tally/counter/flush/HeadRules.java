@@ -92,10 +92,10 @@ public final class HeadRules {
       return node.store().create(heads.space(), Head.initial(first, Roster.of(stamp, stamp)));
     }
     return node.store()
-        .head(space.inGeneration(space.generation() - 1).storedName())
+        .tombstone(space.inGeneration(space.generation() - 1).storedName())
         .compose(
             before ->
-                before.filter(Head::isTombstone).isPresent()
+                before.isPresent()
                     ? node.store()
                         .create(
                             heads.space(),
