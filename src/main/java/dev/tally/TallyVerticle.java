@@ -3,6 +3,7 @@ package dev.tally;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.tally.api.Api;
+import dev.tally.api.Json;
 import dev.tally.async.ErrorWatch;
 import dev.tally.browser.BrowserRoutes;
 import dev.tally.bus.BusVerticle;
@@ -36,6 +37,7 @@ import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -93,6 +95,8 @@ public final class TallyVerticle extends VerticleBase {
   public Future<?> start() {
     Settings settings = Settings.read(config());
 
+    // Jackson takes a tenth of a second to load, which passes while the stores open.
+    vertx.executeBlocking(() -> Json.write(Map.of()), false);
     Promise<String> started = Promise.promise();
     vertx.setPeriodic(
         ErrorWatch.PERIOD_MILLIS,
