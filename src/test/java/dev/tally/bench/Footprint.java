@@ -37,7 +37,7 @@ public final class Footprint {
 
   private static void idle(Mode mode, Rig rig) throws IOException {
     Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(5));
-    Duration cpu = cpu(rig);
+    double cpu = ProcessorTime.of(rig.service);
     long commands = redisScripts(rig);
     Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(IDLE_SECONDS));
     System.out.printf(
@@ -47,7 +47,7 @@ public final class Footprint {
                 "VmRSS:\\s+(\\d+)",
                 Files.readString(Path.of("/proc/" + rig.service.pid() + "/status")))
             / 1024,
-        cpu(rig).minus(cpu).toMillis() / 10.0 / IDLE_SECONDS,
+        100 * (ProcessorTime.of(rig.service) - cpu) / IDLE_SECONDS,
         (double) (redisScripts(rig) - commands) / IDLE_SECONDS);
   }
 
@@ -70,14 +70,6 @@ public final class Footprint {
     long began = System.nanoTime();
     rig.service.start();
     return (System.nanoTime() - began) / 1e9;
-  }
-
-  private static Duration cpu(Rig rig) {
-    return ProcessHandle.of(rig.service.pid())
-        .orElseThrow()
-        .info()
-        .totalCpuDuration()
-        .orElseThrow();
   }
 
   private static long redisScripts(Rig rig) {

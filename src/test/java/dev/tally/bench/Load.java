@@ -16,20 +16,31 @@ import java.util.List;
  */
 record Load(String work, String shape, int contents) {
   /** Events a second, with the time to flush them included. */
-  record Rate(double perSecond, long errors) {}
+  record Rate(long events, double seconds, long errors) {
+    double perSecond() {
+      return events / seconds;
+    }
+  }
 
   static Load of(String work) {
     return new Load(work, "zipf", 100_000);
   }
 
-  /** After some mixed load, so that the store is not empty, and a warm-up. */
   Rate measure(Rig rig, int seconds) throws IOException {
+    warmUp(rig, seconds);
+    return timed(rig, seconds);
+  }
+
+  /** It begins with some mixed load, so that the store is not empty. */
+  void warmUp(Rig rig, int seconds) throws IOException {
     if (!work.equals("incr")) {
       new Load("mix", shape, contents).run(rig, 4, 1);
     }
-    boolean batch = work.equals("batch");
-    run(rig, Math.min(seconds, batch ? 4 : 8), 2);
-    return run(rig, batch ? seconds / 3 : seconds, 3);
+    run(rig, Math.min(seconds, work.equals("batch") ? 4 : 8), 2);
+  }
+
+  Rate timed(Rig rig, int seconds) throws IOException {
+    return run(rig, work.equals("batch") ? seconds / 3 : seconds, 3);
   }
 
   Rate run(Rig rig, int seconds, int seed) throws IOException {
@@ -61,10 +72,8 @@ record Load(String work, String shape, int contents) {
     List<String> result = Splitter.on(' ').splitToList(output.substring(output.indexOf("RESULT")));
     long errors = Long.parseLong(result.get(2));
     return new Rate(
-        (Long.parseLong(result.get(1)) - errors)
-            * (batch ? 1000 : 1)
-            * 1e9
-            / (System.nanoTime() - began),
+        (Long.parseLong(result.get(1)) - errors) * (batch ? 1000 : 1),
+        (System.nanoTime() - began) / 1e9,
         errors);
   }
 }

@@ -53,7 +53,9 @@ public final class Throughput {
               .measure(rig.start(webdis ? webdis(rig) : usual(design, rig)), SECONDS);
     }
     try (Rig rig = Rig.tally(mode, "{}")) {
-      Load.Rate ours = Load.of(work).measure(rig, SECONDS);
+      Load.of(work).warmUp(rig, SECONDS);
+      ProcessorTime before = ProcessorTime.of(rig);
+      Load.Rate ours = Load.of(work).timed(rig, SECONDS);
       System.out.printf(
           "%s %-5s  %-6s %,9.0f/s  Tally %,9.0f/s  %5.2fx  %d errors%n",
           mode,
@@ -63,6 +65,8 @@ public final class Throughput {
           ours.perSecond(),
           ours.perSecond() / theirs.perSecond(),
           ours.errors());
+      System.out.println(
+          "  microseconds an event: " + ProcessorTime.of(rig).perEvent(before, ours.events()));
     }
   }
 
