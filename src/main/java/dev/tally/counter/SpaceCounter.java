@@ -290,7 +290,7 @@ public final class SpaceCounter {
     session.refuseAll();
     scheduler.failWaiters(Heads.DELETED);
     node.admission().unwatch(held);
-    return closing.future().onSuccess(closed -> known.forget());
+    return closing.future().onSuccess(closed -> known.close());
   }
 
   public Traits traits() {

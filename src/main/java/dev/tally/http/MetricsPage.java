@@ -18,13 +18,15 @@ public final class MetricsPage implements AutoCloseable {
   private final PrometheusMeterRegistry registry;
   private @Nullable JvmGcMetrics collections;
 
+  private boolean closed;
+
   public MetricsPage(PrometheusMeterRegistry registry) {
     this.registry = registry;
   }
 
   /** Not for an event loop: the first call is slow. */
   synchronized String text() {
-    if (collections == null) {
+    if (collections == null && !closed) {
       collections = new JvmGcMetrics();
       List.of(
               collections,
@@ -41,6 +43,7 @@ public final class MetricsPage implements AutoCloseable {
   /** Stops listening to the collector. */
   @Override
   public synchronized void close() {
+    closed = true;
     if (collections != null) {
       collections.close();
     }

@@ -342,6 +342,8 @@ public final class JournalSession {
   private void callAhead(Journal.Draft landed) {
     if (traits != null
         && landed.fence() == Journal.Fence.RESPECT
+        // Under pressure, the landed batch must first be charged to the ration.
+        && !node.admission().isPressing()
         && queue.isPlain()
         && breach() == null) {
       writes.lookUp(traits);

@@ -76,10 +76,15 @@ public final class KnownRows {
             });
   }
 
-  /** For when the store has changed in another way. It also gives the filters' memory back. */
-  public void forget() {
+  /** For when the store has changed in another way. */
+  void forget() {
     cache.clear();
     contents.clear();
     pairs.clear();
+  }
+
+  public void close() {
+    contents.close();
+    pairs.close();
   }
 }

@@ -28,6 +28,9 @@ final class RowFilter<K> {
   private static final int PAGE = 2000;
   private static final int LOOKUPS_PER_PAGE = 500;
 
+  /** After it was refused memory, which others may give back. */
+  private static final long LOOKUPS_OF_REST = 10_000_000;
+
   /** A page of a table's keys after this one, or from its start. */
   private interface Scan<K> {
     Future<List<K>> after(@Nullable K key);
@@ -43,8 +46,9 @@ final class RowFilter<K> {
   private @Nullable K scannedTo;
   private boolean scanning;
   private boolean complete;
-  private boolean tooLarge;
-  private int lookups;
+
+  /** Since the last page. Far below zero while it rests. */
+  private long lookups;
 
   private RowFilter(Supplier<BloomFilter> empty, ToLongFunction<K> hash, Scan<K> scan) {
     this.empty = empty;
@@ -84,6 +88,12 @@ final class RowFilter<K> {
     lookups = 0;
   }
 
+  /** Gives its memory back for good, even if a lookup is still under way. */
+  void close() {
+    clear();
+    lookups = Long.MIN_VALUE;
+  }
+
   boolean isComplete() {
     return complete;
   }
@@ -94,14 +104,14 @@ final class RowFilter<K> {
 
   /**
    * Adds the key, and gives whether it was surely neither stored nor added before. A space whose
-   * keys outgrow the node's allowance does without the filter.
+   * keys outgrow the node's allowance does without the filter for a time.
    */
   boolean add(K key) {
     if (keys == null || keys.mightHold(hash.applyAsLong(key))) {
       return false;
     } else if (!keys.add(hash.applyAsLong(key))) {
       clear();
-      tooLarge = true;
+      lookups = -LOOKUPS_OF_REST;
     }
     return complete;
   }
@@ -113,7 +123,7 @@ final class RowFilter<K> {
    */
   @SuppressWarnings("ReferenceEquality") // Another set means that it was cleared meanwhile.
   void missed(Supplier<Stream<K>> earlier) {
-    if (complete || tooLarge || scanning || ++lookups < LOOKUPS_PER_PAGE) {
+    if (complete || scanning || ++lookups < LOOKUPS_PER_PAGE) {
       return;
     }
     lookups = 0;
@@ -138,6 +148,6 @@ final class RowFilter<K> {
   private void scanned(List<K> page) {
     page.forEach(this::add);
     scannedTo = Iterables.getLast(page, scannedTo);
-    complete = page.size() < PAGE && !tooLarge;
+    complete = page.size() < PAGE && keys != null;
   }
 }
