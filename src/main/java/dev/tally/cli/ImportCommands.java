@@ -1,6 +1,5 @@
 package dev.tally.cli;
 
-import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,10 +36,10 @@ final class ImportCommands {
 
     @Option(
         names = "--ties",
-        paramLabel = "first|last",
+        paramLabel = "first|last|COLUMN",
         description =
-            "Which row holds, of a user's votes on a content with one time. Default: by the rows' ids, or the order of their times.")
-    private ImportOptions.@Nullable Winner ties;
+            "Which row holds, of a user's votes on a content with one time. With a column, its highest number. Default: by the rows' ids, or the order of their times.")
+    private @Nullable String ties;
 
     Likes() {
       super(ImportType.LIKES);
@@ -52,7 +51,7 @@ final class ImportCommands {
     }
 
     @Override
-    ImportOptions.@Nullable Winner ties() {
+    @Nullable String ties() {
       return ties;
     }
   }
@@ -71,8 +70,19 @@ final class ImportCommands {
         description = "Any other log, in the words of nginx's log_format. Put it in single quotes.")
     private @Nullable String logFormat;
 
+    @Option(
+        names = "--until",
+        paramLabel = "TIME",
+        description = "Takes only what is dated earlier.")
+    private @Nullable String until;
+
     Views() {
       super(ImportType.VIEWS);
+    }
+
+    @Override
+    @Nullable String until() {
+      return until;
     }
 
     @Override

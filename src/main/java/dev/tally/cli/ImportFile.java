@@ -8,6 +8,7 @@ import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
+import dev.tally.model.Space;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -130,11 +131,15 @@ abstract class ImportFile implements Callable<Integer> {
     return null;
   }
 
-  ImportOptions.@Nullable Winner ties() {
+  @Nullable String ties() {
     return null;
   }
 
   @Nullable String logFormat() {
+    return null;
+  }
+
+  @Nullable String until() {
     return null;
   }
 
@@ -199,6 +204,7 @@ abstract class ImportFile implements Callable<Integer> {
         columns,
         where,
         since,
+        until(),
         logFormat(),
         delimiter == null ? null : delimiter.replace("\\t", "\t"),
         header,
@@ -211,7 +217,7 @@ abstract class ImportFile implements Callable<Integer> {
         ties(),
         total(),
         label,
-        Objects.requireNonNullElse(spec.findOption("--space").getValue(), "default"));
+        Objects.requireNonNullElse(spec.findOption("--space").getValue(), Space.DEFAULT));
   }
 
   private @Nullable ZoneId zone() {

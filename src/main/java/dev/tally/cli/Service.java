@@ -14,6 +14,7 @@ import dev.tally.imports.Destination;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Choice;
 import dev.tally.model.Problem;
+import dev.tally.model.Space;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +23,7 @@ import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +43,12 @@ final class Service implements Destination {
   private static final int BATCH_SILENCE_MILLIS = 60_000;
   private static final int CHUNK_BYTES = 1 << 16;
 
-  private record Spaces(List<Space> items) {}
+  private record Spaces(List<ListedSpace> items) {}
 
-  private record Space(
+  private record ListedSpace(
       String name,
       String timezone,
+      String cooldown,
       List<String> kinds,
       @Nullable Map<String, Map<String, Integer>> choices,
       @Nullable List<String> counters,
@@ -71,8 +74,8 @@ final class Service implements Destination {
   }
 
   SpaceRules rules() {
-    String name = Objects.requireNonNullElse(space, "default");
-    Space found =
+    String name = Objects.requireNonNullElse(space, Space.DEFAULT);
+    ListedSpace found =
         get("/v1/spaces", Spaces.class).items().stream()
             .filter(item -> item.name().equals(name))
             .findFirst()
@@ -85,6 +88,7 @@ final class Service implements Destination {
             .toList();
     return new SpaceRules(
         ZoneId.of(found.timezone()),
+        cooldown(found.cooldown()),
         Stream.concat(
                 found.kinds().stream(),
                 choices.stream().flatMap(choice -> choice.weights().keySet().stream()))
@@ -93,6 +97,12 @@ final class Service implements Destination {
         requireNonNullElse(found.counters(), List.of()),
         found.ids().equals("url"),
         found.params());
+  }
+
+  /** The service spells it as "1h30m", "500ms", "0" or "once". */
+  private static Duration cooldown(String text) {
+    String iso = text.endsWith("ms") ? Long.parseLong(text.replace("ms", "")) / 1e3 + "s" : text;
+    return text.matches("0|once") ? Duration.ZERO : Duration.parse("PT" + iso);
   }
 
   @Override

@@ -27,9 +27,11 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** The baselines in a table. Rows of one content and day are summed, so all are read first. */
 final class CountRows {
@@ -79,6 +81,10 @@ final class CountRows {
         summary.bad(row.line(), fault);
       }
     }
+    if (!options.label().isEmpty()) {
+      summary.note(
+          "Whatever the label, a count replaces the one imported before for that content and day, or for all time. To add periods up, put them in one file, or give each a date.");
+    }
     for (int found = totals.finish(); found > 0; found--) {
       readOtherwise = true;
       summary.skipped("a totals row (--verbatim reads it as data)");
@@ -105,11 +111,32 @@ final class CountRows {
   }
 
   Lookahead.Source<Item> baselines() {
-    Lookahead.Source<Sum> sorted = sums.sorted();
+    Lookahead<Sum> sorted = new Lookahead<>(sums.sorted());
+    for (int i = 0; i < counted.size(); i++) {
+      if (!options.verbatim()
+          && rows.isCalledTotal(counted.get(i))
+          && onlyRises(sorted.sample(Sum::weight), i)) {
+        throw rows.stop(
+            "the column %s never falls from one day to the next, so it may be a running total, whose days must not be added up"
+                .formatted(rows.heading(counted.get(i))),
+            "If it is, keep only each content's latest row, and import that with --columns date=-\nOr, if each number is of its day alone: --verbatim");
+      }
+    }
     return () -> {
       Sum sum = sorted.next();
       return sum == null ? null : baseline(sum);
     };
+  }
+
+  private static boolean onlyRises(List<Sum> sorted, int column) {
+    List<Sum> days = sorted.stream().filter(sum -> sum.counts()[column] != Sum.ABSENT).toList();
+    LongSummaryStatistics steps =
+        IntStream.range(1, days.size())
+            .filter(i -> days.get(i).content().equals(days.get(i - 1).content()))
+            .filter(i -> days.get(i).counts()[column] != 0 || days.get(i - 1).counts()[column] != 0)
+            .mapToLong(i -> days.get(i).counts()[column] - days.get(i - 1).counts()[column])
+            .summaryStatistics();
+    return steps.getCount() > 0 && steps.getMin() >= 0;
   }
 
   /** False if the row is of a day before {@code since}. */

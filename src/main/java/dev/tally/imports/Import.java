@@ -34,18 +34,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One file on its way in. What its first rows leave in doubt stops it before anything is sent. */
 public final class Import implements Closeable {
-  private static final int SUMS_BYTES = 48 << 20;
+  private static final int HELD_BYTES = 48 << 20;
   private static final int PREVIEW_ITEMS = 5;
 
   private final ImportOptions options;
   private final Summary summary;
-  private final Sums sums = new Sums(SUMS_BYTES);
+  private final Sums sums = new Sums(HELD_BYTES);
+  private final ViewOrder order = new ViewOrder(HELD_BYTES / 4);
   private final Table table;
   private final CountingRows rows;
   private final Lookahead.Source<Item> items;
   private final @Nullable CountRows counts;
+  private final long since;
+  private final long cooldown;
+  private @Nullable Item firstView;
+  private boolean readWhole;
 
-  /** Finds out how to read {@code bytes}. A table of counts is read to its end. */
+  /**
+   * Finds out how to read {@code bytes}. Counts, and views that may need sorting, are read whole.
+   */
   public Import(InputStream bytes, ImportOptions options, SpaceRules space, Summary summary)
       throws IOException {
     this.options = options;
@@ -71,18 +78,23 @@ public final class Import implements Closeable {
     ZoneId zone = Objects.requireNonNullElse(options.timezone(), space.zone());
     boolean utc = options.timezone() == null && rows.timesAreUtc();
     Times times = Times.of(rows.sample(), utc ? ZoneOffset.UTC : zone, options.dates());
-    long since = since(zone);
+    since = bound("--since", options.since(), zone, 0);
+    cooldown = space.cooldown().toMillis();
     if (options.subject() == ImportType.COUNTS) {
       counts = new CountRows(rows, times, space, options, sums);
       counts.read(LocalDate.ofInstant(Instant.ofEpochMilli(since), space.zone()), summary);
       items = counts.baselines();
+      readWhole = true;
+    } else if (options.subject() == ImportType.LIKES) {
+      counts = null;
+      items = itemsOf(new LikeRows(rows, times, since, space, options, summary)::items);
     } else {
       counts = null;
-      items =
-          itemsOf(
-              options.subject() == ImportType.LIKES
-                  ? new LikeRows(rows, times, since, space, options, summary)::items
-                  : new ViewRows(rows, times, since, summary)::items);
+      long until = bound("--until", options.until(), zone, Long.MAX_VALUE);
+      var views = new Lookahead<>(itemsOf(new ViewRows(rows, times, since, until, summary)::items));
+      firstView = views.peek(0);
+      readWhole = cooldown > 0 && rows.hasTimes();
+      items = readWhole ? order.of(views::next, cooldown) : views::next;
     }
   }
 
@@ -108,7 +120,7 @@ public final class Import implements Closeable {
 
   /** Whether the file is worth a dry run first, so that a stop comes before anything is sent. */
   public boolean mayStopLater() {
-    return counts == null && rows.mayStopLater();
+    return !readWhole && rows.mayStopLater();
   }
 
   /** Sends the file, and returns the summary's lines. */
@@ -119,7 +131,7 @@ public final class Import implements Closeable {
         counts != null
             ? new CountOverlaps(service, counts, options)
             : options.subject() == ImportType.VIEWS
-                ? new ViewOverlaps(service, options)
+                ? new ViewOverlaps(service, options, firstView, since, cooldown)
                 : new Overlaps(service, "");
     new Upload(
             service, new Lookahead<>(items), options.subject(), root, overlaps, patience, summary)
@@ -154,16 +166,15 @@ public final class Import implements Closeable {
     return summary.report(table.records(), dryRun);
   }
 
-  private long since(ZoneId zone) {
-    String text = options.since();
+  private long bound(String flag, @Nullable String text, ZoneId zone, long none) {
     // The first day is no time at all east of Greenwich, but is how one asks for everything.
     if (text == null || text.equals("1970-01-01")) {
-      return 0;
+      return text == null ? none : 0;
     }
     if (!rows.sample().isEmpty()
         && rows.sample().stream().allMatch(row -> row.moment().isEmpty())) {
       throw rows.stop(
-          "--since needs a time, and no column is read as one",
+          flag + " needs a time, and no column is read as one",
           "Name one with --columns time=NAME");
     }
     try {
@@ -173,12 +184,13 @@ public final class Import implements Closeable {
       throw new BadLine("not a time", text);
     } catch (BadLine fault) {
       throw Problem.invalid(
-          "--since must be like 2026-01-31 or 2026-01-31T10:00:00Z; " + fault.getMessage());
+          flag + " must be like 2026-01-31 or 2026-01-31T10:00:00Z; " + fault.getMessage());
     }
   }
 
   @Override
   public void close() throws IOException {
     sums.close();
+    order.close();
   }
 }

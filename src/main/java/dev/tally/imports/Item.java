@@ -89,7 +89,7 @@ record Item(
   }
 
   /** Events are many, and faster to write by hand. */
-  private static byte[] json(Body body) {
+  static byte[] json(Body body) {
     if (body instanceof View view) {
       return event(view.at, view.type, view.content, view.user, "", view.ip, view.agent);
     } else if (body instanceof Wish wish) {

@@ -108,7 +108,11 @@ final class LikeRows {
   }
 
   private String kind(TableRow row) {
-    String kind = row.text(Column.KIND);
+    String cell = row.text(Column.KIND);
+    String kind =
+        cell.isEmpty() || space.kinds().contains(cell)
+            ? cell
+            : space.kinds().stream().filter(cell::equalsIgnoreCase).findFirst().orElse(cell);
     // Not left to the service, so that the row is new to it once the kind has been declared.
     if (!kind.isEmpty() && !space.kinds().contains(kind)) {
       throw new BadLine(

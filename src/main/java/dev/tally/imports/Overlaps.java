@@ -27,6 +27,11 @@ class Overlaps {
 
   void leaveTraces(List<Item> batch, String file) {}
 
+  /** Whether the service may have refused a view only because a later one was imported first. */
+  boolean followsLaterViews(Item view) {
+    return false;
+  }
+
   /** When the space was upgraded, if it had imports by version 0.1.0, whose digests are others. */
   @Nullable Instant upgrade() {
     Destination.Progress found = service.progress("format-1");

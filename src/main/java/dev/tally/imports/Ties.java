@@ -7,7 +7,6 @@ import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.input.BadLine;
-import dev.tally.imports.input.ImportOptions;
 import dev.tally.model.Problem;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -46,19 +45,26 @@ final class Ties {
   private Long2LongMap ranks = new Long2LongOpenHashMap();
   private String lastGroup = "";
 
-  Ties(CountingRows rows, Times times, ImportOptions.@Nullable Winner given) {
+  Ties(CountingRows rows, Times times, @Nullable String given) {
     List<TableRow> sample =
         rows.sample().stream()
             .filter(row -> Stream.of(Column.SCORE, Column.LIKED, Column.KIND).anyMatch(row::has))
             .toList();
-    idPlace = rows.ownIds();
+    boolean byPlace = given != null && given.matches("(?i)first|last");
+    idPlace = rows.ownIds(byPlace ? null : given);
     List<Long> ids = sample.stream().map(this::id).filter(Objects::nonNull).distinct().toList();
     List<Long> moments =
         sample.stream().map(TableRow::moment).filter(times::reads).map(times::epochMillis).toList();
     long falls = steps(moments, (a, b) -> a > b);
     long rises = steps(moments, (a, b) -> a < b);
-    if (given != null) {
-      rule = Rule.valueOf(given.name());
+    if (given != null && byPlace) {
+      rule = given.equalsIgnoreCase("first") ? Rule.FIRST : Rule.LAST;
+    } else if (given != null) {
+      if (idPlace < 0 || sample.stream().anyMatch(row -> id(row) == null)) {
+        throw rows.stop(
+            "--ties must be first, last or a column of whole numbers", "Name one of those.");
+      }
+      rule = Rule.HIGHEST_ID;
     } else if (ids.size() == sample.size()) {
       rule = steps(ids, (a, b) -> a > b) == 0 ? Rule.LAST : Rule.HIGHEST_ID;
     } else {
@@ -91,7 +97,7 @@ final class Ties {
             : rule == Rule.STOP ? vote : 0;
     if (rule == Rule.STOP && ranks.getOrDefault(key, rank) != rank) {
       throw Problem.invalid(
-          "line %d: an earlier row has another vote of %s on %s with the same time, and neither ids nor the order of times show which is newer.\nSay which row holds: --ties first or --ties last"
+          "line %d: an earlier row has another vote of %s on %s with the same time, and neither ids nor the order of times show which is newer.\nSay which row holds: --ties first or --ties last, or --ties NAME for the highest number in that column"
               .formatted(
                   row.line(),
                   BadLine.quote(row.get(Column.USER)),

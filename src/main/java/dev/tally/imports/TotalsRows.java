@@ -82,8 +82,11 @@ final class TotalsRows {
       if (apart && holdsTheSum(held.sum, count > 1 && atEnd ? 3 : 1)) {
         totals++;
       } else if (count > 1 && holdsTheSum(held.sum, apart ? Double.MAX_VALUE : atEnd ? 1.1 : 1)) {
-        throw stop(
-            List.of(held), "has as much as all other rows together, so it may be their total");
+        boolean exact = holdsTheSum(held.sum, 1);
+        String cause =
+            "has %s all other rows together, so it may be their total"
+                .formatted(exact ? "as much as" : "more than");
+        throw stop(List.of(held), cause, exact || apart);
       } else {
         pass(held);
       }
@@ -91,22 +94,25 @@ final class TotalsRows {
     if (strayRows > 0 && strayRows * 2 < count) {
       throw stop(
           List.copyOf(strays.values()),
-          "is no path or number, as most ids are, so it may be a total, an average or the like");
+          "is no path or number, as most ids are, so it may be a total, an average or the like",
+          true);
     } else if (subtotal != null) {
-      throw stop(List.of(subtotal), "may be the total of some rows");
+      throw stop(List.of(subtotal), "may be the total of some rows", true);
     }
     return totals;
   }
 
-  private Problem stop(List<Held> doubtful, String cause) {
+  private Problem stop(List<Held> doubtful, String cause, boolean likelyNoData) {
     List<String> ids = doubtful.stream().map(held -> held.row.get(Column.CONTENT)).toList();
+    String without =
+        ids.stream()
+            .map(id -> " --where " + BadLine.forShell("content!=" + id))
+            .collect(Collectors.joining());
     return rows.stop(
         "line %d: %s %s".formatted(doubtful.get(0).row.line(), BadLine.quote(ids.get(0)), cause),
-        "To leave such rows out, add:%s\nOr, to read them as data: --verbatim"
-            .formatted(
-                ids.stream()
-                    .map(id -> " --where " + BadLine.forShell("content!=" + id))
-                    .collect(Collectors.joining())));
+        likelyNoData
+            ? "To leave such rows out, add:" + without + "\nOr, to read them as data: --verbatim"
+            : "To read it as data, add: --verbatim\nOr, to leave it out:" + without);
   }
 
   private static boolean isCalledTotal(Held held) {

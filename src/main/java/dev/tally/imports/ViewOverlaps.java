@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the views of an edited, cut or formerly imported file from counting again. */
 final class ViewOverlaps extends Overlaps {
   private static final String LATEST = "latest view";
+  private static final String BEGAN = "since of the first import";
 
   /**
    * A view by its content, user and time, so that a log is known again in another format. Another
@@ -43,9 +44,20 @@ final class ViewOverlaps extends Overlaps {
   }
 
   private final @Nullable Instant upgrade;
+  private final long since;
+  private final long cooldown;
+  private final long latestBefore;
 
-  ViewOverlaps(Destination service, ImportOptions options) {
+  /** The file's first view, by which it is known even if it has been sorted; null once traced. */
+  private @Nullable Item first;
+
+  ViewOverlaps(
+      Destination service, ImportOptions options, @Nullable Item first, long since, long cooldown) {
     super(service, options.label());
+    this.first = first;
+    this.since = since;
+    this.cooldown = cooldown;
+    latestBefore = millis(trace(LATEST));
     upgrade = options.since() == null ? upgrade() : null;
   }
 
@@ -65,10 +77,17 @@ final class ViewOverlaps extends Overlaps {
     }
     if (differs || picks(batch).stream().anyMatch(pick -> isOfAnotherFile(pick, file))) {
       Destination.Progress latest = trace(LATEST);
+      long began = millis(trace(BEGAN));
+      String earlier =
+          batch.get(0).at() != Item.UNDATED && batch.get(0).at() < began
+              ? "To take only those that --since left out, add: --until %s\n"
+                  .formatted(Instant.ofEpochMilli(began))
+              : "";
       throw Problem.invalid(
-          "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s\nOr, if these are other views: --label %s"
+          "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s%s\nOr, if these are other views: --label %s"
               .formatted(
                   batch.get(0).line(),
+                  earlier,
                   latest.lines() == 0 || batch.get(0).at() == Item.UNDATED
                       ? "Put the new lines in a file of their own."
                       : "To take only those after the latest imported view, add: --since "
@@ -90,22 +109,36 @@ final class ViewOverlaps extends Overlaps {
       String name = trace(pick.view).lines() > 0 ? pick.rival() : pick.view;
       leave(name, 0, file + '.' + String.join(".", pick.viewer));
     }
+    if (first != null && latestBefore == 0 && since > 0) {
+      leave(BEGAN, 0, Instant.ofEpochMilli(since).toString());
+    }
+    first = null;
     // The service refuses a view that is dated ahead.
     long now = System.currentTimeMillis();
     long at =
         batch.stream().mapToLong(Item::at).filter(time -> time <= now).max().orElse(Item.UNDATED);
     Destination.Progress latest = trace(LATEST);
-    if (at > (latest.lines() == 0 ? 0 : Instant.parse(latest.digest()).toEpochMilli())) {
+    if (at > millis(latest)) {
       leave(LATEST, latest.lines(), Instant.ofEpochMilli(at).toString());
     }
   }
 
-  /** The item with the least hash, and a file's last. Without a time, equal items prove nothing. */
-  private static List<Pick> picks(List<Item> batch) {
+  @Override
+  boolean followsLaterViews(Item view) {
+    return cooldown > 0 && view.at() != Item.UNDATED && view.at() + cooldown <= latestBefore;
+  }
+
+  private static long millis(Destination.Progress trace) {
+    return trace.lines() == 0 ? 0 : Instant.parse(trace.digest()).toEpochMilli();
+  }
+
+  /**
+   * The least hash, and a file's first and last item. Without a time, equal items prove nothing.
+   */
+  private List<Pick> picks(List<Item> batch) {
     Item least = Collections.min(batch, Comparator.comparingLong(ViewOverlaps::hash));
-    return (batch.size() < Upload.BATCH_ITEMS
-            ? Stream.of(least, batch.get(batch.size() - 1))
-            : Stream.of(least))
+    Item last = batch.size() < Upload.BATCH_ITEMS ? batch.get(batch.size() - 1) : least;
+    return Stream.of(least, last, first == null ? least : first)
         .filter(item -> item.at() != Item.UNDATED)
         .map(Pick::of)
         .distinct()

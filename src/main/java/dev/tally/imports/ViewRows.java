@@ -18,12 +18,14 @@ final class ViewRows {
   private final CountingRows rows;
   private final Times times;
   private final long since;
+  private final long until;
   private final Summary summary;
 
-  ViewRows(CountingRows rows, Times times, long since, Summary summary) {
+  ViewRows(CountingRows rows, Times times, long since, long until, Summary summary) {
     this.rows = rows;
     this.times = times;
     this.since = since;
+    this.until = until;
     this.summary = summary;
     if (rows.isLog()
         && !rows.sample().isEmpty()
@@ -38,11 +40,7 @@ final class ViewRows {
   /** Behind a proxy that forwards no addresses, the cooldown would take all visitors for a few. */
   private void refuseProxyAsViewer() {
     List<TableRow> views = rows.sample();
-    List<String> viewers =
-        views.stream()
-            .map(row -> client(row.get(Column.IP), row.get(Column.FORWARDED)))
-            .distinct()
-            .toList();
+    List<String> viewers = views.stream().map(TableRow::client).distinct().toList();
     long agents = views.stream().map(row -> row.get(Column.AGENT)).distinct().count();
     if (views.isEmpty()
         || viewers.size() > agents
@@ -71,8 +69,8 @@ final class ViewRows {
   List<Item> items(TableRow row) {
     String moment = row.moment();
     long at = moment.isEmpty() ? Item.UNDATED : times.epochMillis(moment);
-    if (Math.max(at, 0) < since) {
-      summary.uncounted("before --since");
+    if (Math.max(at, 0) < since || at >= until) {
+      summary.uncounted(at >= until ? "not before --until" : "before --since");
       return List.of();
     }
     String content = row.required(Column.CONTENT);
@@ -84,7 +82,7 @@ final class ViewRows {
             // Servers log a byte that is not ASCII as \xHH.
             rows.isLog() ? content.replace("\\x", "%") : content,
             row.text(Column.USER),
-            client(row.get(Column.IP), row.get(Column.FORWARDED)),
+            row.client(),
             rows.isLog() && agent.equals("-") ? "" : agent,
             Item.time(at));
     if (at == Item.UNDATED) {
@@ -92,20 +90,5 @@ final class ViewRows {
           "Views without a time are dated 1970-01-01, so they add to totals but not to today.");
     }
     return List.of(Item.of(row, view, at, false));
-  }
-
-  /** The address that the live routes would take, as they spell it. A name stays as it is. */
-  private static String client(String peer, String forwarded) {
-    if (forwarded.isEmpty() && peer.indexOf(':') < 0) {
-      return peer;
-    }
-    // A proxy on a local socket has no address.
-    InetAddress address =
-        peer.isEmpty() || peer.equals("unix:")
-            ? InetAddress.getLoopbackAddress()
-            : TrustedProxies.address(peer);
-    return address == null
-        ? peer
-        : TrustedProxies.PRIVATE.client(address, List.of(forwarded)).getHostAddress();
   }
 }

@@ -52,6 +52,7 @@ class ImportChoicesTest {
           vote  | user,post,score~1,@,1~1,@,-1                            | 1 | -1 |
           vote  | user,post,value,day~1,@,-1,2026-01-02~1,@,1,2026-01-02~2,@,-1,2026-01-01 | 2 | -2 |
           vote  | id,user,post,value,day~2,1,@,1,2026-01-02~3,1,@,-1,2026-01-02~1,2,@,-1,2026-01-01 | 2 | -2 |
+          vote  | vote_id,user,post,vote,day~2,1,@,-1,2026-01-01~1,1,@,1,2026-01-01 | 1 | -1 |
           vote  | id,user,post,value~3,1,@,0~2,1,@,1~1,2,@,-1             | 1 | -1 |
           vote  | user,post,direction~1,@,UP~2,@,downvote~3,@,down        | 3 | -1 |
           vote  | user,post,vote_flag,vote_weight~1,@,f,1~2,@,f,1~3,@,t,1 | 3 | -1 |

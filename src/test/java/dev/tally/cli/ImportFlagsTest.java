@@ -60,6 +60,10 @@ class ImportFlagsTest {
           counts --since=2026-01-31                | path,day,views~/a,2026-01-30,1~/a,2026-01-31,2 | 1 to send
           views --where=n=1 --where=n=2            | path,n~/a,1~/b,2~/c,3               | 2 to send
           views --where=n!=1 --where=m=x           | path,n,m~/a,1,x~/b,2,x~/c,3,y       | 1 to send
+          views --where=content!=/h                | request~GET /h?x=1 HTTP/1.1~GET /h~GET /a | 1 to send
+          views --where=content=/a                 | h - - [31/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 1~ | 1 to send
+          views --where=ip!=203.0.113.9            | path,remote_addr~/a,203.0.113.9:80~/a,203.0.113.8 | 1 to send
+          likes --ties=seq                         | seq,user,post,liked~2,u,p,1~1,u,p,0 | 1 to send
           likes --columns=ignore=type              | user,post,type~1,2,a~3,2,b          | 2 to send
           likes --columns=content=a.b+a.c          | {"user":1,"a":{"b":"Post","c":7}}   | "Post:7"
           views --log-format=$status;$uri;$msec    | 200;/a;1769821200.5~404;/b;1769821201 | 1769821200500

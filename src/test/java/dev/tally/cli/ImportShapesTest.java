@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A file gives its right count, or stops with flags that do when they are pasted. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ImportShapesTest {
-  private final FreshSpaces spaces = new FreshSpaces(100);
+  private final FreshSpaces spaces = new FreshSpaces(110);
 
   @AfterAll
   void stop() {
@@ -29,6 +29,12 @@ class ImportShapesTest {
       textBlock =
           """
           likes  | user,post,rating~1,5,0~2,5,4                          |            | /5 2
+          views  | user,path,time~u,/x,2026-03-01 18:00~u,/x,2026-03-01 12:00~u,/x,2026-03-01 08:00 | | /x 3 by 1
+          views  | path,count~/x,1~/x,1                                  |            | /x 2
+          likes  | user,post,reaction~1,5,like~2,5,Like                  |            | /5 2
+          counts | day,page,total_views~2026-01-01,/x,9~2026-01-02,/x,4  |            | /x 13
+          counts | slug,views~soup,20~cake,10~Tea,31                     | more than  | /Tea 31, /cake 10, /soup 20
+          counts | name,found,views~soup,True,2~cake,True,1              | content=name | /cake 1, /soup 2
           likes  | user,post,opinion~1,5,Like~2,5,Dislike                |            | /5 1
           likes  | user,post,is_active~1,5,1~2,5,0                       |            | /5 1
           likes  | user,post,removedAt~1,5,0000-00-00~2,5,2026-01-31     |            | /5 1

@@ -31,7 +31,7 @@ class ImportTest {
       """
       {"cooldown": "0", "spaces": {
         "blog": {"ids": "url", "timezone": "Asia/Seoul", "kinds": ["like", "bookmark"]},
-        "forum": {"ids": "url", "params": ["t"]}}}""";
+        "forum": {"ids": "url", "params": ["t"]}, "slow": {"cooldown": "30m"}}}""";
   private static final String FIREFOX =
       "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/140";
 
@@ -175,6 +175,37 @@ class ImportTest {
     assertThat(TestTally.objects(tally.get("/v1/contents/7/likes"), "items"))
         .map(like -> like.getString("user"))
         .containsExactlyInAnyOrder("bob", "cy");
+  }
+
+  @Test
+  void viewsInAnyOrderCountOnceAndAnOlderFileSaysWhatItMayHaveLost() throws IOException {
+    String header = "user,path,time\n";
+    String row = "u,/a,2026-01-31 %s:00\n";
+    Path newestFirst = write(header + row.formatted(18) + row.formatted(12));
+    run("views", newestFirst, "--space=slow").succeeds("2 applied");
+    run("views", newestFirst, "--space=slow").succeeds("0 applied");
+    Path longer = write(header + row.formatted(20) + row.formatted(18) + row.formatted(12));
+    run("views", longer, "--space=slow").succeeds("1 applied, 2 repeated");
+    run("views", write(header + row.formatted(10)), "--space=slow").succeeds("may have too few");
+  }
+
+  @Test
+  void theLinesThatSinceLeftOutCanBeTakenLater() throws IOException {
+    Path file = write(line("/a", 1) + line("/a", 2) + line("/a", 3));
+    run("views", file, "--since", "2026-01-31T01:00:02Z").succeeds("2 applied");
+    List<String> flags = run("views", file).stopsWith("--until");
+    run("views", file, flags.toArray(String[]::new)).succeeds("1 applied");
+    assertThat(views("/a")).isEqualTo(3);
+  }
+
+  @Test
+  void numbersThatWouldBeMisreadStopOrAreExplained() throws IOException {
+    run("views", write("path,date,count\n/a,2026-01-01,40\n")).stopsWith("import counts");
+    run("likes", write("user,post,count\nu,p,0\nv,p,1\n")).stopsWith("import counts");
+    run("views", write(line("/a", 1)), "--where", "user!=ann").stopsWith("which the file lacks");
+    run("counts", write("date,path,total_views\n2026-01-02,/a,110\n2026-01-01,/a,100\n"))
+        .stopsWith("running total");
+    run("counts", write("path,views\n/a,1\n"), "--label", "feb").succeeds("replaces");
   }
 
   @Test

@@ -25,8 +25,8 @@ record Reading(List<String> items, List<String> badLines) {
     List<String> flag = columns.length == 0 ? List.of() : List.of(String.join(",", columns));
     ImportOptions options =
         new ImportOptions(
-            subject, flag, List.of(), null, null, null, null, UTF_8, null, null, null, false, null,
-            null, false, "", "default");
+            subject, flag, List.of(), null, null, null, null, null, UTF_8, null, null, null, false,
+            null, null, false, "", "default");
     Summary summary = new Summary(null);
     try (Import reading = new Import(new ByteArrayInputStream(file), options, SEOUL, summary)) {
       reading.sendTo(service, Duration.ofMinutes(1), done -> {});

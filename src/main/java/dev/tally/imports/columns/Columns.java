@@ -2,7 +2,6 @@ package dev.tally.imports.columns;
 
 import com.google.common.base.Splitter;
 import dev.tally.imports.formats.Table;
-import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
 import java.util.ArrayList;
@@ -118,9 +117,7 @@ final class Columns {
   private int place(String name) {
     int place = sample.place(name);
     if (place < 0) {
-      throw sample.stop(
-          "--columns names " + BadLine.quote(name) + ", which the file lacks",
-          "Name one of those.");
+      throw sample.lacks("--columns", name);
     }
     return place;
   }

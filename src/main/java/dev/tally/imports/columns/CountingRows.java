@@ -10,6 +10,7 @@ import dev.tally.imports.input.Lookahead;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.imports.input.Summary;
 import dev.tally.model.Problem;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -65,7 +66,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
       }
     }
     Product product = Product.of(sample, options.subject());
-    filters = new Filters(options.where(), product, sample, given.names.columns());
+    filters = new Filters(options.where(), product, sample, given.names.columns(), space);
     columns = new Columns(given, product, sample, space, filters.named());
     log = columns.isLog();
     doubts = new Doubts(sample, options, space);
@@ -83,6 +84,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     first = rows.sample(row -> row.cells().chars());
     doubts.settle(columns);
     settled = true;
+    filters.refuseUnread(columns);
     if (filters.nameHosts()
         && sample.rows().stream()
             .allMatch(row -> Hosts.of(new TableRow(row, places, target)).isEmpty())) {
@@ -121,10 +123,24 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     return table.shape() == Table.Shape.KEYED;
   }
 
-  /** The place of the rows' own ids, or -1. */
-  public int ownIds() {
-    int place = sample.place("id");
-    return columns.isFree(place) ? place : -1;
+  /** The place of the column with this name, or without one of the rows' own ids; or -1. */
+  public int ownIds(@Nullable String name) {
+    return name != null
+        ? sample.place(name)
+        : columns
+            .free(i -> sample.is("own-id", i))
+            .min(Comparator.comparing(i -> !sample.is("id", i)))
+            .orElse(Columns.NONE);
+  }
+
+  /** Whether a column's header says that it may be a running total. */
+  public boolean isCalledTotal(Column column) {
+    return places.getOrDefault(column, List.of()).stream()
+        .anyMatch(i -> sample.is("running-total", i));
+  }
+
+  public boolean hasTimes() {
+    return columns.has(Column.TIME) || columns.has(Column.DATE);
   }
 
   /** Which flag takes a like back, or null if none does. Other flagged rows are left out. */
@@ -180,7 +196,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         : label + Cells.list(names, 20);
   }
 
-  String heading(Column column) {
+  public String heading(Column column) {
     return places.getOrDefault(column, List.of()).stream()
         .map(
             i ->

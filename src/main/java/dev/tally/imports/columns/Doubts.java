@@ -7,6 +7,7 @@ import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportOptions;
 import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.Numbers;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Choice;
 import java.util.ArrayList;
@@ -30,7 +31,9 @@ final class Doubts {
     /** Some rows are against. */
     AGAINST,
     /** Some rows are of a part of the content, such as a comment. */
-    FILLED
+    FILLED,
+    /** Some rows stand for several likes or views, or for none. */
+    COUNT
   }
 
   /** {@code place} is -1 for the host, which may be part of the content. */
@@ -59,7 +62,11 @@ final class Doubts {
 
   void watch(int place) {
     Sign sign = null;
-    if (likes
+    if (options.subject() != ImportType.COUNTS
+        && sample.is(likes ? "times-of-like" : "times-of-view", place)
+        && sample.mostly(place, cell -> !Numbers.readings(cell).isEmpty())) {
+      sign = Sign.COUNT;
+    } else if (likes
         && sample.values(place).stream().anyMatch(Truth::isAgainst)
         && isVotes(sample.values(place))) {
       sign = Sign.AGAINST;
@@ -120,6 +127,14 @@ final class Doubts {
     List<Watch> doubtful = watches.stream().filter(Doubts::isDoubtful).toList();
     for (Watch watch : doubtful) {
       List<String> values = watch.values();
+      if (watch.sign == Sign.COUNT) {
+        throw sample.stop(
+            "the column %s holds counts, but each row would count as one"
+                .formatted(BadLine.quote(sample.name(watch.place))),
+            "Run 'import counts' in place of 'import %s'.\nOr, if each row is one: --columns %s"
+                .formatted(
+                    options.subject(), BadLine.forShell("ignore=" + sample.flagName(watch.place))));
+      }
       advise(watch, columns, advice);
       if (watch.place < 0) {
         causes.add(
@@ -255,6 +270,7 @@ final class Doubts {
     Set<String> values = watch.seen.elementSet();
     return switch (watch.sign) {
       case VARIES -> values.size() > 1;
+      case COUNT -> values.stream().anyMatch(cell -> !Truth.plain(cell).matches("1?"));
       case FILLED -> values.stream().anyMatch(Truth::isSet);
       case AGAINST -> isAnyAgainst(values);
     };

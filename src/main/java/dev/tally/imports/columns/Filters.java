@@ -2,7 +2,9 @@ package dev.tally.imports.columns;
 
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
+import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Problem;
+import dev.tally.text.PageIds;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,15 +22,22 @@ final class Filters {
 
   /** One column's conditions: a row has one of {@code wanted}, if any is, and none of the rest. */
   private record Condition(
-      Function<TableRow, String> cell, Set<String> wanted, Set<String> unwanted, String reason) {}
+      Function<TableRow, List<String>> spellings,
+      Set<String> wanted,
+      Set<String> unwanted,
+      String reason) {}
 
   private final Sample sample;
   private final Map<String, Condition> conditions = new LinkedHashMap<>();
   private final Map<Integer, String> flags = new LinkedHashMap<>();
   private final Set<Integer> named = new HashSet<>();
+  private final Set<Column> roles = new HashSet<>();
+  private final SpaceRules space;
 
   /** A product's own condition holds unless the user has one on that column. */
-  Filters(List<String> where, Product product, Sample sample, Set<Column> columns) {
+  Filters(
+      List<String> where, Product product, Sample sample, Set<Column> columns, SpaceRules space) {
+    this.space = space;
     this.sample = sample;
     where.forEach(text -> add(text, columns, "left out by --where"));
     for (String text : product.where()) {
@@ -47,26 +56,54 @@ final class Filters {
     String name = parts.group(1);
     int place = sample.place(name);
     String value = parts.group(3);
-    Function<TableRow, String> cell = row -> row.cells().get(place);
+    Function<TableRow, List<String>> cell = row -> List.of(row.cells().get(place));
     if (name.equals(Column.HOST.name())) {
-      cell = Hosts::of;
+      cell = row -> List.of(Hosts.of(row));
       value = Hosts.site(value);
     } else if (place < 0) {
       Column column =
           columns.stream()
               .filter(any -> any.name().equals(name))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      sample.stop(
-                          "--where names " + BadLine.quote(name) + ", which the file lacks",
-                          "Name one of those."));
-      cell = row -> row.get(column);
+              .orElseThrow(() -> sample.lacks("--where", name));
+      roles.add(column);
+      cell = row -> spellings(row, column);
+    } else {
+      named.add(place);
     }
-    named.add(name.equals(Column.HOST.name()) ? -1 : place);
     conditions.putIfAbsent(name, new Condition(cell, new HashSet<>(), new HashSet<>(), reason));
     Condition condition = Objects.requireNonNull(conditions.get(name));
     (parts.group(2).isEmpty() ? condition.wanted : condition.unwanted).add(Truth.plain(value));
+  }
+
+  /** A condition may name a cell as the file has it, or as it is read. */
+  private List<String> spellings(TableRow row, Column column) {
+    if (!column.equals(Column.CONTENT)) {
+      return List.of(row.get(column), column.equals(Column.IP) ? row.client() : row.get(column));
+    }
+    String target = row.content();
+    boolean log = row.has(Column.REQUEST) || row.has(Column.STATUS) || row.has(Column.METHOD);
+    String path = log && target.contains("?") ? target.substring(0, target.indexOf('?')) : target;
+    return List.of(row.has(column) ? row.get(column) : target, target, path, id(target), id(path));
+  }
+
+  private String id(String content) {
+    try {
+      return space.urlIds() && Columns.isPath(content)
+          ? PageIds.normalise(content, space.params())
+          : content;
+    } catch (Problem refusal) {
+      return content;
+    }
+  }
+
+  /** Stops a condition on a column that is not read, whose cells would all seem empty. */
+  void refuseUnread(Columns columns) {
+    for (Column column : roles) {
+      if (!columns.has(column) && !column.equals(Column.CONTENT)) {
+        throw sample.lacks("--where", column.name());
+      }
+    }
   }
 
   /** The places that a condition names. */
@@ -111,9 +148,9 @@ final class Filters {
   /** Why a row was not asked for, or null if it was. */
   @Nullable String whyUnwanted(TableRow row) {
     for (Condition condition : conditions.values()) {
-      String cell = Truth.plain(condition.cell.apply(row));
-      if (condition.unwanted.contains(cell)
-          || !(condition.wanted.isEmpty() || condition.wanted.contains(cell))) {
+      List<String> cells = condition.spellings.apply(row).stream().map(Truth::plain).toList();
+      if (cells.stream().anyMatch(condition.unwanted::contains)
+          || !(condition.wanted.isEmpty() || cells.stream().anyMatch(condition.wanted::contains))) {
         return condition.reason;
       }
     }

@@ -148,7 +148,10 @@ final class MissingColumns {
   }
 
   private boolean isId(int place) {
-    return !sample.values(place).isEmpty() && !isTime(place) && !sample.is("may-decide", place);
+    return !sample.values(place).isEmpty()
+        && !isTime(place)
+        && !sample.mostly(place, Truth::isWord)
+        && !sample.is("may-decide", place);
   }
 
   private boolean isOwn(int place) {

@@ -67,6 +67,11 @@ record Sample(Table table, List<Cells> rows) {
     return !values.isEmpty() && values.stream().filter(test).count() * 2 >= values.size();
   }
 
+  Problem lacks(String flag, String name) {
+    return stop(
+        flag + " names " + BadLine.quote(name) + ", which the file lacks", "Name one of those.");
+  }
+
   /** A stop: the cause, the file's columns with some of their values, and the remedy. */
   Problem stop(String cause, String remedy) {
     StringBuilder text = new StringBuilder(cause).append(". The file's columns are:");

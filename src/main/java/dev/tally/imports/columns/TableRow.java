@@ -1,8 +1,10 @@
 package dev.tally.imports.columns;
 
+import dev.tally.config.TrustedProxies;
 import dev.tally.imports.formats.Cells;
 import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.Line;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +70,23 @@ public record TableRow(Cells cells, Map<Column, List<Integer>> places, Target ta
     return query.isEmpty() || query.equals("-") || content.isEmpty() || content.contains("?")
         ? content
         : content + (query.startsWith("?") ? "" : "?") + query;
+  }
+
+  /** The address that the live routes would take, as they spell it. A name stays as it is. */
+  public String client() {
+    String peer = get(Column.IP);
+    String forwarded = get(Column.FORWARDED);
+    if (forwarded.isEmpty() && peer.indexOf(':') < 0) {
+      return peer;
+    }
+    // A proxy on a local socket has no address.
+    InetAddress address =
+        peer.isEmpty() || peer.equals("unix:")
+            ? InetAddress.getLoopbackAddress()
+            : TrustedProxies.address(peer);
+    return address == null
+        ? peer
+        : TrustedProxies.PRIVATE.client(address, List.of(forwarded)).getHostAddress();
   }
 
   /** Some logs give the whole target under a path's name, and its query once more. */

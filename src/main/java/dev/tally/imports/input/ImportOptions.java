@@ -11,6 +11,7 @@ public record ImportOptions(
     List<String> columns,
     List<String> where,
     @Nullable String since,
+    @Nullable String until,
     @Nullable String logFormat,
     @Nullable String delimiter,
     @Nullable Boolean header,
@@ -20,7 +21,7 @@ public record ImportOptions(
     @Nullable Character decimal,
     boolean verbatim,
     @Nullable String kind,
-    @Nullable Winner ties,
+    @Nullable String ties,
     boolean total,
     String label,
     String space) {
@@ -28,12 +29,6 @@ public record ImportOptions(
   /** For a message on what the space lacks, since it may be the wrong one. */
   public String theSpace() {
     return "the space " + space + " (--space picks another)";
-  }
-
-  /** Which of a user's votes with one time holds. */
-  public enum Winner {
-    FIRST,
-    LAST
   }
 
   /** Whether 01/02/2026 is in February or in January. */

@@ -1,6 +1,7 @@
 package dev.tally.imports.input;
 
 import dev.tally.model.Choice;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules of a space that bear on how a file is read.
  *
+ * @param cooldown zero if no time passes between two views that count, or only one ever does
  * @param kinds the plain ones, and then those of the choices
  */
 public record SpaceRules(
     ZoneId zone,
+    Duration cooldown,
     List<String> kinds,
     List<Choice> choices,
     List<String> counters,
@@ -20,7 +23,7 @@ public record SpaceRules(
 
   /** A space with nothing declared. */
   public static SpaceRules plain(ZoneId zone) {
-    return new SpaceRules(zone, List.of("like"), List.of(), List.of(), false, null);
+    return new SpaceRules(zone, Duration.ZERO, List.of("like"), List.of(), List.of(), false, null);
   }
 
   /** Whether a user can vote against a content, so that "no" need not be an unlike. */
