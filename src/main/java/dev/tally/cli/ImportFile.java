@@ -121,10 +121,10 @@ abstract class ImportFile implements Callable<Integer> {
   @Option(names = "--verbose", description = "Lists every bad line, not ten for each reason.")
   private boolean verbose;
 
-  private final ImportType subject;
+  private final ImportType type;
 
-  ImportFile(ImportType subject) {
-    this.subject = subject;
+  ImportFile(ImportType type) {
+    this.type = type;
   }
 
   @Nullable String kind() {
@@ -200,7 +200,7 @@ abstract class ImportFile implements Callable<Integer> {
       throw Problem.invalid("--decimal must be . or ,");
     }
     return new ImportOptions(
-        subject,
+        type,
         columns,
         where,
         since,

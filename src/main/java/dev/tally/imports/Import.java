@@ -1,6 +1,6 @@
 package dev.tally.imports;
 
-import dev.tally.imports.columns.CountingRows;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.GivenColumns;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
@@ -42,9 +42,9 @@ public final class Import implements Closeable {
   private final Sums sums = new Sums(HELD_BYTES);
   private final ViewOrder order = new ViewOrder(HELD_BYTES / 4);
   private final Table table;
-  private final CountingRows rows;
+  private final AcceptedRows rows;
   private final Lookahead.Source<Item> items;
-  private final @Nullable CountRows counts;
+  private final @Nullable BaselineRows counts;
   private final long since;
   private final long cooldown;
   private @Nullable Item firstView;
@@ -74,18 +74,18 @@ public final class Import implements Closeable {
     table =
         Formats.open(
             Lines.decode(Gzip.unpackIfPacked(bytes), options.encoding()), given, options, summary);
-    rows = new CountingRows(table, given, options, space, summary);
+    rows = new AcceptedRows(table, given, options, space, summary);
     ZoneId zone = Objects.requireNonNullElse(options.timezone(), space.zone());
     boolean utc = options.timezone() == null && rows.timesAreUtc();
     Times times = Times.of(rows.sample(), utc ? ZoneOffset.UTC : zone, options.dates());
     since = bound("--since", options.since(), zone, 0);
     cooldown = space.cooldown().toMillis();
-    if (options.subject() == ImportType.COUNTS) {
-      counts = new CountRows(rows, times, space, options, sums);
+    if (options.type() == ImportType.COUNTS) {
+      counts = new BaselineRows(rows, times, space, options, sums);
       counts.read(LocalDate.ofInstant(Instant.ofEpochMilli(since), space.zone()), summary);
       items = counts.baselines();
       readWhole = true;
-    } else if (options.subject() == ImportType.LIKES) {
+    } else if (options.type() == ImportType.LIKES) {
       counts = null;
       items = itemsOf(new LikeRows(rows, times, since, space, options, summary)::items);
     } else {
@@ -130,11 +130,10 @@ public final class Import implements Closeable {
     Overlaps overlaps =
         counts != null
             ? new CountOverlaps(service, counts, options)
-            : options.subject() == ImportType.VIEWS
+            : options.type() == ImportType.VIEWS
                 ? new ViewOverlaps(service, options, firstView, since, cooldown)
-                : new Overlaps(service, "");
-    new Upload(
-            service, new Lookahead<>(items), options.subject(), root, overlaps, patience, summary)
+                : Overlaps.NONE;
+    new Upload(service, new Lookahead<>(items), options.type(), root, overlaps, patience, summary)
         .run(onItemsDone);
     return report(false);
   }

@@ -36,9 +36,9 @@ record Item(
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   sealed interface Body {}
 
-  record Wish(String type, String content, String user, String kind, Object at) implements Body {}
+  record Wish(String type, String content, String user, String kind, long at) implements Body {}
 
-  record View(String type, String content, String user, String ip, String agent, Object at)
+  record View(String type, String content, String user, String ip, String agent, long at)
       implements Body {}
 
   record Baseline(
@@ -58,13 +58,6 @@ record Item(
 
   static Item of(TableRow row, Body body, long at, boolean more) {
     return new Item(row.line(), body, json(body), at, row.meant(), row.cells().ended(), more);
-  }
-
-  /** A time as a body has it. The service takes a small number for seconds. */
-  static Object time(long at) {
-    return at == UNDATED
-        ? ""
-        : at == 0 || at >= Times.FIRST_EPOCH_MILLIS ? at : Instant.ofEpochMilli(at).toString();
   }
 
   /** The service asks the agent only of a view without a user. */
@@ -103,7 +96,7 @@ record Item(
     }
   }
 
-  private static byte[] event(Object at, String... values) {
+  private static byte[] event(long at, String... values) {
     StringBuilder json = new StringBuilder(256);
     for (int i = 0; i < values.length; i++) {
       if (!values[i].isEmpty()) {
@@ -112,8 +105,11 @@ record Item(
         json.append('"');
       }
     }
-    if (!at.equals("")) {
-      json.append(",\"at\":").append(at instanceof String ? "\"" + at + "\"" : at);
+    if (at != UNDATED) {
+      // The service takes a small number for seconds.
+      boolean plain = at == 0 || at >= Times.FIRST_EPOCH_MILLIS;
+      json.append(",\"at\":")
+          .append(plain ? Long.toString(at) : "\"" + Instant.ofEpochMilli(at) + "\"");
     }
     return json.append('}').toString().getBytes(UTF_8);
   }

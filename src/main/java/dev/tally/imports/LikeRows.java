@@ -2,8 +2,8 @@ package dev.tally.imports;
 
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.Column;
-import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.Scores;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The likes and unlikes in a table. */
 final class LikeRows {
-  private final CountingRows rows;
+  private final AcceptedRows rows;
   private final Times times;
   private final long since;
   private final SpaceRules space;
@@ -37,7 +37,7 @@ final class LikeRows {
   private final LongSet takenBack = new LongOpenHashSet();
 
   LikeRows(
-      CountingRows rows,
+      AcceptedRows rows,
       Times times,
       long since,
       SpaceRules space,
@@ -132,7 +132,7 @@ final class LikeRows {
   private static long hash(Item.Wish wish) {
     String text =
         String.join(
-            "\0", wish.type(), wish.content(), wish.user(), wish.kind(), wish.at().toString());
+            "\0", wish.type(), wish.content(), wish.user(), wish.kind(), Long.toString(wish.at()));
     return Hashing.farmHashFingerprint64().hashUnencodedChars(text).asLong();
   }
 
@@ -142,7 +142,7 @@ final class LikeRows {
         row.required(Column.CONTENT),
         row.required(Column.USER),
         kind,
-        Item.time(at));
+        at);
   }
 
   private boolean isLiked(TableRow row) {

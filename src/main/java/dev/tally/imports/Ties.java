@@ -2,8 +2,8 @@ package dev.tally.imports;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.Column;
-import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.input.BadLine;
@@ -45,7 +45,7 @@ final class Ties {
   private Long2LongMap ranks = new Long2LongOpenHashMap();
   private String lastGroup = "";
 
-  Ties(CountingRows rows, Times times, @Nullable String given) {
+  Ties(AcceptedRows rows, Times times, @Nullable String given) {
     List<TableRow> sample =
         rows.sample().stream()
             .filter(row -> Stream.of(Column.SCORE, Column.LIKED, Column.KIND).anyMatch(row::has))

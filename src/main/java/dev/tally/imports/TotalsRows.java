@@ -2,8 +2,8 @@ package dev.tally.imports;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.math.LongMath;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.Column;
-import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.input.BadLine;
 import dev.tally.model.Problem;
@@ -43,7 +43,7 @@ final class TotalsRows {
 
   private final PriorityQueue<Held> largest =
       new PriorityQueue<>(Comparator.comparingLong(Held::size));
-  private final CountingRows rows;
+  private final AcceptedRows rows;
   private final Consumer<Sum> data;
   private final long[] others;
   private final boolean[] negative;
@@ -56,7 +56,7 @@ final class TotalsRows {
   private int fewestCells = Integer.MAX_VALUE;
 
   /** Passes every row but those of totals to {@code data}. */
-  TotalsRows(CountingRows rows, int columns, Consumer<Sum> data) {
+  TotalsRows(AcceptedRows rows, int columns, Consumer<Sum> data) {
     this.rows = rows;
     this.data = data;
     others = new long[columns];
@@ -116,7 +116,7 @@ final class TotalsRows {
   }
 
   private static boolean isCalledTotal(Held held) {
-    return isLabel(held.row) && CountingRows.TOTALS.matcher(held.row.get(Column.CONTENT)).matches();
+    return isLabel(held.row) && AcceptedRows.TOTALS.matcher(held.row.get(Column.CONTENT)).matches();
   }
 
   /** A part of a column with negative values may exceed its whole, so only an exact sum tells. */

@@ -46,7 +46,7 @@ final class Upload {
 
   private final Destination service;
   private final Lookahead<Item> items;
-  private final ImportType subject;
+  private final ImportType type;
   private final Overlaps overlaps;
   private final Duration patience;
   private final Summary summary;
@@ -67,14 +67,14 @@ final class Upload {
   Upload(
       Destination service,
       Lookahead<Item> items,
-      ImportType subject,
+      ImportType type,
       String root,
       Overlaps overlaps,
       Duration patience,
       Summary summary) {
     this.service = service;
     this.items = items;
-    this.subject = subject;
+    this.type = type;
     this.past = root;
     this.overlaps = overlaps;
     this.patience = patience;
@@ -123,7 +123,7 @@ final class Upload {
           }
         }
         past = name + recorded.digest();
-        sentCut = subject == ImportType.VIEWS && covered < recorded.lines();
+        sentCut = type == ImportType.VIEWS && covered < recorded.lines();
         return covered;
       }
     }
@@ -182,21 +182,24 @@ final class Upload {
     var json =
         new ByteArrayOutputStream(
             batch.stream().mapToInt(item -> item.json().length + 8).sum() + 128);
-    String list = subject == ImportType.COUNTS ? "baselines" : "events";
-    json.writeBytes(
-        "{\"from\":0,\"lines\":%s,\"digest\":\"%s\",\"%s\":["
-            .formatted(all.size(), digest, list)
-            .getBytes(UTF_8));
+    String list = type == ImportType.COUNTS ? "baselines" : "events";
+    json.writeBytes(opening(0, all.size(), digest, list).getBytes(UTF_8));
     for (int i = 0; i < batch.size(); i++) {
       byte[] item = batch.get(i).json();
       json.write(item, 0, item.length - 1);
       // Added only here, so that the digest of a view without a time stays what it has been.
-      boolean undated = subject == ImportType.VIEWS && batch.get(i).at() == Item.UNDATED;
+      boolean undated = type == ImportType.VIEWS && batch.get(i).at() == Item.UNDATED;
       json.writeBytes(undated ? UNDATED_END : END);
       json.write(i + 1 < batch.size() ? ',' : ' ');
     }
     json.writeBytes("]}".getBytes(UTF_8));
     return new Request(start, digest, json.toByteArray());
+  }
+
+  /** A request up to the first item of its {@code list}. */
+  static String opening(long from, long lines, String digest, String list) {
+    return "{\"from\":%s,\"lines\":%s,\"digest\":\"%s\",\"%s\":["
+        .formatted(from, lines, digest, list);
   }
 
   private void book(Item item, Result result) {

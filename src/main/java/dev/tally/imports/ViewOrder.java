@@ -75,7 +75,7 @@ final class ViewOrder implements Closeable {
     long line = in.readLong();
     long at = in.readLong();
     boolean ended = in.readBoolean();
-    var view = new Item.View("view", text(in), text(in), text(in), text(in), Item.time(at));
+    var view = new Item.View("view", text(in), text(in), text(in), text(in), at);
     return new Item(line, view, Item.json(view), at, List.of(text(in)), ended, false);
   }
 

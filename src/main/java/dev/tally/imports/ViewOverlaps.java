@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the views of an edited, cut or formerly imported file from counting again. */
-final class ViewOverlaps extends Overlaps {
+final class ViewOverlaps implements Overlaps {
   private static final String LATEST = "latest view";
   private static final String BEGAN = "since of the first import";
 
@@ -43,6 +43,7 @@ final class ViewOverlaps extends Overlaps {
     }
   }
 
+  private final Traces traces;
   private final @Nullable Instant upgrade;
   private final long since;
   private final long cooldown;
@@ -53,16 +54,16 @@ final class ViewOverlaps extends Overlaps {
 
   ViewOverlaps(
       Destination service, ImportOptions options, @Nullable Item first, long since, long cooldown) {
-    super(service, options.label());
+    traces = new Traces(service, options.label());
     this.first = first;
     this.since = since;
     this.cooldown = cooldown;
-    latestBefore = millis(trace(LATEST));
-    upgrade = options.since() == null ? upgrade() : null;
+    latestBefore = millis(traces.find(LATEST));
+    upgrade = options.since() == null ? traces.upgrade() : null;
   }
 
   @Override
-  void check(List<Item> batch, String file, boolean differs) {
+  public void check(List<Item> batch, String file, boolean differs) {
     for (Item item : upgrade == null ? List.<Item>of() : batch) {
       if (upgrade != null && item.at() < upgrade.toEpochMilli()) {
         throw Problem.invalid(
@@ -76,8 +77,8 @@ final class ViewOverlaps extends Overlaps {
       }
     }
     if (differs || picks(batch).stream().anyMatch(pick -> isOfAnotherFile(pick, file))) {
-      Destination.Progress latest = trace(LATEST);
-      long began = millis(trace(BEGAN));
+      Destination.Progress latest = traces.find(LATEST);
+      long began = millis(traces.find(BEGAN));
       String earlier =
           batch.get(0).at() != Item.UNDATED && batch.get(0).at() < began
               ? "To take only those that --since left out, add: --until %s\n"
@@ -98,33 +99,33 @@ final class ViewOverlaps extends Overlaps {
 
   private boolean isOfAnotherFile(Pick pick, String file) {
     return Stream.of(pick.view, pick.rival())
-        .map(this::trace)
+        .map(traces::find)
         .filter(trace -> trace.lines() > 0 && !trace.digest().startsWith(file))
         .anyMatch(trace -> pick.mayBeBy(Splitter.on('.').splitToList(trace.digest())));
   }
 
   @Override
-  void leaveTraces(List<Item> batch, String file) {
+  public void leaveTraces(List<Item> batch, String file) {
     for (Pick pick : picks(batch)) {
-      String name = trace(pick.view).lines() > 0 ? pick.rival() : pick.view;
-      leave(name, 0, file + '.' + String.join(".", pick.viewer));
+      String name = traces.find(pick.view).lines() > 0 ? pick.rival() : pick.view;
+      traces.leave(name, 0, file + '.' + String.join(".", pick.viewer));
     }
     if (first != null && latestBefore == 0 && since > 0) {
-      leave(BEGAN, 0, Instant.ofEpochMilli(since).toString());
+      traces.leave(BEGAN, 0, Instant.ofEpochMilli(since).toString());
     }
     first = null;
     // The service refuses a view that is dated ahead.
     long now = System.currentTimeMillis();
     long at =
         batch.stream().mapToLong(Item::at).filter(time -> time <= now).max().orElse(Item.UNDATED);
-    Destination.Progress latest = trace(LATEST);
+    Destination.Progress latest = traces.find(LATEST);
     if (at > millis(latest)) {
-      leave(LATEST, latest.lines(), Instant.ofEpochMilli(at).toString());
+      traces.leave(LATEST, latest.lines(), Instant.ofEpochMilli(at).toString());
     }
   }
 
   @Override
-  boolean followsLaterViews(Item view) {
+  public boolean followsLaterViews(Item view) {
     return cooldown > 0 && view.at() != Item.UNDATED && view.at() + cooldown <= latestBefore;
   }
 

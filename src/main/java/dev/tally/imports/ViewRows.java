@@ -1,8 +1,8 @@
 package dev.tally.imports;
 
 import dev.tally.config.TrustedProxies;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.Column;
-import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.Cells;
@@ -15,13 +15,13 @@ final class ViewRows {
   /** Fewer may well be one person's. */
   private static final int MIN_VIEWS_OF_A_PROXY = 20;
 
-  private final CountingRows rows;
+  private final AcceptedRows rows;
   private final Times times;
   private final long since;
   private final long until;
   private final Summary summary;
 
-  ViewRows(CountingRows rows, Times times, long since, long until, Summary summary) {
+  ViewRows(AcceptedRows rows, Times times, long since, long until, Summary summary) {
     this.rows = rows;
     this.times = times;
     this.since = since;
@@ -84,7 +84,7 @@ final class ViewRows {
             row.text(Column.USER),
             row.client(),
             rows.isLog() && agent.equals("-") ? "" : agent,
-            Item.time(at));
+            at);
     if (at == Item.UNDATED) {
       summary.note(
           "Views without a time are dated 1970-01-01, so they add to totals but not to today.");

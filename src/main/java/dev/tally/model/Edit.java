@@ -112,6 +112,9 @@ public sealed interface Edit permits Edit.Describe, Edit.Baseline, Edit.Progress
 
   /** How far an import has got. */
   record Progress(String name, long lines, String digest) implements Edit {
+    /** The name under which an upgrade records its time, if the space had imports in format 1. */
+    public static final String UPGRADE = "format-1";
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.progress(this);

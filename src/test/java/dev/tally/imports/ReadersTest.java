@@ -172,7 +172,7 @@ class ReadersTest {
 
   @Test
   void anItemHasTheBytesByWhichEarlierImportsAreKnown() {
-    var view = new Item.View("view", "/\"😀\n", "", "::1", "", Item.time(5000));
+    var view = new Item.View("view", "/\"😀\n", "", "::1", "", 5000);
     TableRow row = new TableRow(new Cells(1, List.of(), true), Map.of(), TableRow.Target.WHOLE);
     assertThat(Item.of(row, view, 5000, false).json())
         .asString(UTF_8)

@@ -21,7 +21,7 @@ class ViewOrderTest {
     List<Item> views = new ArrayList<>();
     for (int line = 0; line < 500; line++) {
       long at = 1_769_821_200_000L + random.nextInt(spread) * 1000L;
-      var view = new Item.View("view", "/글" + line, "", "::1", "a", Item.time(at));
+      var view = new Item.View("view", "/글" + line, "", "::1", "a", at);
       views.add(new Item(line, view, Item.json(view), at, List.of("x", "y"), line < 499, false));
     }
     try (ViewOrder order = new ViewOrder(20_000)) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RepairStep {
   /** The import whose digest is the time of the upgrade, in a space that had imports before. */
-  private static final RowKey.Import UPGRADE_IMPORT = new RowKey.Import("format-1");
+  private static final RowKey.Import UPGRADE_IMPORT = new RowKey.Import(Edit.Progress.UPGRADE);
 
   private static final int ROWS_PER_READ = 2000;
   private static final int ROWS_PER_FLUSH = 50_000;

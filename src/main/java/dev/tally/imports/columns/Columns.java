@@ -25,7 +25,7 @@ final class Columns {
 
   private final GivenColumns given;
   private final Sample sample;
-  private final ImportType subject;
+  private final ImportType type;
   private final SpaceRules space;
   private final Set<Integer> filtered;
   private final Map<Column, List<Integer>> places = new HashMap<>();
@@ -37,7 +37,7 @@ final class Columns {
       GivenColumns given, Product product, Sample sample, SpaceRules space, Set<Integer> filtered) {
     this.given = given;
     this.sample = sample;
-    this.subject = product.subject();
+    this.type = product.type();
     this.space = space;
     this.filtered = filtered;
     given.ignored.forEach(name -> ignored.add(place(name)));
@@ -54,12 +54,12 @@ final class Columns {
               });
       given.names.columns().forEach(column -> find(column, 0));
     }
-    if (subject == ImportType.VIEWS) {
+    if (type == ImportType.VIEWS) {
       settleViews();
-    } else if (subject == ImportType.LIKES) {
+    } else if (type == ImportType.LIKES) {
       findVotes();
     }
-    new MissingColumns(this, given, sample, subject).offer();
+    new MissingColumns(this, given, sample, type).offer();
   }
 
   /** Each column's places, in the file's order. */
@@ -156,13 +156,13 @@ final class Columns {
 
       if (!sample.is("sure-content", best.get(0))
           && !sample.mostly(best.get(0), Columns::isPath)
-          && (space.urlIds() || subject == ImportType.VIEWS)) {
+          && (space.urlIds() || type == ImportType.VIEWS)) {
         List<Integer> paths = free(this::holdsPages).toList();
         if (!paths.isEmpty()) {
           doubt(column, "no column of paths is named as the content", paths);
           return;
         }
-      } else if (subject == ImportType.COUNTS
+      } else if (type == ImportType.COUNTS
           && !space.urlIds()
           && sample.is("any-path", best.get(0))) {
         // In a table of posts, either the id or the slug may be what the site sends.
@@ -247,6 +247,6 @@ final class Columns {
   }
 
   static boolean isPath(String cell) {
-    return cell.startsWith("/") || cell.startsWith("http://") || cell.startsWith("https://");
+    return cell.startsWith("/") || Hosts.isAddress(cell);
   }
 }

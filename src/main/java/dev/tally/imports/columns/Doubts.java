@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * watched to the file's end, since a sorted table shows its second type or host late.
  */
 final class Doubts {
+  /** In the place of a column: the host, which may be part of the content. */
+  private static final int HOST = -2;
+
   private static final int MAX_VALUES = 20;
   private static final String STANDS = "(?i)active|publish(ed)?|approved|ok|";
 
@@ -36,7 +39,6 @@ final class Doubts {
     COUNT
   }
 
-  /** {@code place} is -1 for the host, which may be part of the content. */
   private record Watch(int place, Sign sign, Multiset<String> seen) {
     List<String> values() {
       return List.copyOf(Multisets.copyHighestCountFirst(seen).elementSet());
@@ -53,16 +55,16 @@ final class Doubts {
     this.sample = sample;
     this.options = options;
     this.space = space;
-    likes = options.subject() == ImportType.LIKES;
+    likes = options.type() == ImportType.LIKES;
   }
 
   void watchHosts() {
-    watches.add(new Watch(-1, Sign.VARIES, LinkedHashMultiset.create()));
+    watches.add(new Watch(HOST, Sign.VARIES, LinkedHashMultiset.create()));
   }
 
   void watch(int place) {
     Sign sign = null;
-    if (options.subject() != ImportType.COUNTS
+    if (options.type() != ImportType.COUNTS
         && sample.is(likes ? "times-of-like" : "times-of-view", place)
         && sample.mostly(place, cell -> !Numbers.readings(cell).isEmpty())) {
       sign = Sign.COUNT;
@@ -99,7 +101,7 @@ final class Doubts {
     return watches.stream()
         .anyMatch(
             watch ->
-                watch.place >= 0
+                watch.place != HOST
                     && (watch.sign != Sign.AGAINST || watch.seen.elementSet().size() <= 2));
   }
 
@@ -107,10 +109,10 @@ final class Doubts {
   boolean see(TableRow row) {
     boolean news = false;
     for (Watch watch : watches) {
-      String cell = watch.place < 0 ? Hosts.of(row) : row.cells().get(watch.place);
+      String cell = watch.place == HOST ? Hosts.of(row) : row.cells().get(watch.place);
       boolean room = watch.seen.elementSet().size() < MAX_VALUES;
       if ((room || watch.seen.contains(cell) || (cell.startsWith("-") && !isDoubtful(watch)))
-          && !(watch.place < 0 && cell.isEmpty())) {
+          && !(watch.place == HOST && cell.isEmpty())) {
         news |= watch.seen.add(cell, 1) == 0;
       }
     }
@@ -133,10 +135,10 @@ final class Doubts {
                 .formatted(BadLine.quote(sample.name(watch.place))),
             "Run 'import counts' in place of 'import %s'.\nOr, if each row is one: --columns %s"
                 .formatted(
-                    options.subject(), BadLine.forShell("ignore=" + sample.flagName(watch.place))));
+                    options.type(), BadLine.forShell("ignore=" + sample.flagName(watch.place))));
       }
       advise(watch, columns, advice);
-      if (watch.place < 0) {
+      if (watch.place == HOST) {
         causes.add(
             "the rows are of the hosts %s, which would be merged".formatted(Cells.list(values, 5)));
         alike.column("count all rows alike", "host=-");
@@ -178,7 +180,10 @@ final class Doubts {
     return space.choices().stream()
         .filter(
             choice ->
-                new Scores(choice).misfits(sample.name(watch.place), watch.values()).isEmpty());
+                new Scores(choice)
+                    .learn(sample.name(watch.place), watch.values())
+                    .misfits(watch.values())
+                    .isEmpty());
   }
 
   private List<String> asChoice(Watch votes, List<Watch> doubtful, Columns columns) {
@@ -206,7 +211,7 @@ final class Doubts {
   /** A row that takes a like back must be read as an unlike: left out, it would leave the like. */
   private void advise(Watch watch, Columns columns, Advice advice) {
     List<String> values = watch.values();
-    if (watch.place < 0) {
+    if (watch.place == HOST) {
       advice.flag(
           "take only " + BadLine.quote(values.get(0)), "--where", List.of("host=" + values.get(0)));
       return;

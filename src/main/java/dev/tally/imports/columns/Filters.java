@@ -121,15 +121,15 @@ final class Filters {
   }
 
   /** Heeds an unread column if it plainly rules rows out, as a time of deletion does. */
-  boolean heed(int place, ImportType subject) {
+  boolean heed(int place, ImportType type) {
     String words = sample.words(place);
     // "event" may hold a name, and in a table of counts "spam" may hold a number.
     boolean plain =
         sample.is("flag", place)
             && (Truth.areAll(sample.values(place))
                 || (!words.endsWith("event")
-                    && (subject != ImportType.COUNTS || sample.mostly(place, Times::looksLikeOne))))
-            && !(subject == ImportType.COUNTS && words.matches("dislike|downvote|unlike"));
+                    && (type != ImportType.COUNTS || sample.mostly(place, Times::looksLikeOne))))
+            && !(type == ImportType.COUNTS && words.matches("dislike|downvote|unlike"));
     if (plain) {
       flags.put(place, "the column " + BadLine.quote(sample.name(place)) + " is set");
     }

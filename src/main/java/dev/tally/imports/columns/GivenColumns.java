@@ -38,7 +38,7 @@ public final class GivenColumns implements Expected {
 
   public GivenColumns(ImportOptions options, SpaceRules space) {
     Choice choice = space.choice(options.kind());
-    names = new HeaderNames(options.subject(), space, choice);
+    names = new HeaderNames(options.type(), space, choice);
     scores = choice == null ? null : new Scores(choice);
     for (String flag : options.columns()) {
       List<String> words = Splitter.on(',').trimResults().splitToList(flag);
@@ -74,16 +74,16 @@ public final class GivenColumns implements Expected {
   }
 
   private Column called(String name, ImportOptions options) {
-    ImportType subject = options.subject();
+    ImportType type = options.type();
     boolean score =
-        subject == ImportType.LIKES && (name.equals("score") || SCORE_NAMES.contains(name));
+        type == ImportType.LIKES && (name.equals("score") || SCORE_NAMES.contains(name));
     if (score && scores == null) {
       throw Problem.invalid(
           "--columns has %s, which needs --kind with the name of a choice of %s; - passes over a column"
               .formatted(name, options.theSpace()));
     }
     String wanted =
-        score ? "score" : subject == ImportType.COUNTS && name.equals("time") ? "date" : name;
+        score ? "score" : type == ImportType.COUNTS && name.equals("time") ? "date" : name;
     return names.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(wanted))
         .findFirst()

@@ -3,6 +3,7 @@ package dev.tally.imports.columns;
 import com.google.common.base.CharMatcher;
 import dev.tally.config.TrustedProxies;
 import dev.tally.imports.formats.Cells;
+import dev.tally.imports.formats.Formats;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.Numbers;
 import dev.tally.imports.input.SpaceRules;
@@ -39,18 +40,18 @@ final class HeaderNames {
           Column.REQUEST,
           Pattern.compile("[A-Z]++ \\S.*+").asMatchPredicate(),
           Column.METHOD,
-          Pattern.compile("(?i)GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH").asMatchPredicate(),
+          Pattern.compile("(?i)" + Formats.HTTP_METHODS).asMatchPredicate(),
           Column.STATUS,
           Pattern.compile("[1-5]\\d\\d").asMatchPredicate());
 
   private final Map<Column, List<Pattern>> names = new LinkedHashMap<>();
 
-  HeaderNames(ImportType subject, SpaceRules space, @Nullable Choice choice) {
+  HeaderNames(ImportType type, SpaceRules space, @Nullable Choice choice) {
     String paths = space.urlIds() ? "path" : "path-or-thing-id";
     // Beside a user, a bare "id" is the row's own.
-    String bareId = subject == ImportType.COUNTS ? "id" : "content";
+    String bareId = type == ImportType.COUNTS ? "id" : "content";
     put(Column.CONTENT, "content", "request-uri", paths, "thing-id", "thing", bareId, "other-id");
-    if (subject == ImportType.COUNTS) {
+    if (type == ImportType.COUNTS) {
       putAll(Column.HOST, Column.VIEWS, Column.LIKES, Column.TAGS);
       put(Column.DATE, "date-of-counts");
       Column.declaredBy(space)
@@ -64,7 +65,7 @@ final class HeaderNames {
       names.put(
           Column.SCORE, Stream.concat(Stream.of(own), Words.headers("score").stream()).toList());
       put(Column.LIKED, "liked-of-choice");
-    } else if (subject == ImportType.LIKES) {
+    } else if (type == ImportType.LIKES) {
       put(Column.KIND, "kind");
       put(Column.LIKED, space.hasVotes() ? "liked-beside-votes" : "liked");
     } else {

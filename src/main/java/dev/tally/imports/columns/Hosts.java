@@ -16,7 +16,11 @@ final class Hosts {
       return site(host);
     }
     String content = row.get(Column.CONTENT);
-    return content.startsWith("http://") || content.startsWith("https://") ? site(content) : "";
+    return isAddress(content) ? site(content) : "";
+  }
+
+  static boolean isAddress(String cell) {
+    return cell.startsWith("http://") || cell.startsWith("https://");
   }
 
   /** One spelling, without a scheme, "www." or a port. */

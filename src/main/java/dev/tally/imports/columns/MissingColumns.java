@@ -15,18 +15,18 @@ final class MissingColumns {
   private final Columns columns;
   private final GivenColumns given;
   private final Sample sample;
-  private final ImportType subject;
+  private final ImportType type;
 
-  MissingColumns(Columns columns, GivenColumns given, Sample sample, ImportType subject) {
+  MissingColumns(Columns columns, GivenColumns given, Sample sample, ImportType type) {
     this.columns = columns;
     this.given = given;
     this.sample = sample;
-    this.subject = subject;
+    this.type = type;
   }
 
   void offer() {
-    refuseOtherSubject();
-    if (subject == ImportType.LIKES && !columns.has(Column.USER)) {
+    refuseOtherType();
+    if (type == ImportType.LIKES && !columns.has(Column.USER)) {
       // No value tells a user from a content, a title or a count.
       require(Column.USER, Stream.empty());
     }
@@ -37,7 +37,7 @@ final class MissingColumns {
     if (scores != null && !columns.has(Column.KIND) && !columns.has(Column.SCORE)) {
       require(Column.SCORE, columns.free(i -> !isOwn(i) && sample.mostly(i, scores::fits)));
     }
-    if (subject != ImportType.COUNTS) {
+    if (type != ImportType.COUNTS) {
       if (columns.isOpen(Column.TIME) && columns.isOpen(Column.DATE)) {
         offerTime();
       }
@@ -58,8 +58,8 @@ final class MissingColumns {
     }
   }
 
-  private void refuseOtherSubject() {
-    if (subject == ImportType.COUNTS) {
+  private void refuseOtherType() {
+    if (type == ImportType.COUNTS) {
       if (!columns.hasCounts() && isAnyFree(i -> sample.is("any-viewer", i))) {
         throw sample.stop(
             "no column holds counts, and each row seems to be one like or view",
@@ -68,11 +68,11 @@ final class MissingColumns {
     } else if (!columns.has(Column.USER)
         && !columns.has(Column.IP)
         && given.order.isEmpty()
-        && (given.sources.isEmpty() || subject == ImportType.LIKES)
+        && (given.sources.isEmpty() || type == ImportType.LIKES)
         && isAnyFree(i -> sample.is("any-count", i))) {
       throw sample.stop(
           "the table has a column of counts, and none of users",
-          "Run 'import counts' in place of 'import %s'.".formatted(subject));
+          "Run 'import counts' in place of 'import %s'.".formatted(type));
     }
   }
 
@@ -86,7 +86,7 @@ final class MissingColumns {
     }
     List<Integer> ids = columns.free(this::isId).toList();
     // Without a header, the other columns may be a viewer or a status, which change the count.
-    if (subject != ImportType.COUNTS
+    if (type != ImportType.COUNTS
         && sample.table().shape() == Table.Shape.UNNAMED
         && (ids.size() != 1 || !sample.mostly(ids.get(0), Columns::isPath))) {
       ids = List.of();
@@ -94,12 +94,12 @@ final class MissingColumns {
     for (Predicate<Integer> likelier :
         List.<Predicate<Integer>>of(
             columns::holdsPages,
-            i -> subject == ImportType.COUNTS ? !isNumber(i) : !isOwn(i),
+            i -> type == ImportType.COUNTS ? !isNumber(i) : !isOwn(i),
             i -> sample.values(i).size() == sample.rows().size())) {
       ids = ids.stream().anyMatch(likelier) ? ids.stream().filter(likelier).toList() : ids;
     }
     // The one column that is left may as well be the user.
-    boolean either = subject == ImportType.LIKES && !columns.has(Column.USER) && ids.size() == 1;
+    boolean either = type == ImportType.LIKES && !columns.has(Column.USER) && ids.size() == 1;
     require(Column.CONTENT, either ? Stream.empty() : ids.stream());
   }
 

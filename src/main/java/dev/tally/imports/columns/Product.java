@@ -13,7 +13,7 @@ import java.util.Map;
  */
 record Product(
     String name,
-    ImportType subject,
+    ImportType type,
     List<String> signs,
     Map<Column, String> columns,
     List<String> where) {
@@ -38,7 +38,7 @@ record Product(
               "Waline", ImportType.COUNTS, List.of("url", "time", "reaction0"), WALINE, List.of()));
 
   /** One that says nothing, if the table is no product's. */
-  static Product of(Sample sample, ImportType subject) {
+  static Product of(Sample sample, ImportType type) {
     Product found =
         KNOWN.stream()
             .filter(
@@ -48,10 +48,10 @@ record Product(
                             sign ->
                                 sign.equals(sample.table().format()) || sample.place(sign) >= 0))
             .findFirst()
-            .orElse(new Product("", subject, List.of(), Map.of(), List.of()));
-    if (found.subject != subject) {
+            .orElse(new Product("", type, List.of(), Map.of(), List.of()));
+    if (found.type != type) {
       throw Problem.invalid(
-          "this is an export of %s, which 'import %s' reads".formatted(found.name, found.subject));
+          "this is an export of %s, which 'import %s' reads".formatted(found.name, found.type));
     }
     return found;
   }

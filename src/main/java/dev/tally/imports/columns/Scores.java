@@ -46,13 +46,13 @@ public final class Scores {
   }
 
   /** Stops a table of another scale, whose one-star ratings would else go in as up votes. */
-  public void refuseOtherScale(CountingRows rows) {
+  public void refuseOtherScale(AcceptedRows rows) {
     List<String> cells =
         rows.sample().stream()
             .map(row -> row.get(Column.SCORE))
             .filter(cell -> !cell.isEmpty())
             .toList();
-    List<String> unfit = misfits(rows.heading(Column.SCORE), cells);
+    List<String> unfit = learn(rows.heading(Column.SCORE), cells).misfits(cells);
     if (unfit.size() * 2 > cells.size()) {
       throw rows.stop(
           "most scores do not fit the choice; " + fault(unfit.get(0)).getMessage(),
@@ -60,8 +60,8 @@ public final class Scores {
     }
   }
 
-  /** The cells that pick no kind and take no vote back. It learns from the column what 0 means. */
-  List<String> misfits(String header, List<String> cells) {
+  /** Learns from a column what its 0 means. */
+  Scores learn(String header, List<String> cells) {
     flag = Words.is("vote-flag", HeaderNames.words(header));
     signed =
         cells.stream()
@@ -69,6 +69,11 @@ public final class Scores {
                 cell ->
                     Numbers.readings(cell).stream().anyMatch(number -> number.signum() < 0)
                         && fits(cell));
+    return this;
+  }
+
+  /** The cells that pick no kind and take no vote back. */
+  List<String> misfits(List<String> cells) {
     return cells.stream()
         .filter(cell -> !cell.isEmpty() && !fits(cell) && !takesBack(cell))
         .toList();

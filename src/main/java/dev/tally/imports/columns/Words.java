@@ -1,9 +1,7 @@
 package dev.tally.imports.columns;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
+import dev.tally.text.Bundled;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -24,9 +22,7 @@ final class Words {
 
   static {
     try {
-      ALL.load(
-          new StringReader(
-              Resources.toString(Resources.getResource(Words.class, "words.properties"), UTF_8)));
+      ALL.load(new StringReader(Bundled.text(Words.class, "words.properties")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

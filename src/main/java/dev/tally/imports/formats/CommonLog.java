@@ -71,6 +71,25 @@ final class CommonLog extends LineTable {
       throw unreadable(line, "not a log line");
     }
     combined = log.quoted.size() >= 2;
+    String agent = agent(log.quoted);
+    Origin origin = behind(log, agent, listed(log, before(log)));
+    return new Cells(
+        line.number(),
+        List.of(
+            origin.host,
+            origin.address,
+            origin.forwarded,
+            log.time,
+            log.request,
+            log.status,
+            agent),
+        true);
+  }
+
+  private record Origin(String host, String address, String forwarded) {}
+
+  /** By the words before the time. */
+  private Origin before(Fields log) {
     // Nearly every line has a lone address, and splitting it would cost more than the rest.
     int space = log.before.indexOf(' ');
     List<String> words =
@@ -80,29 +99,35 @@ final class CommonLog extends LineTable {
     String first = words.get(0);
     // The last two words are the identity and the user.
     List<String> origin = words.subList(0, Math.max(words.size() - 2, 1));
-    String host = "";
-    String address = first;
-    String forwarded = "";
-    if (origin.size() > 1) {
-      host = origin.stream().filter(CommonLog::isHost).findFirst().orElse("");
-      boolean hostFirst =
-          !log.before.startsWith(first + ",")
-              && (HOST.matcher(first).matches() || (hostsFirst && isAddress(first)))
-              && !origin.get(1).equals("-");
-      List<String> rest = origin.subList(hostFirst ? 1 : 0, origin.size());
-      List<String> hops = rest.stream().filter(CommonLog::isAddress).toList();
-      host = hostFirst ? first : hops.isEmpty() ? "" : host;
-      address = hops.isEmpty() ? rest.get(0) : hops.get(hops.size() - 1);
-      forwarded = String.join(",", hops.subList(0, Math.max(hops.size() - 1, 0)));
-    } else if (words.size() == 3 && isHost(words.get(1))) {
+    if (origin.size() == 1) {
       // Some hosting firms write the site in the place of the identity.
-      host = words.get(1);
+      return new Origin(words.size() == 3 && isHost(words.get(1)) ? words.get(1) : "", first, "");
     }
-    if (isAddress(log.listed)) {
-      forwarded = log.listed;
-      address = isAddress(address) ? address : "";
+    boolean hostFirst =
+        !log.before.startsWith(first + ",")
+            && (HOST.matcher(first).matches() || (hostsFirst && isAddress(first)))
+            && !origin.get(1).equals("-");
+    List<String> rest = origin.subList(hostFirst ? 1 : 0, origin.size());
+    List<String> hops = rest.stream().filter(CommonLog::isAddress).toList();
+    if (hops.isEmpty()) {
+      return new Origin(hostFirst ? first : "", rest.get(0), "");
     }
-    String agent = agent(log.quoted);
+    return new Origin(
+        hostFirst ? first : origin.stream().filter(CommonLog::isHost).findFirst().orElse(""),
+        hops.get(hops.size() - 1),
+        String.join(",", hops.subList(0, hops.size() - 1)));
+  }
+
+  private static Origin listed(Fields log, Origin known) {
+    return isAddress(log.listed)
+        ? new Origin(known.host, isAddress(known.address) ? known.address : "", log.listed)
+        : known;
+  }
+
+  /** Fills the gaps in what is {@code known} from the fields after the status. */
+  private static Origin behind(Fields log, String agent, Origin known) {
+    String host = known.host;
+    String forwarded = known.forwarded;
     // Where the agent is not in its place, a field of the server's may stand before it.
     boolean moved = log.quoted.size() > 2 && log.quoted.indexOf(agent) > 1;
     List<String> extras = new ArrayList<>(log.quoted);
@@ -125,10 +150,7 @@ final class CommonLog extends LineTable {
         host = extra;
       }
     }
-    return new Cells(
-        line.number(),
-        List.of(host, address, forwarded, log.time, log.request, log.status, agent),
-        true);
+    return new Origin(host, known.address, forwarded);
   }
 
   /** The second quoted field, unless another has more of an agent's look. */

@@ -120,7 +120,7 @@ final class DelimitedTable extends LineTable {
     // Analytics reports stack several tables in one file.
     inOtherTable |=
         afterGap
-            && options.subject() == ImportType.COUNTS
+            && options.type() == ImportType.COUNTS
             && Dialect.filled(cells) > 1
             && cells.stream().noneMatch(cell -> cell.chars().anyMatch(Character::isDigit))
             && cells.stream().noneMatch(Cells::isValue)
@@ -130,7 +130,7 @@ final class DelimitedTable extends LineTable {
     }
     // Google Analytics labels its totals in a cell past the last column.
     boolean totals =
-        options.subject() == ImportType.COUNTS
+        options.type() == ImportType.COUNTS
             && cells.get(0).isEmpty()
             && cells.size() == dialect.width() + 1
             && !cells.get(dialect.width()).isEmpty();

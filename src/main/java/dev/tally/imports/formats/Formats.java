@@ -16,6 +16,9 @@ import org.apache.commons.io.IOUtils;
 
 /** Tells a file's format from its first lines. */
 public final class Formats {
+  /** As a regular expression. */
+  public static final String HTTP_METHODS = "GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH";
+
   private static final int HEAD_CHARS = 1 << 16;
   private static final Pattern RULE = Pattern.compile("-++(?: ++-++)++ *+|[┌╭]─.*+");
   private static final Pattern REMARKS = Pattern.compile("(?:\\s*+(?:#|//|```).*+)++");

@@ -30,7 +30,7 @@ final class OtherLog {
   /** The fields that matter, by nginx's variable. Each is also a column's name in lower case. */
   private enum Look {
     REQUEST("request", "[A-Z]++ \\S++ HTTP/.*+"),
-    METHOD("request_method", "GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH"),
+    METHOD("request_method", Formats.HTTP_METHODS),
     CONTENT("request_uri", "(/|https?://)\\S*+"),
     TIME("time_local", "\\[?(\\d\\d/\\w{3}/|\\d{4}-\\d\\d-\\d\\d[T ]).*+|1\\d{9}(\\.?\\d{3})?"),
     STATUS("status", "20[0-6]|30[1-8]|4[012]\\d|444|499|50[0-4]"),

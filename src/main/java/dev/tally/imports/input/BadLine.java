@@ -18,7 +18,8 @@ public final class BadLine extends RuntimeException {
   }
 
   public static BadLine undecodable(String text) {
-    return new BadLine("not UTF-8; name the file's encoding with --encoding", text);
+    return new BadLine(
+        "not in the encoding that was assumed; name the file's with --encoding", text);
   }
 
   public String reason() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The flags of an import. A null leaves the choice to the reader. */
 public record ImportOptions(
-    ImportType subject,
+    ImportType type,
     List<String> columns,
     List<String> where,
     @Nullable String since,

@@ -6,8 +6,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.tally.imports.columns.AcceptedRows;
 import dev.tally.imports.columns.Column;
-import dev.tally.imports.columns.CountingRows;
 import dev.tally.imports.columns.TableRow;
 import dev.tally.imports.columns.Times;
 import dev.tally.imports.formats.Cells;
@@ -34,7 +34,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** The baselines in a table. Rows of one content and day are summed, so all are read first. */
-final class CountRows {
+final class BaselineRows {
   /** Far above the service's limits; it keeps a sum small enough to hold and to write. */
   private static final int MAX_CELL_CHARS = 16_384;
 
@@ -45,7 +45,7 @@ final class CountRows {
 
   private final List<Column> counted = new ArrayList<>(List.of(Column.VIEWS, Column.LIKES));
   private final TreeMap<Integer, String> picks = new TreeMap<>();
-  private final CountingRows rows;
+  private final AcceptedRows rows;
   private final TotalsRows totals;
   private final SpaceRules space;
   private final ImportOptions options;
@@ -56,7 +56,7 @@ final class CountRows {
   private boolean dated;
   private boolean readOtherwise;
 
-  CountRows(CountingRows rows, Times times, SpaceRules space, ImportOptions options, Sums sums) {
+  BaselineRows(AcceptedRows rows, Times times, SpaceRules space, ImportOptions options, Sums sums) {
     this.rows = rows;
     this.space = space;
     this.options = options;
@@ -87,7 +87,7 @@ final class CountRows {
     }
     for (int found = totals.finish(); found > 0; found--) {
       readOtherwise = true;
-      summary.skipped("a totals row (--verbatim reads it as data)");
+      summary.skipped(AcceptedRows.TOTALS_ROW);
     }
   }
 
@@ -101,7 +101,7 @@ final class CountRows {
   }
 
   /** Whether rules that version 0.1.0 lacked may have borne on an id or a row. */
-  boolean mayDifferFromRelease() {
+  boolean mayDifferFromFormat1() {
     return readOtherwise || rows.ruledOutAny();
   }
 

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that count. Whatever the first of them leave in doubt stops it at once. */
-public final class CountingRows implements Lookahead.Source<TableRow> {
+public final class AcceptedRows implements Lookahead.Source<TableRow> {
+  public static final String TOTALS_ROW = "a totals row (--verbatim reads it as data)";
   public static final Pattern TOTALS =
       Pattern.compile(
           "(?iu)((grand |sub[ -]?)?totals?|sum|total g.n.ral|totale|totaal|gesamt|summe|итого|всего|합계|총계|合計|合计|总计):?");
@@ -45,12 +46,12 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
   private boolean settled;
   private boolean ruledOut;
 
-  public CountingRows(
+  public AcceptedRows(
       Table table, GivenColumns given, ImportOptions options, SpaceRules space, Summary summary) {
     this.table = table;
     this.options = options;
     this.summary = summary;
-    if (table.shape() == Table.Shape.LOG && options.subject() != ImportType.VIEWS) {
+    if (table.shape() == Table.Shape.LOG && options.type() != ImportType.VIEWS) {
       throw Problem.invalid("this is an access log, which 'import views' reads");
     }
     cells = new Lookahead<>(table);
@@ -65,7 +66,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
             "Name the file's encoding. Excel in Western Europe and the Americas writes --encoding windows-1252");
       }
     }
-    Product product = Product.of(sample, options.subject());
+    Product product = Product.of(sample, options.type());
     filters = new Filters(options.where(), product, sample, given.names.columns(), space);
     columns = new Columns(given, product, sample, space, filters.named());
     log = columns.isLog();
@@ -214,10 +215,9 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
         watchNewColumns();
       }
       TableRow row = new TableRow(next, places, target);
-      String unwanted =
-          isTotals(row) ? "a totals row (--verbatim reads it as data)" : filters.whyUnwanted(row);
+      String unwanted = isTotals(row) ? TOTALS_ROW : filters.whyUnwanted(row);
       String uncounted = log ? PageRequests.whyNot(row) : null;
-      if (uncounted == null && options.subject() != ImportType.LIKES) {
+      if (uncounted == null && options.type() != ImportType.LIKES) {
         uncounted = filters.whyFlagged(row);
       }
       atStart = false;
@@ -243,7 +243,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
       // With a status, a log's own rule says which of its lines count.
       if (columns.isFree(width)
           && !filters.named().contains(width)
-          && !filters.heed(width, options.subject())
+          && !filters.heed(width, options.type())
           && !places.containsKey(Column.STATUS)) {
         doubts.watch(width);
       }
@@ -273,7 +273,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
   private boolean isTotals(TableRow row) {
     // Amid counts, it takes the numbers to tell. Amid dated rows, a total lacks the time.
     boolean undated =
-        options.subject() != ImportType.COUNTS
+        options.type() != ImportType.COUNTS
             && (row.has(Column.TIME) || row.has(Column.DATE))
             && row.moment().isEmpty();
     if (!isText() || options.verbatim() || !(atStart || undated || cells.peek(0) == null)) {
@@ -282,7 +282,7 @@ public final class CountingRows implements Lookahead.Source<TableRow> {
     if (row.get(Column.CONTENT).isEmpty()) {
       return row.cells().values().stream().anyMatch(TOTALS.asMatchPredicate());
     }
-    return (options.subject() == ImportType.COUNTS || !atStart)
+    return (options.type() == ImportType.COUNTS || !atStart)
         && TOTALS.matcher(row.cells().get(0)).matches()
         && !Cells.isValue(row.moment())
         && !row.get(Column.CONTENT).startsWith("/");
