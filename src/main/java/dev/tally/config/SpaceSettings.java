@@ -1,7 +1,5 @@
 package dev.tally.config;
 
-import java.net.URL;
-
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
 import java.time.Duration;

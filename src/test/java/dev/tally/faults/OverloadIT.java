@@ -50,8 +50,13 @@ class OverloadIT extends Rig {
 
     flood.audit();
     long settled = liveHeapBytes(node) >> 20;
-    // What it starts with, and 4 KB for each content until the cache's 64 MB are full.
-    long allowed = 32L + Math.min(64, flood.acknowledged() / 256);
+    // What it starts with, 4 KB for each content until the cache's 64 MB are full, and up to 6
+    // bytes
+    // for each like until the filters' 32 MB are.
+    long allowed =
+        32L
+            + Math.min(64, flood.acknowledged() / 256)
+            + Math.min(32, (6L * Flood.LIKES * flood.acknowledged()) >> 20);
     System.out.printf("After the last flush the live heap is %d MB of %d%n", settled, allowed);
     assertThat(settled).as("live heap in MB after the last flush").isLessThan(allowed);
     if (heaps.size() > 1) {

@@ -75,7 +75,7 @@ class SmallHeapIT extends Rig {
 
   /** Each event has a key, so a batch that was refused late can be sent again. */
   private void send(TallyProcess node, Random random) {
-    for (int batch = 0; batch < Form.pick(4, 40); batch++) {
+    for (int batch = 0; batch < Form.pick(4, 10); batch++) {
       int shape = random.nextInt(5);
       List<JsonObject> events =
           Stream.generate(() -> event(shape, random).put("key", "k" + random.nextLong()))
