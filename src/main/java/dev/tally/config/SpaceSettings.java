@@ -1,5 +1,7 @@
 package dev.tally.config;
 
+import java.net.URL;
+
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
 import java.time.Duration;

@@ -131,7 +131,7 @@ public final class Import implements Closeable {
         counts != null
             ? new CountOverlaps(service, counts, options)
             : options.type() == ImportType.VIEWS
-                ? new ViewOverlaps(service, options, firstView, since, cooldown)
+                ? new ViewOverlaps(service, options, rows.opening(), firstView, since, cooldown)
                 : Overlaps.NONE;
     new Upload(service, new Lookahead<>(items), options.type(), root, overlaps, patience, summary)
         .run(onItemsDone);

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,12 +50,26 @@ final class ViewOverlaps implements Overlaps {
   private final long cooldown;
   private final long latestBefore;
 
+  /**
+   * Two choices of one file's rows may share no pick, so the file is traced by its first row too.
+   */
+  private final String opening;
+
+  private final String where;
+
   /** The file's first view, by which it is known even if it has been sorted; null once traced. */
   private @Nullable Item first;
 
   ViewOverlaps(
-      Destination service, ImportOptions options, @Nullable Item first, long since, long cooldown) {
+      Destination service,
+      ImportOptions options,
+      String opening,
+      @Nullable Item first,
+      long since,
+      long cooldown) {
     traces = new Traces(service, options.label());
+    this.opening = "opening\0" + opening;
+    where = "." + Integer.toHexString(Set.copyOf(options.where()).hashCode());
     this.first = first;
     this.since = since;
     this.cooldown = cooldown;
@@ -76,7 +91,10 @@ final class ViewOverlaps implements Overlaps {
                         + "\nOr, if this file was never imported: --since 1970-01-01"));
       }
     }
-    if (differs || picks(batch).stream().anyMatch(pick -> isOfAnotherFile(pick, file))) {
+    boolean otherRows = wasChosenOtherwise(file, differs);
+    if (differs
+        || otherRows
+        || picks(batch).stream().anyMatch(pick -> isOfAnotherFile(pick, file))) {
       Destination.Progress latest = traces.find(LATEST);
       long began = millis(traces.find(BEGAN));
       String earlier =
@@ -85,9 +103,12 @@ final class ViewOverlaps implements Overlaps {
                   .formatted(Instant.ofEpochMilli(began))
               : "";
       throw Problem.invalid(
-          "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s%s\nOr, if these are other views: --label %s"
+          "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s%s%s\nOr, if these are other views: --label %s"
               .formatted(
                   batch.get(0).line(),
+                  otherRows
+                      ? "That import had another --where. To take the rows that it left out, give its opposite and a label.\n"
+                      : "",
                   earlier,
                   latest.lines() == 0 || batch.get(0).at() == Item.UNDATED
                       ? "Put the new lines in a file of their own."
@@ -95,6 +116,16 @@ final class ViewOverlaps implements Overlaps {
                           + Instant.parse(latest.digest()).plusMillis(1),
                   Digests.of(batch).substring(0, 8)));
     }
+  }
+
+  private boolean wasChosenOtherwise(String file, boolean differs) {
+    if (since > latestBefore || (first == null && !differs)) {
+      return false;
+    }
+    Destination.Progress trace = traces.find(opening);
+    return trace.lines() > 0
+        && !trace.digest().endsWith(where)
+        && (differs || !trace.digest().startsWith(file));
   }
 
   private boolean isOfAnotherFile(Pick pick, String file) {
@@ -109,6 +140,9 @@ final class ViewOverlaps implements Overlaps {
     for (Pick pick : picks(batch)) {
       String name = traces.find(pick.view).lines() > 0 ? pick.rival() : pick.view;
       traces.leave(name, 0, file + '.' + String.join(".", pick.viewer));
+    }
+    if (first != null) {
+      traces.leave(opening, 0, file + where);
     }
     if (first != null && latestBefore == 0 && since > 0) {
       traces.leave(BEGAN, 0, Instant.ofEpochMilli(since).toString());

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -196,6 +198,22 @@ class ImportTest {
     List<String> flags = run("views", file).stopsWith("--until");
     run("views", file, flags.toArray(String[]::new)).succeeds("1 applied");
     assertThat(views("/a")).isEqualTo(3);
+  }
+
+  @Test
+  void theRowsThatWhereChoseDoNotCountAgainWithTheRest() throws IOException {
+    Path file =
+        write(
+            IntStream.range(1, 10)
+                .mapToObj(i -> line(i == 5 ? "/b" : "/a", i))
+                .collect(Collectors.joining()));
+    run("views", file, "--where", "content=/b").succeeds("1 applied");
+
+    run("views", file).stopsWith("another --where");
+    run("views", file, "--where", "content=/b").succeeds("1 repeated");
+    run("views", file, "--where", "content!=/b", "--label", "rest").succeeds("8 applied");
+
+    assertThat(List.of(views("/a"), views("/b"))).containsExactly(8L, 1L);
   }
 
   @Test

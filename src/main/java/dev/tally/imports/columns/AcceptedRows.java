@@ -108,6 +108,11 @@ public final class AcceptedRows implements Lookahead.Source<TableRow> {
     return first;
   }
 
+  /** The file's first row, whether or not it counts. */
+  public String opening() {
+    return String.join("\0", sample.rows().get(0).values());
+  }
+
   public boolean isLog() {
     return log;
   }
