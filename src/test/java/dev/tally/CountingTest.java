@@ -10,6 +10,7 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -238,17 +239,26 @@ class CountingTest extends BothModes {
   }
 
   @Test
-  void aDaysViewersAreForgottenADayAfterItsLastEvent() {
+  void aDaysViewersAreForgottenADayAfterItsLastEvent() throws Exception {
     String dated = "user=10&at=2020-05-05T10:00:00Z";
     view("77", dated);
     tally.clock().advance(Duration.ofHours(23));
     assertThat(view("77", dated).getBoolean("counted")).isFalse();
     tally.clock().advance(Duration.ofHours(23));
     assertThat(view("77", dated).getBoolean("counted")).isFalse();
-    tally.clock().advance(Duration.ofHours(25));
-    tally.flush();
-    // Redis goes by its own clock, so that one node's cannot end the marks of all.
-    assertThat(view("77", dated).getBoolean("counted")).isEqualTo(mode == Mode.EMBEDDED);
+    Callable<Boolean> countsADayLater =
+        () -> {
+          tally.clock().advance(Duration.ofHours(25));
+          tally.flush();
+          return view("77", dated).getBoolean("counted");
+        };
+    if (mode == Mode.EMBEDDED) {
+      // Marks are dropped in the background, and a view that comes first keeps them another day.
+      await().until(countsADayLater);
+    } else {
+      // Redis goes by its own clock, so that one node's cannot end the marks of all.
+      assertThat(countsADayLater.call()).isFalse();
+    }
   }
 
   @Test
