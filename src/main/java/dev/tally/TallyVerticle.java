@@ -94,7 +94,6 @@ public final class TallyVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     Settings settings = Settings.read(config());
-
     // Jackson takes a tenth of a second to load, which passes while the stores open.
     vertx.executeBlocking(() -> Json.write(Map.of()), false);
     Promise<String> started = Promise.promise();

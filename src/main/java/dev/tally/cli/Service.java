@@ -10,9 +10,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
+import dev.tally.config.SpaceSettings;
 import dev.tally.imports.Destination;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Choice;
+import dev.tally.model.Cooldown;
 import dev.tally.model.Problem;
 import dev.tally.model.Space;
 import java.io.IOException;
@@ -88,7 +90,9 @@ final class Service implements Destination {
             .toList();
     return new SpaceRules(
         ZoneId.of(found.timezone()),
-        cooldown(found.cooldown()),
+        SpaceSettings.cooldown(found.cooldown()) instanceof Cooldown.After after
+            ? after.duration()
+            : Duration.ZERO,
         Stream.concat(
                 found.kinds().stream(),
                 choices.stream().flatMap(choice -> choice.weights().keySet().stream()))
@@ -97,12 +101,6 @@ final class Service implements Destination {
         requireNonNullElse(found.counters(), List.of()),
         found.ids().equals("url"),
         found.params());
-  }
-
-  /** The service spells it as "1h30m", "500ms", "0" or "once". */
-  private static Duration cooldown(String text) {
-    String iso = text.endsWith("ms") ? Long.parseLong(text.replace("ms", "")) / 1e3 + "s" : text;
-    return text.matches("0|once") ? Duration.ZERO : Duration.parse("PT" + iso);
   }
 
   @Override

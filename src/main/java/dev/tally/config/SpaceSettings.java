@@ -1,7 +1,5 @@
 package dev.tally.config;
 
-import java.net.URL;
-
 import dev.tally.model.Cooldown;
 import dev.tally.model.Space;
 import java.time.Duration;
@@ -72,7 +70,7 @@ public record SpaceSettings(
     return settings;
   }
 
-  static Cooldown cooldown(String text) {
+  public static Cooldown cooldown(String text) {
     if (text.equals("once")) {
       return new Cooldown.Once();
     }

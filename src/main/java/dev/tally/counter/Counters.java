@@ -182,19 +182,9 @@ public final class Counters {
 
   /** Whether a counter has found that its space is not the present one of its name. */
   public boolean hasMetTombstone() {
-    return metTombstone || bySpace.values().stream().anyMatch(SpaceCounter::isDeleted);
-  }
-
-  /** The same, for the one who acts on it. */
-  public boolean takeTombstoneNotice() {
-    boolean met = hasMetTombstone();
+    boolean met = metTombstone || bySpace.values().stream().anyMatch(SpaceCounter::isDeleted);
     metTombstone = false;
     return met;
-  }
-
-  /** Rises whenever the store turns out to have been dropped or restored. */
-  public long storeChanges() {
-    return storeWatch.changes();
   }
 
   /** For work that belongs to no space, but needs the limits of one. */

@@ -26,7 +26,6 @@ final class StoreWatch {
   private final Consumer<Problem> changed;
   private Future<Long> stamp = succeededFuture();
   private OptionalLong known = OptionalLong.empty();
-  private long changes;
   private long stampedAt;
   private Future<?> expiry = succeededFuture();
   private long expiredAt;
@@ -55,13 +54,8 @@ final class StoreWatch {
     }
   }
 
-  long changes() {
-    return changes;
-  }
-
   private void compare(long now) {
     if (known.orElse(now) != now) {
-      changes++;
       changed.accept(CHANGED);
     }
     known = OptionalLong.of(now);

@@ -78,7 +78,6 @@ final class ViewRows {
     var view =
         new Item.View(
             "view",
-
             // Servers log a byte that is not ASCII as \xHH.
             rows.isLog() ? content.replace("\\x", "%") : content,
             row.text(Column.USER),

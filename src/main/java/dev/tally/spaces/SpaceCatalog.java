@@ -41,11 +41,6 @@ public final class SpaceCatalog {
   private final SpaceSweep sweep;
   private SpaceListing listing = SpaceListing.EMPTY;
 
-  /**
-   * Of the store as a whole. None at first, since one may come before the node watches for them.
-   */
-  private long followedChanges = -1;
-
   private Future<?> lastTurn = succeededFuture();
 
   public SpaceCatalog(Settings settings, Counters counters, SpaceDirectory directory) {
@@ -61,18 +56,8 @@ public final class SpaceCatalog {
 
   public void poll() {
     if (lastTurn.isComplete()) {
-      inTurn(this::refreshIfChanged).onSuccess(current -> sweep.run());
+      inTurn(this::refresh).onSuccess(current -> sweep.run());
     }
-  }
-
-  private Future<?> refreshIfChanged() {
-    long changes = counters.storeChanges();
-    Future<Boolean> current =
-        changes == followedChanges && !counters.hasMetTombstone()
-            ? listing.hasSameNotes(counters.store())
-            : succeededFuture(false);
-    return current.compose(
-        same -> same ? succeededFuture() : refresh().onSuccess(done -> followedChanges = changes));
   }
 
   private <T> Future<T> inTurn(Supplier<Future<T>> work) {
@@ -83,7 +68,7 @@ public final class SpaceCatalog {
 
   private Future<?> refresh() {
     return listing
-        .reread(counters.store(), counters.takeTombstoneNotice())
+        .reread(counters.store(), counters.hasMetTombstone())
         .compose(next -> next.equals(listing) ? succeededFuture() : follow(next));
   }
 

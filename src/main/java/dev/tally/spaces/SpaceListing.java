@@ -70,11 +70,6 @@ public record SpaceListing(
                         }));
   }
 
-  /** In one call to the store, for a node that knows that the store is the same. */
-  Future<Boolean> hasSameNotes(Store store) {
-    return store.notes(StoredSpace.PREFIX).map(found -> byName(found).equals(notes));
-  }
-
   private static Map<String, StoredSpace> byName(List<Store.Note> found) {
     return found.stream()
         .collect(
@@ -106,7 +101,6 @@ public record SpaceListing(
                       store
                           .tombstone(id.stored())
                           // A damaged head is its own space's trouble.
-
                           .otherwise(Optional.empty())
                           .onSuccess(
                               head ->

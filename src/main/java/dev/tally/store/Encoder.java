@@ -90,13 +90,11 @@ public final class Encoder {
 
   public <K> Encoder map(Map<K, Long> numbers, Consumer<K> key) {
     number(numbers.size());
-    if (!numbers.isEmpty()) { // Most are, and walking one takes longer than all else in a row.
-      numbers.forEach(
-          (name, number) -> {
-            key.accept(name);
-            number(number);
-          });
-    }
+    numbers.forEach(
+        (name, number) -> {
+          key.accept(name);
+          number(number);
+        });
     return this;
   }
 

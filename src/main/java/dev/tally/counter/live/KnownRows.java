@@ -49,13 +49,11 @@ public final class KnownRows {
   }
 
   boolean mightBeStored(RowKey.Pair pair, List<Window> unflushed) {
-    if (!pairs.isComplete()) {
-      pairs.missed(
-          () ->
-              unflushed.stream()
-                  .flatMap(window -> window.likes().steps().stream())
-                  .map(step -> step.wish().pair()));
-    }
+    pairs.missed(
+        () ->
+            unflushed.stream()
+                .flatMap(window -> window.likes().steps().stream())
+                .map(step -> step.wish().pair()));
     return !pairs.surelyLacks(pair);
   }
 

@@ -94,10 +94,6 @@ final class RowFilter<K> {
     lookups = Long.MIN_VALUE;
   }
 
-  boolean isComplete() {
-    return complete;
-  }
-
   boolean surelyLacks(K key) {
     return complete && !requireNonNull(keys).mightHold(hash.applyAsLong(key));
   }
@@ -107,9 +103,10 @@ final class RowFilter<K> {
    * keys outgrow the node's allowance does without the filter for a time.
    */
   boolean add(K key) {
-    if (keys == null || keys.mightHold(hash.applyAsLong(key))) {
+    long hashed = hash.applyAsLong(key);
+    if (keys == null || keys.mightHold(hashed)) {
       return false;
-    } else if (!keys.add(hash.applyAsLong(key))) {
+    } else if (!keys.add(hashed)) {
       clear();
       lookups = -LOOKUPS_OF_REST;
     }
