@@ -179,6 +179,11 @@ abstract class ImportFile implements Callable<Integer> {
     summary.badLines().forEach(err::println);
     out.println(description);
     report.forEach(out::println);
+    if (summary.lostAny()) {
+      err.println(
+          "tally: a day that this file shares with later views may have too few. For exact counts, import the oldest file first, or all as one file, into an empty space.");
+      return 1;
+    }
     return 0;
   }
 

@@ -46,7 +46,7 @@ public final class Import implements Closeable {
   private final Lookahead.Source<Item> items;
   private final @Nullable BaselineRows counts;
   private final long since;
-  private final long cooldown;
+  private final SpaceRules space;
   private @Nullable Item firstView;
   private boolean readWhole;
 
@@ -79,7 +79,7 @@ public final class Import implements Closeable {
     boolean utc = options.timezone() == null && rows.timesAreUtc();
     Times times = Times.of(rows.sample(), utc ? ZoneOffset.UTC : zone, options.dates());
     since = bound("--since", options.since(), zone, 0);
-    cooldown = space.cooldown().toMillis();
+    this.space = space;
     if (options.type() == ImportType.COUNTS) {
       counts = new BaselineRows(rows, times, space, options, sums);
       counts.read(LocalDate.ofInstant(Instant.ofEpochMilli(since), space.zone()), summary);
@@ -93,6 +93,7 @@ public final class Import implements Closeable {
       long until = bound("--until", options.until(), zone, Long.MAX_VALUE);
       var views = new Lookahead<>(itemsOf(new ViewRows(rows, times, since, until, summary)::items));
       firstView = views.peek(0);
+      long cooldown = space.cooldown().toMillis();
       readWhole = cooldown > 0 && rows.hasTimes();
       items = readWhole ? order.of(views::next, cooldown) : views::next;
     }
@@ -131,7 +132,7 @@ public final class Import implements Closeable {
         counts != null
             ? new CountOverlaps(service, counts, options)
             : options.type() == ImportType.VIEWS
-                ? new ViewOverlaps(service, options, rows.opening(), firstView, since, cooldown)
+                ? new ViewOverlaps(service, options, rows.opening(), firstView, since, space)
                 : Overlaps.NONE;
     new Upload(service, new Lookahead<>(items), options.type(), root, overlaps, patience, summary)
         .run(onItemsDone);

@@ -16,8 +16,8 @@ interface Overlaps {
 
   default void leaveTraces(List<Item> batch, String file) {}
 
-  /** Whether the service may have refused a view only because a later one was imported first. */
-  default boolean followsLaterViews(Item view) {
+  /** Told of each view's result. Gives whether the order of the imports has cost that view. */
+  default boolean isLost(Item view, boolean wasCounted) {
     return false;
   }
 }

@@ -212,10 +212,8 @@ final class Upload {
       summary.bad(item.line(), new BadLine(BadLine.printable(result.error()), ""));
     } else if ("bot".equals(result.reason())) {
       summary.uncounted(Item.CRAWL);
-    } else if (Boolean.FALSE.equals(result.counted()) && overlaps.followsLaterViews(item)) {
-      summary.uncounted("within the cooldown, or before that viewer's imported views of the day");
-      summary.note(
-          "Later views were imported before these, so a day that both files share may have too few. For exact counts, import the oldest file first, or all as one file, into an empty space.");
+    } else if (overlaps.isLost(item, Boolean.TRUE.equals(result.counted()))) {
+      summary.lost();
     } else if (Boolean.FALSE.equals(result.counted())) {
       summary.repeated("the same viewer again, within the cooldown");
     } else if (!changed && item.isUnlike()) {

@@ -2,6 +2,7 @@ package dev.tally.imports;
 
 import com.google.common.base.Splitter;
 import dev.tally.imports.input.ImportOptions;
+import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Problem;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.time.Instant;
@@ -47,7 +48,8 @@ final class ViewOverlaps implements Overlaps {
   private final Traces traces;
   private final @Nullable Instant upgrade;
   private final long since;
-  private final long cooldown;
+  private final SpaceRules space;
+  private final LostViews lost;
   private final long latestBefore;
 
   /**
@@ -66,14 +68,15 @@ final class ViewOverlaps implements Overlaps {
       String opening,
       @Nullable Item first,
       long since,
-      long cooldown) {
+      SpaceRules space) {
     traces = new Traces(service, options.label());
     this.opening = "opening\0" + opening;
     where = "." + Integer.toHexString(Set.copyOf(options.where()).hashCode());
     this.first = first;
     this.since = since;
-    this.cooldown = cooldown;
+    this.space = space;
     latestBefore = millis(traces.find(LATEST));
+    lost = new LostViews(space, latestBefore);
     upgrade = options.since() == null ? traces.upgrade() : null;
   }
 
@@ -98,10 +101,7 @@ final class ViewOverlaps implements Overlaps {
       Destination.Progress latest = traces.find(LATEST);
       long began = millis(traces.find(BEGAN));
       String earlier =
-          batch.get(0).at() != Item.UNDATED && batch.get(0).at() < began
-              ? "To take only those that --since left out, add: --until %s\n"
-                  .formatted(Instant.ofEpochMilli(began))
-              : "";
+          batch.get(0).at() != Item.UNDATED && batch.get(0).at() < began ? toTakeUntil(began) : "";
       throw Problem.invalid(
           "from line %d on, the file has views of an earlier import, but is not that file or a longer copy of it, so they would count twice.\n%s%s%s\nOr, if these are other views: --label %s"
               .formatted(
@@ -116,6 +116,14 @@ final class ViewOverlaps implements Overlaps {
                           + Instant.parse(latest.digest()).plusMillis(1),
                   Digests.of(batch).substring(0, 8)));
     }
+  }
+
+  /** Within a day, the service would take the earlier views to be in the later ones' cooldown. */
+  private String toTakeUntil(long began) {
+    return space.cooldown().isZero() || space.beginsDay(began)
+        ? "To take only those that --since left out, add: --until %s\n"
+            .formatted(Instant.ofEpochMilli(began))
+        : "For those that --since left out, import the whole file into an empty space.\n";
   }
 
   private boolean wasChosenOtherwise(String file, boolean differs) {
@@ -159,8 +167,8 @@ final class ViewOverlaps implements Overlaps {
   }
 
   @Override
-  public boolean followsLaterViews(Item view) {
-    return cooldown > 0 && view.at() != Item.UNDATED && view.at() + cooldown <= latestBefore;
+  public boolean isLost(Item view, boolean wasCounted) {
+    return lost.isLost(view, wasCounted);
   }
 
   private static long millis(Destination.Progress trace) {

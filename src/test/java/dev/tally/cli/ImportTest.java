@@ -188,7 +188,34 @@ class ImportTest {
     run("views", newestFirst, "--space=slow").succeeds("0 applied");
     Path longer = write(header + row.formatted(20) + row.formatted(18) + row.formatted(12));
     run("views", longer, "--space=slow").succeeds("1 applied, 2 repeated");
-    run("views", write(header + row.formatted(10)), "--space=slow").succeeds("may have too few");
+    Run older = run("views", write(header + row.formatted(10)), "--space=slow");
+    older.failsWith("may have too few");
+    assertThat(older.out()).contains("1 skipped: a later view");
+  }
+
+  @Test
+  void anOlderFileThatSharesNoViewersDayLosesNothing() throws IOException {
+    String header = "user,path,time\n";
+    run("views", write(header + "u,/a,2026-03-02T18:00:00Z\n"), "--space=slow").succeeds();
+    String older =
+        "u,/a,2026-03-01T10:00:00Z\nu,/a,2026-03-01T10:20:00Z\nu,/a,2026-03-01T10:40:00Z\nv,/a,2026-03-02T09:00:00Z\n";
+
+    run("views", write(header + older), "--space=slow")
+        .succeeds("3 applied, 1 repeated, 0 skipped");
+  }
+
+  @Test
+  void underACooldownUntilIsOfferedOnlyAtMidnight() throws IOException {
+    Path file =
+        write(
+            "user,path,time\nu,/a,2026-03-01T08:00:00Z\nu,/a,2026-03-02T08:00:00Z\nu,/a,2026-03-02T18:00:00Z\n");
+    run("views", file, "--space=slow", "--since=2026-03-02").succeeds("2 applied");
+    run("views", file, "--space=slow").stopsWith("--until 2026-03-02T00:00:00Z");
+
+    run("views", file, "--space=slow", "--label=b", "--since=2026-03-02T12:00:00Z").succeeds();
+    Run stop = run("views", file, "--space=slow", "--label=b");
+    stop.stopsWith("into an empty space");
+    assertThat(stop.err()).doesNotContain("--until");
   }
 
   @Test

@@ -4,7 +4,6 @@ import dev.tally.imports.input.BadLine;
 import dev.tally.imports.input.ImportType;
 import dev.tally.imports.input.SpaceRules;
 import dev.tally.model.Problem;
-import dev.tally.text.PageIds;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,13 +87,7 @@ final class Filters {
   }
 
   private String id(String content) {
-    try {
-      return space.urlIds() && Columns.isPath(content)
-          ? PageIds.normalise(content, space.params())
-          : content;
-    } catch (Problem refusal) {
-      return content;
-    }
+    return Columns.isPath(content) ? space.idOf(content) : content;
   }
 
   /** Stops a condition on a column that is not read, whose cells would all seem empty. */

@@ -1,6 +1,9 @@
 package dev.tally.imports.input;
 
 import dev.tally.model.Choice;
+import dev.tally.model.Problem;
+import dev.tally.model.Space;
+import dev.tally.text.PageIds;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -24,6 +27,19 @@ public record SpaceRules(
   /** A space with nothing declared. */
   public static SpaceRules plain(ZoneId zone) {
     return new SpaceRules(zone, Duration.ZERO, List.of("like"), List.of(), List.of(), false, null);
+  }
+
+  /** The id that the service makes of a content. One that it would refuse stays as it is. */
+  public String idOf(String content) {
+    try {
+      return urlIds ? PageIds.normalise(content, params) : content;
+    } catch (Problem refusal) {
+      return content;
+    }
+  }
+
+  public boolean beginsDay(long at) {
+    return Space.dayOf(at, zone) != Space.dayOf(at - 1, zone);
   }
 
   /** Whether a user can vote against a content, so that "no" need not be an unlike. */

@@ -15,6 +15,8 @@ public final class Summary {
   private static final int MAX_REASONS = 30;
   private static final int EXAMPLES_PER_REASON = 10;
 
+  private static final String LOST = "a later view of that viewer and day was imported first";
+
   private final @Nullable Consumer<String> everyBadLine;
   private final Map<String, Long> repeated = new LinkedHashMap<>();
   private final Map<String, Long> skipped = new LinkedHashMap<>();
@@ -43,6 +45,15 @@ public final class Summary {
   public void uncounted(String reason) {
     skipped(reason);
     understood++;
+  }
+
+  /** A view that would have counted, had its file been imported before a later one. */
+  public void lost() {
+    uncounted(LOST);
+  }
+
+  public boolean lostAny() {
+    return skipped.containsKey(LOST);
   }
 
   /** A line that is no record, such as a totals row, or that was not asked for. */
