@@ -47,14 +47,33 @@ final class BulkCommand {
       out.writeStartDocument("q");
       out.writeString("_id", id);
       out.writeEndDocument();
-      out.writeStartDocument("u");
-      out.writeStartDocument("$max");
-      fields.accept(out);
-      out.writeEndDocument();
-      out.writeEndDocument();
+      raiseTo(fields);
     }
     out.writeEndDocument();
     return bytes.getPosition() - before;
+  }
+
+  /** One update that gives all these rows the same fields. */
+  void updateAll(List<String> ids, Consumer<BsonWriter> fields) {
+    out.writeStartDocument();
+    out.writeStartDocument("q");
+    out.writeStartDocument("_id");
+    out.writeStartArray("$in");
+    ids.forEach(out::writeString);
+    out.writeEndArray();
+    out.writeEndDocument();
+    out.writeEndDocument();
+    raiseTo(fields);
+    out.writeBoolean("multi", true);
+    out.writeEndDocument();
+  }
+
+  private void raiseTo(Consumer<BsonWriter> fields) {
+    out.writeStartDocument("u");
+    out.writeStartDocument("$max");
+    fields.accept(out);
+    out.writeEndDocument();
+    out.writeEndDocument();
   }
 
   /** With no upsert, a duplicate key can mean only "done". Errors come inside a good reply. */

@@ -1,4 +1,5 @@
 package dev.tally.mongo;
+import static io.vertx.core.Future.succeededFuture;
 
 import static io.vertx.core.Future.failedFuture;
 
@@ -57,17 +58,19 @@ public record Mongo(Store store, Indexes indexes, Supplier<Future<?>> closer) {
                   new VertxInternals.MongoWithDriver(context.owner(), url.config(url.database()));
               Supplier<Future<?>> closer = ((MongoClient) client)::close;
               Driver driver = Driver.of(context, client.database(url.database()));
-              DatabaseStamp stamp =
-                  new DatabaseStamp(
-                      driver,
-                      new MongoSchema(driver, Driver.of(context, client.database("admin"))));
+              MongoSchema schema =
+                  new MongoSchema(driver, Driver.of(context, client.database("admin")));
+              DatabaseStamp stamp = new DatabaseStamp(driver, schema);
               return stamp
                   .start()
+                  .compose(started -> schema.isBehindMongos())
                   .recover(failure -> closer.get().transform(closed -> failedFuture(failure)))
                   .map(
-                      started ->
+                      sharded ->
                           new Mongo(
-                              new MongoStore(driver, stamp), new MongoIndexes(driver), closer));
+                              new MongoStore(driver, stamp, sharded),
+                              new MongoIndexes(driver),
+                              closer));
             });
   }
 }

@@ -87,13 +87,18 @@ record MongoSchema(Driver driver, Driver admin) {
         doc("createIndexes", collection).append("indexes", indexes), Driver.UNLIMITED);
   }
 
-  /** By hashed {@code _id}: every write names it, and a viral content's likes spread evenly. */
-  private Future<?> shard() {
+  Future<Boolean> isBehindMongos() {
     return driver
         .command(doc("hello", 1), Driver.PAGE)
+        .map(hello -> "isdbgrid".equals(hello.getString("msg")));
+  }
+
+  /** By hashed {@code _id}: every write names it, and a viral content's likes spread evenly. */
+  private Future<?> shard() {
+    return isBehindMongos()
         .compose(
-            hello ->
-                !"isdbgrid".equals(hello.getString("msg"))
+            mongos ->
+                !mongos
                     ? succeededFuture()
                     : Sequence.each(
                             List.of("contents", "days", "likes"),

@@ -3,12 +3,10 @@ package dev.tally.mongo;
 import static dev.tally.mongo.Layout.doc;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Maps;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.reactivestreams.client.MongoCollection;
-import dev.tally.async.Sequence;
 import dev.tally.format1.Format1;
 import dev.tally.model.RowKey;
 import dev.tally.model.Subject;
@@ -21,9 +19,7 @@ import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,16 +31,16 @@ import org.bson.types.Binary;
 /** The store in MongoDB. */
 final class MongoStore implements Store {
   private static final String STATE = "state";
-  private static final int ROWS_PER_BULK = 2000;
-
-  /** Far below MongoDB's 16 MB, and little for a small heap. */
-  private static final int BYTES_PER_BULK = 1 << 20;
+  private static final int ROWS_PER_DROP = 2000;
 
   private final Driver driver;
 
   private final DatabaseStamp stamp;
 
-  MongoStore(Driver driver, DatabaseStamp stamp) {
+  private final boolean sharded;
+
+  MongoStore(Driver driver, DatabaseStamp stamp, boolean sharded) {
+    this.sharded = sharded;
     this.driver = driver;
     this.stamp = stamp;
   }
@@ -209,10 +205,7 @@ final class MongoStore implements Store {
 
   @Override
   public Future<Void> apply(String space, Iterable<Put> puts) {
-    // Two at a time, so that one is built and sent while MongoDB works on the other.
-    Bulks bulks = new Bulks(space, puts.iterator());
-    return Future.join(Sequence.repeat(bulks::sendNext), Sequence.repeat(bulks::sendNext))
-        .mapEmpty();
+    return new Bulks(driver, sharded, space, puts.iterator()).sendAll();
   }
 
   @Override
@@ -236,61 +229,12 @@ final class MongoStore implements Store {
             collection
                 .find(doc("_id", doc("$gte", shelf + ':').append("$lt", shelf + ';')))
                 .projection(doc("_id", 1))
-                .limit(ROWS_PER_BULK),
+                .limit(ROWS_PER_DROP),
             found -> found.getString("_id"))
         .compose(
             ids ->
                 ids.isEmpty()
                     ? succeededFuture(false)
                     : driver.list(collection.deleteMany(doc("_id", doc("$in", ids)))).map(true));
-  }
-
-  /** Cuts rows into commands, a share at a time. */
-  private final class Bulks {
-    private record Target(Table table, boolean inserts, boolean moving) {}
-
-    private final String space;
-    private final Iterator<Put> left;
-
-    /** The last share is built, and its moving rows and all before them are written. */
-    private Future<?> movesWritten = succeededFuture();
-
-    Bulks(String space, Iterator<Put> left) {
-      this.space = space;
-      this.left = left;
-    }
-
-    Future<Boolean> sendNext() {
-      Future<Map<Target, BulkCommand>> share =
-          movesWritten.compose(before -> driver.context().executeBlocking(this::build, false));
-      movesWritten = share.compose(commands -> send(commands, true));
-      return movesWritten
-          .compose(moved -> send(share.result(), false))
-          .map(sent -> !share.result().isEmpty());
-    }
-
-    private Map<Target, BulkCommand> build() {
-      Map<Target, BulkCommand> commands = new HashMap<>();
-      for (int rows = 0, bytes = 0;
-          left.hasNext() && rows < ROWS_PER_BULK && bytes < BYTES_PER_BULK;
-          rows++) {
-        Put put = left.next();
-        Row row = put.row();
-        bytes +=
-            commands
-                .computeIfAbsent(
-                    new Target(Table.of(row.key()), put.isNew(), put.isMoving()),
-                    target -> new BulkCommand(target.table().storedName(), target.inserts()))
-                .add(Layout.id(space, row.key()), out -> new RowWriter(out, space).write(row));
-      }
-      return commands;
-    }
-
-    private Future<?> send(Map<Target, BulkCommand> commands, boolean moving) {
-      return Future.join(
-          Maps.filterKeys(commands, target -> target.moving() == moving).values().stream()
-              .map(command -> command.send(driver))
-              .toList());
-    }
   }
 }

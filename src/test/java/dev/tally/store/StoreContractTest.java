@@ -169,6 +169,23 @@ class StoreContractTest extends EveryBackend {
   }
 
   @Test
+  void manyLikesThatEndAlikeEachKeepTheirGuard() {
+    List<RowKey.Pair> keys = Stream.generate(samples::pair).limit(50).toList();
+    Like.Held held = new Like.Held(Measure.LIKES.name(), new Place(5, 1), OptionalInt.of(0), true);
+    Row newer = new Row.Liked(keys.get(0), "a", "ann", held, 9, 3);
+    apply(List.of(newer), true);
+    apply(keys.stream().<Row>map(key -> new Row.Liked(key, "a", "bo", held, 5, 1)).toList(), true);
+    List<Row> ended = keys.stream().<Row>map(key -> new Row.Unliked(key, 6, 2)).toList();
+
+    apply(ended, false);
+
+    assertThat(get(space, List.copyOf(keys)))
+        .hasSize(50)
+        .contains(newer)
+        .containsAll(ended.subList(1, 50));
+  }
+
+  @Test
   void askingForNothingOrWritingNothingIsAllowed() {
     apply(List.of(), true);
     assertThat(get(space, List.of())).isEmpty();

@@ -12,6 +12,8 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WindowLikes {
   private static final int NONE = 0;
+  private static final int ARRIVALS_PER_STRETCH = 1 << 15;
 
   /**
    * @param isNewPair whether its pair surely had no row and no wish; see {@link Windows#newPairs}
@@ -105,7 +108,11 @@ public final class WindowLikes {
     return steps;
   }
 
-  /** Each pair's steps as they arrived, and the pairs in the stores' order. */
+  /**
+   * Each pair's steps as they arrived. The pairs are in the stores' order within each stretch of
+   * arrivals. So a content's likes are stored close together, which spares a job most writes of
+   * pages.
+   */
   public static List<List<Step>> byPair(List<Window> windows) {
     // The key is copied out, so that the sort follows no references. It is stable.
     record Keyed(long high, long low, Step step) {}
@@ -120,15 +127,18 @@ public final class WindowLikes {
                         : Long.compareUnsigned(a.low(), b.low()))
             .map(Keyed::step)
             .toList();
-    List<List<Step>> byPair = new ArrayList<>(sorted.size());
+    Map<Long, List<List<Step>>> stretches = new TreeMap<>();
     for (int first = 0, end = 0; first < sorted.size(); first = end) {
       RowKey.Pair pair = sorted.get(first).wish().pair();
       while (end < sorted.size() && sorted.get(end).wish().pair().equals(pair)) {
         end++;
       }
-      byPair.add(sorted.subList(first, end));
+      stretches
+          .computeIfAbsent(
+              sorted.get(first).arrival() / ARRIVALS_PER_STRETCH, stretch -> new ArrayList<>())
+          .add(sorted.subList(first, end));
     }
-    return byPair;
+    return stretches.values().stream().flatMap(List::stream).toList();
   }
 
   /** Half of a pair's hash; should two pairs ever share that, the next free number. */
