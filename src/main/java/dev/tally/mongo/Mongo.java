@@ -1,5 +1,4 @@
 package dev.tally.mongo;
-import static io.vertx.core.Future.succeededFuture;
 
 import static io.vertx.core.Future.failedFuture;
 
