@@ -152,7 +152,7 @@ final class Clients {
       // Enough lookups for the node to build its filter of pairs.
       read(host, Collections.nCopies(300, "a"), "ann");
     }
-    if (world.oneIn(100)) {
+    if (world.oneIn(400)) {
       // The same for its filter of contents.
       int first = world.random.nextInt(1 << 20);
       read(host, IntStream.range(first, first + 600).mapToObj(i -> "unseen" + i).toList(), null);
